@@ -1,0 +1,1 @@
+//! Autoencoders trained by gradient descent, for Hotelling.

@@ -1,0 +1,3 @@
+//! The hotelling program: principal component analysis of any table.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The symmetric eigensolver and the SVD of Hotelling.

@@ -1,0 +1,1 @@
+//! Principal component analysis in pure Rust, from the matrix up.

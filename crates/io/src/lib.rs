@@ -1,0 +1,1 @@
+//! Tables, arrays, images and model files for the hotelling program.

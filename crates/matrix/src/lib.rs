@@ -1,0 +1,1 @@
+//! Dense matrices and SIMD kernels for Hotelling.

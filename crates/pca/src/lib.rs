@@ -1,0 +1,1 @@
+//! Plain, probabilistic, sparse and robust PCA for Hotelling.

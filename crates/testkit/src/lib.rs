@@ -1,0 +1,1 @@
+//! Data and independent answers for the tests of Hotelling.

@@ -1,0 +1,3 @@
+//! Figures, benchmarks and checks of the Hotelling workspace.
+
+fn main() {}
