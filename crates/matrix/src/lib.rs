@@ -1,1 +1,55 @@
-//! Dense matrices and SIMD kernels for Hotelling.
+//! Dense matrices, and every SIMD kernel and thread of Hotelling.
+//!
+//! The crate has three layers. [`Matrix`] and [`MatrixView`] hold numbers. Modules such as
+//! [`product`] and [`vector`] name the operations that algorithms call, and divide them among
+//! threads. The private `kernels` module does the arithmetic, on the widest vectors that the
+//! processor has.
+//!
+//! This crate is a part of [`hotelling`](https://docs.rs/hotelling), which re-exports the stable
+//! items. The rest may change in any release.
+//!
+//! ```
+//! use hotelling_matrix::Matrix;
+//!
+//! let a = Matrix::from_rows(&[[1.0, 2.0], [3.0, 4.0]]);
+//! let gram = a.transposed() * &a;
+//! assert_eq!(gram.to_string(), "10  14\n14  20");
+//! ```
+
+#![no_std]
+
+extern crate alloc;
+#[cfg(test)]
+extern crate std;
+
+mod aligned;
+pub mod block;
+mod cholesky;
+pub mod columns;
+mod display;
+mod error;
+mod kernels;
+mod matrix;
+mod operand;
+mod operators;
+pub mod parallel;
+pub mod product;
+mod qr;
+mod random;
+mod real;
+pub mod reflector;
+mod rotated_rows;
+mod triangle;
+pub mod vector;
+mod view;
+
+pub use cholesky::Cholesky;
+pub use error::MatrixError;
+pub use matrix::Matrix;
+pub use operand::{Centering, Operand};
+pub use qr::Qr;
+pub use random::Random;
+pub use real::{Real, power_of_two_below};
+pub use rotated_rows::RotatedRows;
+pub use triangle::LowerTriangle;
+pub use view::{AsMatrix, MatrixView};

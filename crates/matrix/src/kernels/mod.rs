@@ -1,0 +1,78 @@
+//! The inner loops, and the choice of instruction set.
+//!
+//! Each kernel is written once, generic over the number type and the instruction set. The table
+//! below compiles it here, for `f32` and `f64` and for every instruction set of the target, so
+//! that users neither see a SIMD type nor compile a kernel again. Everything that a kernel calls
+//! must be `#[inline(always)]`, or it is compiled without the wider instructions.
+
+mod columns;
+mod lanes;
+mod pack;
+mod product;
+mod rank_two;
+mod rotations;
+#[cfg(test)]
+mod tests;
+mod tile;
+mod vector;
+
+use core::ops::Range;
+
+use fearless_simd::{Level, dispatch};
+
+pub(crate) use rank_two::diagonal_block;
+pub(crate) use rotations::{QueuedRotation, strip_width};
+
+use crate::block::BlockMut;
+use crate::{MatrixView, Operand};
+
+/// An instruction set that this processor has. No other crate can make one, so none can call a kernel.
+#[derive(Debug, Clone, Copy)]
+pub struct Isa(Level);
+
+impl Isa {
+    /// The widest that the processor has or, without `std`, that the build's target promises.
+    #[inline]
+    pub(crate) fn best() -> Self {
+        Self(Level::try_detect().unwrap_or(Level::baseline()))
+    }
+}
+
+macro_rules! kernels {
+    ($($module:ident::$name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {
+        /// The kernels of one number type. This is the private supertrait that seals `Real`.
+        pub trait Kernels: Sized {
+            $(#[doc(hidden)] fn $name(isa: Isa, $($argument: $type),*) $(-> $result)?;)*
+        }
+        kernels!(@for f32: $($module::$name($($argument: $type),*) $(-> $result)?;)*);
+        kernels!(@for f64: $($module::$name($($argument: $type),*) $(-> $result)?;)*);
+    };
+    (@for $real:ty: $($module:ident::$name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {
+        impl Kernels for $real {$(
+            #[inline(never)]
+            fn $name(isa: Isa, $($argument: $type),*) $(-> $result)? {
+                dispatch!(isa.0, simd => $module::$name(simd, $($argument),*))
+            }
+        )*}
+    };
+}
+
+kernels! {
+    vector::dot(x: &[Self], y: &[Self]) -> Self;
+    vector::add_multiple(y: &mut [Self], factor: Self, x: &[Self]);
+    vector::rotate(x: &mut [Self], y: &mut [Self], cos: Self, sin: Self);
+    vector::largest_magnitude(x: &[Self]) -> Self;
+    vector::pole_sums(poles: &[Self], weights: &[Self], origin: Self, offset: Self) -> (Self, Self);
+    vector::reflect_rows(rows: BlockMut<'_, Self>, v: &[Self], tau: Self);
+    columns::column_offsets(
+        table: MatrixView<'_, Self>, origin: &[Self], weights: Option<&[Self]>,
+        sums: &mut [f64], peaks: &mut [Self]
+    );
+    columns::column_squares(table: Operand<'_, Self>, sums: &mut [f64]);
+    product::add_product(c: &mut [&mut [Self]], alpha: Self, a: Operand<'_, Self>, b: Operand<'_, Self>);
+    product::add_lower_product(c: &mut [&mut [Self]], first_row: usize, a: Operand<'_, Self>);
+    rank_two::rank_two_update_and_multiply(
+        entries: &mut [Self], rows: Range<usize>, vectors: [&[Self]; 3], y: &mut [Self]
+    );
+    rotations::apply_rotations(strip: &mut [Self], queue: &[QueuedRotation<Self>]);
+}

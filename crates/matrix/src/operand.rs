@@ -1,0 +1,131 @@
+//! A factor of a product: a matrix, or a table that is centred and scaled as it is read.
+//!
+//! Products copy their factors piece by piece into the cache anyway. Subtracting the mean during
+//! that copy costs almost nothing, needs no second table, and loses no digit to a large offset.
+
+use alloc::vec;
+use core::ops::Range;
+
+use crate::view::Order;
+use crate::{Matrix, MatrixView, Real};
+
+/// Turns entry (i, j) of a table into ((x − meanⱼ) − remainderⱼ) · column_factorⱼ · row_factorᵢ.
+#[derive(Debug, Clone, Copy)]
+pub struct Centering<'a, T> {
+    /// Each column's mean, rounded.
+    pub mean: &'a [T],
+    /// What rounding took from each mean.
+    pub remainder: &'a [T],
+    /// A factor for each column.
+    pub column_factors: &'a [T],
+    /// A factor for each row, if they are not all one.
+    pub row_factors: Option<&'a [T]>,
+}
+
+/// A factor of a product. Matrices and views convert into one.
+#[derive(Debug, Clone, Copy)]
+pub struct Operand<'a, T> {
+    table: MatrixView<'a, T>,
+    centering: Option<Centering<'a, T>>,
+    is_transposed: bool,
+}
+
+impl<'a, T: Real> Operand<'a, T> {
+    /// `table`, as it would be after `centering`.
+    pub fn centered(table: MatrixView<'a, T>, centering: Centering<'a, T>) -> Self {
+        Self { table, centering: Some(centering), is_transposed: false }
+    }
+
+    /// The numbers of rows and of columns.
+    #[inline]
+    pub fn shape(&self) -> (usize, usize) {
+        if self.is_transposed { self.table.transposed().shape() } else { self.table.shape() }
+    }
+
+    /// The transpose, without copying.
+    pub fn transposed(self) -> Self {
+        Self { is_transposed: !self.is_transposed, ..self }
+    }
+
+    /// The part where a range of rows crosses a range of columns.
+    pub fn block(self, rows: Range<usize>, columns: Range<usize>) -> Self {
+        let (rows, columns) = if self.is_transposed { (columns, rows) } else { (rows, columns) };
+        let centering = self.centering.map(|centering| Centering {
+            mean: &centering.mean[columns.clone()],
+            remainder: &centering.remainder[columns.clone()],
+            column_factors: &centering.column_factors[columns.clone()],
+            row_factors: centering.row_factors.map(|factors| &factors[rows.clone()]),
+        });
+        Self { table: self.table.block(rows, columns), centering, ..self }
+    }
+
+    /// A copy, centred and scaled.
+    pub fn to_matrix(self) -> Matrix<T> {
+        if self.order() == Order::ColumnMajor {
+            return self.transposed().to_matrix().transposed().to_matrix();
+        }
+        let (rows, columns) = self.shape();
+        let (mut copy, mut scratch) = (Matrix::zeros(rows, columns), vec![T::ZERO; columns]);
+        for (i, row) in copy.iter_rows_mut().enumerate() {
+            row.copy_from_slice(self.line(i, &mut scratch));
+        }
+        copy
+    }
+
+    /// The view itself, if there is no centring to do.
+    pub(crate) fn plain(&self) -> Option<MatrixView<'a, T>> {
+        let view = if self.is_transposed { self.table.transposed() } else { self.table };
+        self.centering.is_none().then_some(view)
+    }
+
+    #[inline]
+    pub(crate) fn order(&self) -> Order {
+        if self.is_transposed { self.table.order.flipped() } else { self.table.order }
+    }
+
+    /// One row or column, whichever [`order`](Self::order) says, centred in `scratch` if need be.
+    #[inline(always)]
+    pub(crate) fn line<'s>(&self, line: usize, scratch: &'s mut [T]) -> &'s [T]
+    where
+        'a: 's,
+    {
+        let values = self.table.line(line);
+        let Some(Centering { mean, remainder, column_factors, row_factors }) = self.centering
+        else {
+            return values;
+        };
+        let centered = &mut scratch[..values.len()];
+        if self.table.order == Order::RowMajor {
+            let columns = mean.iter().zip(remainder).zip(column_factors);
+            for ((out, &x), ((&mean, &rest), &factor)) in
+                centered.iter_mut().zip(values).zip(columns)
+            {
+                *out = ((x - mean) - rest) * factor;
+            }
+            if let Some(factors) = row_factors {
+                centered.iter_mut().for_each(|out| *out *= factors[line]);
+            }
+        } else {
+            let (mean, rest, factor) = (mean[line], remainder[line], column_factors[line]);
+            for (out, &x) in centered.iter_mut().zip(values) {
+                *out = ((x - mean) - rest) * factor;
+            }
+            if let Some(factors) = row_factors {
+                centered.iter_mut().zip(factors).for_each(|(out, &factor)| *out *= factor);
+            }
+        }
+        centered
+    }
+}
+
+impl<'a, T: Real> From<MatrixView<'a, T>> for Operand<'a, T> {
+    fn from(table: MatrixView<'a, T>) -> Self {
+        Self { table, centering: None, is_transposed: false }
+    }
+}
+
+impl<'a, T: Real> From<&'a Matrix<T>> for Operand<'a, T> {
+    fn from(matrix: &'a Matrix<T>) -> Self {
+        matrix.view().into()
+    }
+}

@@ -1,0 +1,102 @@
+//! Threads, from the caller's rayon pool when the `rayon` feature is on.
+//!
+//! Results come back in the order of their inputs. So long as the caller cuts a sum into parts
+//! by the problem's shape alone, the answer has the same bits for any number of threads.
+
+use alloc::vec::Vec;
+
+#[cfg(feature = "rayon")]
+use rayon::prelude::*;
+
+/// Roughly how many multiply-adds a job takes, at the speed of a vector kernel.
+#[derive(Debug, Clone, Copy)]
+pub struct Work(f64);
+
+impl Work {
+    /// About 50 µs: less than this is over before a sleeping thread can help.
+    const WORTH_SHARING: f64 = 1e6;
+
+    /// A job that is always worth sharing.
+    pub const LARGE: Self = Self(f64::INFINITY);
+
+    /// The product of a job's dimensions, which may be too large for a `usize`.
+    pub fn of<const N: usize>(dimensions: [usize; N]) -> Self {
+        Self(dimensions.iter().map(|&n| n as f64).product())
+    }
+
+    /// How many threads can usefully share the job.
+    pub fn threads(self) -> usize {
+        if self.0 < Self::WORTH_SHARING {
+            return 1;
+        }
+        #[cfg(feature = "rayon")]
+        return rayon::current_num_threads().min((2.0 * self.0 / Self::WORTH_SHARING) as usize);
+        #[cfg(not(feature = "rayon"))]
+        1
+    }
+}
+
+/// Applies `function` to each item, where all of them together take `work`.
+pub fn map<I: Send, R: Send>(
+    items: impl IntoIterator<Item = I>,
+    work: Work,
+    function: impl Fn(I) -> R + Sync,
+) -> Vec<R> {
+    if work.threads() > 1 {
+        #[cfg(feature = "rayon")]
+        return Vec::from_iter(items).into_par_iter().map(&function).collect();
+    }
+    items.into_iter().map(function).collect()
+}
+
+/// Does `action` for each item, where all of them together take `work`.
+pub fn for_each<I: Send>(
+    items: impl IntoIterator<Item = I>,
+    work: Work,
+    action: impl Fn(I) + Sync,
+) {
+    map(items, work, action);
+}
+
+/// Computes `part` of each item and hands the parts to `add` in order.
+///
+/// Only a few parts exist at once, however many items there are: two for each thread, or as
+/// many as fit in 64 MiB if each takes `part_bytes`.
+///
+/// # Errors
+/// The first that `add` returns.
+pub fn fold_in_order<I: Send, R: Send, E>(
+    items: impl IntoIterator<Item = I>,
+    (work, part_bytes): (Work, usize),
+    part: impl Fn(I) -> R + Sync,
+    mut add: impl FnMut(R) -> Result<(), E>,
+) -> Result<(), E> {
+    let wave = (2 * work.threads()).min((64 << 20) / part_bytes.max(1)).max(1);
+    let mut items = items.into_iter().peekable();
+    while items.peek().is_some() {
+        map(items.by_ref().take(wave), work, &part).into_iter().try_for_each(&mut add)?;
+    }
+    Ok(())
+}
+
+/// Runs two jobs, side by side if together they take enough `work`.
+pub fn join<A: Send, B: Send>(
+    work: Work,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if work.threads() > 1 {
+        #[cfg(feature = "rayon")]
+        return rayon::join(first, second);
+    }
+    (first(), second())
+}
+
+/// Runs `job` on a thread of the pool, from which sharing many short steps costs far less.
+pub fn in_pool<R: Send>(work: Work, job: impl FnOnce() -> R + Send) -> R {
+    if work.threads() > 1 {
+        #[cfg(feature = "rayon")]
+        return rayon::scope(|_| job());
+    }
+    job()
+}

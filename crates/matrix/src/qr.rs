@@ -1,0 +1,96 @@
+//! The QR factorisation, by Householder reflectors.
+//!
+//! Reflector j clears column j below the diagonal. What remains is R, and the reflectors multiply
+//! out to Q. The work is done on the transpose, where each column lies unbroken in memory. For
+//! an m × n matrix with m ≥ n it takes 2mn² − 2n³/3 operations.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use crate::block::{BlockMut, pieces};
+use crate::reflector::{
+    Sequence, block_size, reflect_rows, reflect_rows_by_block, reflector_in_place,
+};
+use crate::{AsMatrix, Matrix, Real};
+
+/// A = Q·R, where Q has orthonormal columns and R is upper triangular.
+///
+/// For an m × n matrix and r = min(m, n), Q is m × r and R is r × n.
+///
+/// ```
+/// use hotelling_matrix::{Matrix, Qr};
+///
+/// let a = Matrix::from_rows(&[[3.0, 1.0], [4.0, 2.0], [0.0, 2.0]]);
+/// let qr = Qr::new(&a);
+/// let error: Matrix<f64> = qr.q() * qr.r() - &a;
+/// assert!(error.as_slice().iter().all(|e| e.abs() < 1e-14));
+/// ```
+#[derive(Debug, Clone)]
+pub struct Qr<T> {
+    /// Row j is the vector of reflector j, which starts with j zeros.
+    vectors: Matrix<T>,
+    taus: Vec<T>,
+    r: Matrix<T>,
+}
+
+impl<T: Real> Qr<T> {
+    /// Factors A, in O(mn·min(m, n)) operations. Entries that are not finite spread to the factors.
+    pub fn new(a: &impl AsMatrix<T>) -> Self {
+        let (m, n) = a.as_matrix().shape();
+        let vectors = a.as_matrix().transposed().to_matrix();
+        let mut qr = Self { vectors, taus: Vec::new(), r: Matrix::zeros(m.min(n), n) };
+        for panel in pieces(0..m.min(n), block_size(n / 2, m).min(24)) {
+            panel.clone().for_each(|j| qr.clear_column(j, panel.end));
+            qr.reflect_later_columns(panel);
+        }
+        for j in m..n {
+            (0..m).for_each(|i| qr.r[(i, j)] = qr.vectors[(j, i)]);
+        }
+        qr
+    }
+
+    /// Finishes column j of R, and reflects the columns up to `panel_end`.
+    fn clear_column(&mut self, j: usize, panel_end: usize) {
+        let m = self.vectors.columns();
+        let (above, below) = self.vectors.row_mut(j).split_at_mut(j);
+        for (i, entry) in above.iter_mut().enumerate() {
+            self.r[(i, j)] = core::mem::take(entry);
+        }
+        let (tau, image) = reflector_in_place(below, 0);
+        self.r[(j, j)] = image;
+        self.taus.push(tau);
+        let vector = below.to_vec();
+        reflect_rows(BlockMut::of(&mut self.vectors, j + 1..panel_end, j..m), &vector, tau);
+    }
+
+    fn reflect_later_columns(&mut self, panel: Range<usize>) {
+        let (n, m) = self.vectors.shape();
+        let v = self.vectors.view().block(panel.clone(), panel.start..m).to_matrix();
+        let later = BlockMut::of(&mut self.vectors, panel.end..n, panel.start..m);
+        reflect_rows_by_block(later, v.view(), &self.taus[panel], Sequence::FirstToLast);
+    }
+
+    /// The triangular factor.
+    pub fn r(&self) -> &Matrix<T> {
+        &self.r
+    }
+
+    /// The orthonormal factor, multiplied out at about the cost of the factorisation.
+    pub fn q(&self) -> Matrix<T> {
+        self.q_transposed().transposed().to_matrix()
+    }
+
+    /// Qᵀ: an orthonormal basis for the columns of A, one vector to a row.
+    pub fn q_transposed(&self) -> Matrix<T> {
+        let (r, m) = (self.taus.len(), self.vectors.columns());
+        let mut q = Matrix::zeros(r, m);
+        (0..r).for_each(|i| q[(i, i)] = T::ONE);
+        // Going backwards, a reflector meets only the rows and columns from its own on.
+        for panel in pieces(0..r, block_size(r / 2, m).min(48)).rev() {
+            let v = self.vectors.view().block(panel.clone(), panel.start..m);
+            let touched = BlockMut::of(&mut q, panel.start..r, panel.start..m);
+            reflect_rows_by_block(touched, v, &self.taus[panel], Sequence::LastToFirst);
+        }
+        q
+    }
+}

@@ -1,0 +1,188 @@
+//! Matrices that borrow their numbers.
+
+use core::ops::{Index, Range};
+
+use crate::error::check_length;
+use crate::{Matrix, MatrixError, Real};
+
+/// Whether rows or columns lie unbroken in memory. Those that do are the matrix's *lines*.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Order {
+    RowMajor,
+    ColumnMajor,
+}
+
+impl Order {
+    pub(crate) fn flipped(self) -> Self {
+        match self {
+            Self::RowMajor => Self::ColumnMajor,
+            Self::ColumnMajor => Self::RowMajor,
+        }
+    }
+
+    /// Turns (row, column) into (line, place in the line).
+    #[inline]
+    fn by_line<I>(self, row: I, column: I) -> (I, I) {
+        match self {
+            Self::RowMajor => (row, column),
+            Self::ColumnMajor => (column, row),
+        }
+    }
+}
+
+/// A matrix in a borrowed slice, in row or column order. Making one copies nothing.
+///
+/// ```
+/// use hotelling_matrix::MatrixView;
+///
+/// let values = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0];
+/// let by_rows = MatrixView::from_row_major(&values, 2, 3)?;
+/// let by_columns = MatrixView::from_column_major(&values, 3, 2)?;
+/// assert_eq!(by_rows[(1, 0)], 4.0);
+/// assert_eq!(by_rows.transposed().to_matrix(), by_columns.to_matrix());
+/// # Ok::<(), hotelling_matrix::MatrixError>(())
+/// ```
+#[derive(Debug, Clone, Copy)]
+pub struct MatrixView<'a, T> {
+    values: &'a [T],
+    rows: usize,
+    columns: usize,
+    /// The distance from the start of one line to the start of the next.
+    stride: usize,
+    pub(crate) order: Order,
+}
+
+impl<'a, T: Real> MatrixView<'a, T> {
+    /// Borrows values that lie row after row, as in C and numpy.
+    ///
+    /// # Errors
+    /// If there are not `rows` × `columns` of them.
+    pub fn from_row_major(
+        values: &'a [T],
+        rows: usize,
+        columns: usize,
+    ) -> Result<Self, MatrixError> {
+        check_length(values.len(), rows, columns)?;
+        Ok(Self::strided(values, (rows, columns), columns, Order::RowMajor))
+    }
+
+    /// Borrows values that lie column after column, as in Fortran, R and nalgebra.
+    ///
+    /// # Errors
+    /// If there are not `rows` × `columns` of them.
+    pub fn from_column_major(
+        values: &'a [T],
+        rows: usize,
+        columns: usize,
+    ) -> Result<Self, MatrixError> {
+        check_length(values.len(), rows, columns)?;
+        Ok(Self::strided(values, (rows, columns), rows, Order::ColumnMajor))
+    }
+
+    pub(crate) fn strided(
+        values: &'a [T],
+        (rows, columns): (usize, usize),
+        stride: usize,
+        order: Order,
+    ) -> Self {
+        Self { values, rows, columns, stride, order }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of columns.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// The numbers of rows and of columns.
+    pub fn shape(&self) -> (usize, usize) {
+        (self.rows, self.columns)
+    }
+
+    /// The transpose, which borrows the same values.
+    pub fn transposed(self) -> Self {
+        Self { rows: self.columns, columns: self.rows, order: self.order.flipped(), ..self }
+    }
+
+    /// The part where a range of rows crosses a range of columns.
+    ///
+    /// # Panics
+    /// If a range leaves the matrix.
+    pub fn block(self, rows: Range<usize>, columns: Range<usize>) -> Self {
+        assert!(
+            rows.end <= self.rows && columns.end <= self.columns,
+            "the block leaves the matrix"
+        );
+        let shape = (rows.len(), columns.len());
+        if rows.is_empty() || columns.is_empty() {
+            return Self::strided(&[], shape, 0, self.order);
+        }
+        let (line, place) = self.order.by_line(rows.start, columns.start);
+        Self::strided(&self.values[line * self.stride + place..], shape, self.stride, self.order)
+    }
+
+    /// A copy that owns its values.
+    pub fn to_matrix(self) -> Matrix<T> {
+        /// Columns copied together, so that each cache line is filled in one visit.
+        const BAND: usize = 16;
+        let mut copy = Matrix::zeros(self.rows, self.columns);
+        if self.order == Order::RowMajor {
+            copy.iter_rows_mut().enumerate().for_each(|(i, row)| row.copy_from_slice(self.line(i)));
+            return copy;
+        }
+        for first in (0..self.columns).step_by(BAND) {
+            for (i, row) in copy.iter_rows_mut().enumerate() {
+                for (j, entry) in row[first..].iter_mut().take(BAND).enumerate() {
+                    *entry = self.values[(first + j) * self.stride + i];
+                }
+            }
+        }
+        copy
+    }
+
+    /// One row or one column, whichever lies unbroken in memory.
+    #[inline]
+    pub(crate) fn line(&self, line: usize) -> &'a [T] {
+        let (_, length) = self.order.by_line(self.rows, self.columns);
+        &self.values[line * self.stride..][..length]
+    }
+}
+
+impl<T: Real> Index<(usize, usize)> for MatrixView<'_, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, (row, column): (usize, usize)) -> &T {
+        assert!(row < self.rows && column < self.columns, "no entry ({row}, {column})");
+        let (line, place) = self.order.by_line(row, column);
+        &self.values[line * self.stride + place]
+    }
+}
+
+/// Anything that can be read as a matrix: [`Matrix`], [`MatrixView`], or a type of your own.
+pub trait AsMatrix<T: Real> {
+    /// Borrows the numbers.
+    fn as_matrix(&self) -> MatrixView<'_, T>;
+}
+
+impl<T: Real> AsMatrix<T> for Matrix<T> {
+    fn as_matrix(&self) -> MatrixView<'_, T> {
+        self.view()
+    }
+}
+
+impl<T: Real> AsMatrix<T> for MatrixView<'_, T> {
+    fn as_matrix(&self) -> MatrixView<'_, T> {
+        *self
+    }
+}
+
+impl<T: Real, M: AsMatrix<T>> AsMatrix<T> for &M {
+    fn as_matrix(&self) -> MatrixView<'_, T> {
+        (**self).as_matrix()
+    }
+}
