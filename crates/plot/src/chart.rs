@@ -1,0 +1,190 @@
+//! Marks between two axes.
+
+use crate::axis::{Span, Tick};
+use crate::canvas::{Align, Area, Canvas, MARGIN, Pen, TEXT};
+use crate::heading::Heading;
+use crate::labels::Labels;
+use crate::mark::Shape;
+use crate::paint::paint;
+use crate::{Axis, Color, Mark, Picture, Point, text};
+
+/// The room that a line of tick names or an axis label takes, in pixels.
+const LINE: f64 = 22.0;
+/// The distance between ticks that is aimed at, in pixels.
+const TICK_SPACING: f64 = 58.0;
+
+/// Marks between two axes, under a title and a legend. The crate's docs have an example.
+#[derive(Clone, Debug)]
+pub struct Chart {
+    heading: Heading,
+    x: Axis,
+    y: Axis,
+    marks: Vec<Mark>,
+    width: f64,
+    height: f64,
+    equal_aspect: bool,
+}
+
+/// Where the axes lie in the picture, and what they span.
+#[derive(Clone, Copy)]
+struct Frame {
+    area: Area,
+    x: Span,
+    y: Span,
+}
+
+impl Frame {
+    fn across(self, position: f64) -> f64 {
+        self.area.left + self.x.fraction(position) * self.area.width
+    }
+
+    fn down(self, position: f64) -> f64 {
+        self.area.bottom() - self.y.fraction(position) * self.area.height
+    }
+}
+
+impl Chart {
+    /// An empty chart, 720 pixels wide.
+    pub fn new(x: Axis, y: Axis) -> Self {
+        let (heading, marks) = (Heading::default(), Vec::new());
+        Self { heading, x, y, marks, width: 720.0, height: 340.0, equal_aspect: false }
+    }
+
+    /// Sets the title.
+    pub fn title(mut self, title: impl Into<String>) -> Self {
+        self.heading.title = title.into();
+        self
+    }
+
+    /// Sets a sentence or two under the title.
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.heading.note = note.into();
+        self
+    }
+
+    /// Sets the width of the picture and the height between its axes, in pixels.
+    pub fn size(mut self, width: f64, height: f64) -> Self {
+        (self.width, self.height) = (width, height);
+        self
+    }
+
+    /// Widens one axis until a unit is equally long on both, so that angles are true.
+    pub fn equal_aspect(mut self) -> Self {
+        self.equal_aspect = true;
+        self
+    }
+
+    /// Adds a mark.
+    pub fn mark(self, mark: Mark) -> Self {
+        self.marks([mark])
+    }
+
+    /// Adds marks.
+    pub fn marks(mut self, marks: impl IntoIterator<Item = Mark>) -> Self {
+        self.marks.extend(marks);
+        self
+    }
+
+    /// Draws the chart.
+    pub fn draw(&self) -> Picture {
+        let mut canvas = Canvas::default();
+        let top = self.heading.write(&mut canvas, self.width, &self.marks);
+        // The margin follows from the ticks, which with equal aspect follow from the margin.
+        let frame = self.frame(top, self.left_margin(self.frame(top, 3.0 * LINE)));
+        let is_diagram = self.x.is_blank() && self.y.is_blank();
+        if !is_diagram {
+            self.draw_x_axis(&mut canvas, frame);
+            self.draw_y_axis(&mut canvas, frame);
+            canvas.outline(&frame.area.corners(), Pen::solid(Color::GREY, 1.0));
+        }
+        let mut labels = Labels::default();
+        for mark in &self.marks {
+            let pixels = self.pixels(mark, frame);
+            paint(&mut canvas, mark, &pixels);
+            labels.note(mark, &pixels);
+        }
+        labels.write(&mut canvas, frame.area);
+        let below = if is_diagram { MARGIN } else { 2.0 * LINE + 8.0 };
+        canvas.finish(self.width, frame.area.bottom() + below)
+    }
+
+    fn frame(&self, top: f64, left: f64) -> Frame {
+        let area = Area { left, top, width: self.width - left - MARGIN, height: self.height };
+        let mut x = self.x.span(self.marks.iter().flat_map(Mark::xs));
+        let mut y = self.y.span(self.marks.iter().flat_map(Mark::ys));
+        if self.equal_aspect {
+            let per_pixel = (x.length() / area.width).max(y.length() / area.height);
+            (x, y) =
+                (x.with_length(per_pixel * area.width), y.with_length(per_pixel * area.height));
+        }
+        Frame { area, x, y }
+    }
+
+    /// The densest ticks whose names stay apart.
+    fn x_ticks(&self, frame: Frame) -> Vec<Tick> {
+        let are_apart = |pair: &[Tick]| {
+            let names = text::width(&pair[0].1, TEXT) + text::width(&pair[1].1, TEXT);
+            frame.across(pair[1].0) - frame.across(pair[0].0) > names / 2.0 + 8.0
+        };
+        let ticks =
+            |sparseness: f64| self.x.ticks(frame.x, frame.area.width / TICK_SPACING / sparseness);
+        let fitting =
+            [1.0, 1.5, 2.0].into_iter().map(ticks).find(|ticks| ticks.windows(2).all(are_apart));
+        fitting.unwrap_or_else(|| ticks(3.0))
+    }
+
+    fn y_ticks(&self, frame: Frame) -> Vec<Tick> {
+        let ticks = self.y.ticks(frame.y, frame.area.height / TICK_SPACING);
+        let fitted = |(at, name): Tick| (at, text::fit(&name, TEXT, 0.45 * self.width));
+        ticks.into_iter().map(fitted).collect()
+    }
+
+    fn left_margin(&self, frame: Frame) -> f64 {
+        let names = self.y_ticks(frame).into_iter().map(|(_, name)| text::width(&name, TEXT) + 6.0);
+        let label = if self.y.label.is_empty() { 0.0 } else { LINE };
+        (MARGIN + label + names.fold(0.0, f64::max)).round()
+    }
+
+    fn draw_x_axis(&self, canvas: &mut Canvas, frame: Frame) {
+        let area = frame.area;
+        for (position, name) in self.x_ticks(frame) {
+            let (x, half) = (frame.across(position), text::width(&name, TEXT) / 2.0);
+            if self.x.has_grid() {
+                canvas.stroke(&[(x, area.top), (x, area.bottom())], Pen::solid(Color::GRID, 1.0));
+            }
+            if x + half <= self.width {
+                canvas.text((x, area.bottom() + 13.0), &name, TEXT, Align::Centre, Color::MUTED);
+            }
+        }
+        let label = text::fit(&self.x.label, TEXT + 1.0, area.width);
+        let at = (area.centre().0, area.bottom() + 13.0 + LINE);
+        canvas.text(at, &label, TEXT + 1.0, Align::Centre, Color::INK);
+    }
+
+    fn draw_y_axis(&self, canvas: &mut Canvas, frame: Frame) {
+        let area = frame.area;
+        for (position, name) in self.y_ticks(frame) {
+            let y = frame.down(position);
+            if self.y.has_grid() {
+                canvas.stroke(&[(area.left, y), (area.right(), y)], Pen::solid(Color::GRID, 1.0));
+            }
+            canvas.text((area.left - 6.0, y), &name, TEXT, Align::Right, Color::MUTED);
+        }
+        let label = text::fit(&self.y.label, TEXT + 1.0, area.height + 2.0 * LINE);
+        canvas.text((MARGIN + 5.0, area.centre().1), &label, TEXT + 1.0, Align::Upward, Color::INK);
+    }
+
+    /// The pixel of each of the mark's points, or `None` for one that cannot be shown.
+    fn pixels(&self, mark: &Mark, frame: Frame) -> Vec<Option<Point>> {
+        let area = frame.area;
+        let across = |x| self.x.position(x).map(|position| frame.across(position));
+        let down = |y| self.y.position(y).map(|position| frame.down(position));
+        let pixels: Vec<Option<Point>> = match mark.shape {
+            Shape::Horizontal(y) => [area.left, area.right()].map(|x| Some(x).zip(down(y))).into(),
+            Shape::Vertical(x) => [area.top, area.bottom()].map(|y| across(x).zip(Some(y))).into(),
+            _ => mark.points.iter().map(|&(x, y)| across(x).zip(down(y))).collect(),
+        };
+        let bounds = Area::around(area.centre(), area.width + 1.0, area.height + 1.0);
+        pixels.into_iter().map(|pixel| pixel.filter(|&at| bounds.contains(at))).collect()
+    }
+}

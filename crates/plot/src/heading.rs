@@ -1,0 +1,50 @@
+//! The title, note and legend above a picture.
+
+use crate::canvas::{Align, Area, Canvas, MARGIN, TEXT};
+use crate::mark::Shape;
+use crate::paint::paint_key;
+use crate::{Color, Mark, text};
+
+const TITLE: f64 = 16.0;
+const LEADING: f64 = 1.4;
+
+#[derive(Clone, Debug, Default)]
+pub struct Heading {
+    pub title: String,
+    pub note: String,
+}
+
+impl Heading {
+    /// Writes the heading, with a legend of the named `marks`, and returns where it ends.
+    pub fn write(&self, canvas: &mut Canvas, width: f64, marks: &[Mark]) -> f64 {
+        let mut top = MARGIN - 4.0;
+        for (content, size, color) in
+            [(&self.title, TITLE, Color::INK), (&self.note, TEXT, Color::MUTED)]
+        {
+            for line in text::wrap(content, size, width - 2.0 * MARGIN) {
+                canvas.text((MARGIN, top + size * LEADING / 2.0), &line, size, Align::Left, color);
+                top += size * LEADING;
+            }
+        }
+        (write_legend(canvas, top + 4.0, width, marks) + 6.0).round()
+    }
+}
+
+fn write_legend(canvas: &mut Canvas, top: f64, width: f64, marks: &[Mark]) -> f64 {
+    let height = TEXT * LEADING;
+    let (mut left, mut bottom) = (f64::INFINITY, top);
+    for mark in marks {
+        let Some(name) = &mark.name else { continue };
+        let key_width = if matches!(mark.shape, Shape::Dots | Shape::Area) { 12.0 } else { 30.0 };
+        let name = text::fit(name, TEXT, width - 2.0 * MARGIN - key_width - 6.0);
+        let entry_width = key_width + 6.0 + text::width(&name, TEXT);
+        if left + entry_width > width - MARGIN {
+            (left, bottom) = (MARGIN, bottom + height);
+        }
+        let key = Area { left, top: bottom - height, width: key_width, height };
+        paint_key(canvas, mark, key);
+        canvas.text((key.right() + 6.0, key.centre().1), &name, TEXT, Align::Left, Color::INK);
+        left += entry_width + 16.0;
+    }
+    bottom
+}

@@ -1,0 +1,163 @@
+use hotelling_matrix::Matrix;
+use hotelling_plot::{Dependency, Limits, Picture, Report, Row, Suggestion, Table};
+
+use crate::svg;
+
+/// A report with everything filled in, in which only row 7 is outlying.
+fn full(rows: usize, columns: usize, kept: usize) -> Report {
+    let wave = |i: usize, j: usize| ((i * 37 + j * j * 11 + 1) as f64).sin();
+    let row = |number: usize| Row {
+        number,
+        label: None,
+        group: Some(format!("group {}", number % 3)),
+        scores: (0..kept.min(2)).map(|j| wave(number, j)).collect(),
+        t2: Some(1.0 + wave(number, 2)),
+        q: Some(if number == 7 { 9.0 } else { 1.0 + wave(number, 3) }),
+    };
+    let matrix = Matrix::from_fn(kept, columns, |i, j| 0.7 * wave(i, j));
+    Report {
+        title: "table.csv".into(),
+        method: "PCA".into(),
+        row_count: Some(rows),
+        features: (0..columns).map(|j| format!("column {j}")).collect(),
+        kept,
+        shares: (1..=columns).map(|j| 0.5_f64.powi(j as i32)).collect(),
+        suggestion: Some(Suggestion { components: 1, reason: "One stands out.".into() }),
+        loadings: Some(matrix.clone()),
+        correlations: Some(matrix),
+        rows: (1..=rows).map(row).collect(),
+        limits: Some(Limits {
+            components: kept,
+            confidence: 0.99,
+            t2: Some(3.0),
+            q: Some(3.0),
+            rows_beyond: 1,
+        }),
+        dependencies: Some(Vec::new()),
+        ..Report::default()
+    }
+}
+
+fn names(report: &Report) -> Vec<&'static str> {
+    report.plots().iter().map(|plot| plot.name).collect()
+}
+
+fn picture(report: &Report, name: &str) -> Picture {
+    report.plots().into_iter().find(|plot| plot.name == name).unwrap().picture
+}
+
+#[test]
+fn each_kind_of_fit_gets_the_pictures_that_it_can_have() {
+    let all = ["scree", "scores", "biplot", "correlations", "loadings", "outliers"];
+    assert_eq!(names(&full(20, 4, 2)), all);
+    assert_eq!(names(&full(20, 4, 1)), ["scree", "scores", "loadings", "outliers"]);
+    assert_eq!(names(&full(0, 4, 2)), ["scree", "correlations", "loadings"]);
+    let nonlinear =
+        Report { loadings: None, correlations: None, shares: Vec::new(), ..full(20, 4, 2) };
+    assert_eq!(names(&nonlinear), ["scores", "outliers"]);
+    assert!(names(&Report::default()).is_empty());
+    assert!(Report::default().to_html().ends_with("</html>\n"));
+}
+
+#[test]
+fn the_summary_states_the_shares_the_suggestion_and_the_outliers() {
+    let page = full(1000, 4, 3).to_html();
+    for expected in [
+        "PCA of 1,000 rows and 4 columns",
+        "keeps 3 components, with 87.5% of the variance. The first two carry 75.0%.",
+        "Suggested: 1 component. One stands out.",
+        "1 row lies beyond a 99% control limit",
+        "about 20 there",
+    ] {
+        assert!(page.contains(expected), "{expected}");
+    }
+    assert!(!page.contains("sample"));
+}
+
+#[test]
+fn a_dependency_reads_as_a_sum() {
+    let terms = vec![(0.4, "low".into()), (-0.8, "mean".into()), (0.3, "high".into())];
+    let dependencies = Some(vec![Dependency { terms, share: 4e-4 }]);
+    let page = Report { dependencies, ..Report::default() }.to_html();
+    assert!(
+        page.contains(
+            "−0.800 × mean + 0.400 × low + 0.300 × high is nearly constant: it has 0.0400%"
+        )
+    );
+}
+
+#[test]
+fn only_rows_beyond_a_limit_are_named() {
+    let mut texts = svg::texts(&picture(&full(50, 4, 2), "outliers"));
+    texts.retain(|text| text.starts_with("row "));
+    assert_eq!(texts, ["row 7"]);
+}
+
+#[test]
+fn a_row_given_twice_is_drawn_once_with_its_name_and_group() {
+    let mut report = full(10, 4, 2);
+    report.rows.push(report.rows[6].clone());
+    let hints = svg::hints(&picture(&report, "scores"));
+    assert_eq!(hints.len(), 10);
+    assert!(hints.contains(&"row 7 (group 1)".to_owned()));
+}
+
+#[test]
+fn thinning_keeps_the_outlier_and_every_group_and_says_so() {
+    let scores = picture(&full(5600, 4, 2), "scores");
+    let hints = svg::hints(&scores);
+    assert_eq!(hints.len(), Report::MOST_ROWS);
+    assert!(hints.contains(&"row 7 (group 1)".to_owned()));
+    assert!(hints.iter().filter(|hint| hint.contains("group 2")).count() > 500);
+    assert!(svg::texts(&scores).join(" ").contains("A sample of 2,000 of the 5,600 rows"));
+}
+
+#[test]
+fn a_huge_table_with_the_longest_names_stays_under_five_megabytes() {
+    let mut report = Report { row_count: Some(1_000_000), ..full(3000, 2000, 50) };
+    // No character takes more room once it is escaped.
+    let long = "\"".repeat(500);
+    report.features.fill(long.clone());
+    report.notes = vec![long.clone(); 2000];
+    for row in &mut report.rows {
+        (row.label, row.group) =
+            (Some(long.clone()), Some(format!("{long}{}{long}", row.number % 40)));
+    }
+    let page = report.to_html();
+    assert!(page.len() < 5_000_000, "{} bytes", page.len());
+    assert!(page.contains("of the 1,000,000 rows") && page.contains("29 other groups"));
+}
+
+#[test]
+fn markup_stays_text_wherever_it_is_given() {
+    let markup = || "<img src=x>\u{0}".to_owned();
+    let mut report = Report {
+        title: markup(),
+        method: markup(),
+        features: vec![markup(); 3],
+        notes: vec![markup()],
+        warnings: vec![markup()],
+        suggestion: Some(Suggestion { components: 1, reason: markup() }),
+        dependencies: Some(vec![Dependency { terms: vec![(1.0, markup())], share: 0.0 }]),
+        tables: vec![Table { title: markup(), header: vec![markup()], rows: vec![vec![markup()]] }],
+        ..full(10, 3, 2)
+    };
+    for row in &mut report.rows {
+        (row.label, row.group) = (Some(markup()), Some(markup()));
+    }
+    let page = report.to_html();
+    assert!(
+        page.contains("&lt;img src=x&gt;") && !page.contains("<img") && !page.contains('\u{0}')
+    );
+}
+
+#[test]
+fn numbers_that_are_not_finite_are_left_out_of_the_pictures() {
+    let mut report = full(10, 3, 2);
+    report.rows[0].scores[0] = f64::NAN;
+    report.rows[1].q = Some(f64::INFINITY);
+    report.correlations = Some(Matrix::from_fn(2, 3, |_, j| [0.5, f64::NAN, 0.0][j]));
+    assert_eq!(svg::hints(&picture(&report, "scores")).len(), 9);
+    assert_eq!(svg::hints(&picture(&report, "correlations")), ["column 0"]);
+    assert!(!report.to_html().contains("NaN"));
+}
