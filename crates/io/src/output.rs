@@ -1,0 +1,215 @@
+//! Files that appear whole or not at all, and never in place of an input.
+//!
+//! Each is written beside its destination under a temporary name, and all are renamed at the end.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::error::{Error, Result};
+
+/// The outputs of one run. Dropped without [`commit`](Self::commit), it leaves nothing behind.
+#[derive(Debug)]
+pub struct Outputs {
+    inputs: Vec<PathBuf>,
+    destinations: Vec<PathBuf>,
+    staged: Vec<(TempPath, PathBuf)>,
+    new_folders: Vec<PathBuf>,
+}
+
+/// An output that is being written. It is complete only after [`finish`](Self::finish).
+#[derive(Debug)]
+pub struct OutputFile {
+    path: PathBuf,
+    sink: BufWriter<Sink>,
+}
+
+#[derive(Debug)]
+enum Sink {
+    Staged(File),
+    /// A pipe or a device, which cannot be replaced.
+    Device(File),
+    Stdout,
+}
+
+impl Outputs {
+    /// Starts a run that reads `inputs`.
+    pub fn new<P: AsRef<Path>>(inputs: impl IntoIterator<Item = P>) -> Self {
+        let resolve = |path: P| match path.as_ref() {
+            // The shell may have connected a file to it.
+            path if path == Path::new("-") => fs::canonicalize("/dev/stdin").ok(),
+            path => fs::canonicalize(path).ok(),
+        };
+        let inputs = inputs.into_iter().filter_map(resolve).collect();
+        Self { inputs, destinations: Vec::new(), staged: Vec::new(), new_folders: Vec::new() }
+    }
+
+    /// Opens an output, or standard output if `path` is `-`.
+    ///
+    /// # Errors
+    /// If `path` is an input or another output, or cannot be written.
+    pub fn create(&mut self, path: &Path) -> Result<OutputFile> {
+        let sink = self.open(path).map_err(|error| error.in_file(&path.display().to_string()))?;
+        Ok(OutputFile { path: path.to_owned(), sink: BufWriter::with_capacity(1 << 16, sink) })
+    }
+
+    /// Makes a folder, which is removed again if the run fails.
+    ///
+    /// # Errors
+    /// If the folder cannot be made.
+    pub fn create_folder(&mut self, path: &Path) -> Result<()> {
+        let absent = path.ancestors().take_while(|folder| !folder.exists());
+        self.new_folders.extend(absent.map(Path::to_owned));
+        fs::create_dir_all(path)
+            .map_err(|error| Error::from(error).in_file(&path.display().to_string()))
+    }
+
+    fn open(&mut self, path: &Path) -> Result<Sink> {
+        if path == Path::new("-") || path == Path::new("/dev/stdout") {
+            return self.claim(PathBuf::from("-")).and(Ok(Sink::Stdout));
+        }
+        let existing = fs::metadata(path).ok();
+        match &existing {
+            Some(old) if old.is_dir() => {
+                return Err(Error::usage("this is a folder; name a file in it"));
+            }
+            Some(old) if !old.is_file() => {
+                return Ok(Sink::Device(File::options().write(true).open(path)?));
+            }
+            Some(old) if old.permissions().readonly() => {
+                return Err(Error::data("the file is read-only"));
+            }
+            _ => {}
+        }
+        let destination = resolve(path)?;
+        self.claim(destination.clone())?;
+        let folder = destination.parent().unwrap_or(&destination);
+        // Opened by hand, so that the file gets ordinary permissions and not private ones.
+        let staged = tempfile::Builder::new()
+            .prefix(".hotelling-")
+            .make_in(folder, |path| File::create_new(path))?;
+        let (file, temporary) = staged.into_parts();
+        if let Some(old) = existing {
+            file.set_permissions(old.permissions())?;
+        }
+        self.staged.push((temporary, destination));
+        Ok(Sink::Staged(file))
+    }
+
+    fn claim(&mut self, destination: PathBuf) -> Result<()> {
+        if self.inputs.contains(&destination) {
+            return Err(Error::usage(
+                "this is an input and will not be overwritten; choose another name",
+            ));
+        }
+        if self.destinations.contains(&destination) {
+            return Err(Error::usage("two outputs have this name"));
+        }
+        self.destinations.push(destination);
+        Ok(())
+    }
+
+    /// Gives every finished file its name.
+    ///
+    /// # Errors
+    /// If a file cannot be renamed.
+    pub fn commit(mut self) -> Result<()> {
+        self.new_folders.clear();
+        for (temporary, destination) in self.staged.drain(..) {
+            let name = destination.display().to_string();
+            temporary
+                .persist(destination)
+                .map_err(|failure| Error::from(failure.error).in_file(&name))?;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Outputs {
+    fn drop(&mut self) {
+        self.staged.clear();
+        for folder in &self.new_folders {
+            let _ = fs::remove_dir(folder);
+        }
+    }
+}
+
+/// The path without links or dots, though the file itself need not exist.
+fn resolve(path: &Path) -> Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| {
+        let absolute = std::path::absolute(path)?;
+        let folder = absolute.parent().and_then(|folder| fs::canonicalize(folder).ok());
+        let resolved = folder.zip(absolute.file_name()).map(|(folder, name)| folder.join(name));
+        resolved.ok_or_else(|| Error::data("its folder does not exist"))
+    })
+}
+
+impl OutputFile {
+    /// The path as it was given.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether the name ends in a dot and `extension`, in any case.
+    pub fn has_extension(&self, extension: &str) -> bool {
+        self.path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+    }
+
+    /// Appends bytes.
+    ///
+    /// # Errors
+    /// If the disk is full or a pipe is closed.
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.sink.write_all(bytes).map_err(|error| self.failed(error))
+    }
+
+    pub(crate) fn overwrite_start(&mut self, bytes: &[u8]) -> Result<()> {
+        let written = self.sink.flush().and_then(|()| match self.sink.get_mut() {
+            Sink::Staged(file) | Sink::Device(file) => {
+                file.rewind().and_then(|()| file.write_all(bytes))
+            }
+            Sink::Stdout => Err(io::ErrorKind::NotSeekable.into()),
+        });
+        written.map_err(|error| self.failed(error))
+    }
+
+    /// Waits until the bytes are on the disk.
+    ///
+    /// # Errors
+    /// If the disk is full or a pipe is closed.
+    pub fn finish(mut self) -> Result<()> {
+        let stored = self.sink.flush().and_then(|()| match self.sink.get_ref() {
+            Sink::Staged(file) => file.sync_data(),
+            _ => Ok(()),
+        });
+        stored.map_err(|error| self.failed(error))
+    }
+
+    /// Writes the whole content and finishes.
+    ///
+    /// # Errors
+    /// If the disk is full or a pipe is closed.
+    pub fn finish_with(mut self, bytes: &[u8]) -> Result<()> {
+        self.write(bytes)?;
+        self.finish()
+    }
+
+    fn failed(&self, error: io::Error) -> Error {
+        Error::from(error).in_file(&self.path.display().to_string())
+    }
+}
+
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::Staged(file) | Self::Device(file) => file.write(bytes),
+            Self::Stdout => io::stdout().write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if matches!(self, Self::Stdout) { io::stdout().flush() } else { Ok(()) }
+    }
+}

@@ -1,0 +1,118 @@
+//! Rows in memory.
+
+use hotelling_matrix::{Matrix, MatrixView, Real};
+
+/// Consecutive rows of a table, or all of them.
+#[derive(Debug, Clone, Default)]
+pub struct Batch<T> {
+    pub(crate) features: usize,
+    pub(crate) values: Vec<T>,
+    pub(crate) weights: Vec<T>,
+    pub(crate) places: Vec<u64>,
+    /// Every label's text, row after row, and where each ends.
+    label_text: String,
+    label_ends: Vec<usize>,
+}
+
+impl<T: Real> Batch<T> {
+    pub(crate) fn new(features: usize) -> Self {
+        Self {
+            features,
+            values: Vec::new(),
+            weights: Vec::new(),
+            places: Vec::new(),
+            label_text: String::new(),
+            label_ends: Vec::new(),
+        }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.places.len()
+    }
+
+    /// The features, row after row.
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    /// The features as a matrix, borrowed.
+    #[expect(clippy::missing_panics_doc, reason = "a batch always holds whole rows")]
+    pub fn view(&self) -> MatrixView<'_, T> {
+        MatrixView::from_row_major(&self.values, self.rows(), self.features).expect("whole rows")
+    }
+
+    /// The features as a matrix, without a copy.
+    #[expect(clippy::missing_panics_doc, reason = "a batch always holds whole rows")]
+    pub fn into_matrix(self) -> Matrix<T> {
+        Matrix::from_vec(self.values, self.places.len(), self.features).expect("whole rows")
+    }
+
+    /// Each row's weight, if a column of weights was named.
+    pub fn weights(&self) -> Option<&[T]> {
+        (!self.weights.is_empty()).then_some(&self.weights)
+    }
+
+    /// Where a row is in its file, counting from 1: see [`Schema::place`](crate::Schema::place).
+    pub fn place(&self, row: usize) -> u64 {
+        self.places[row]
+    }
+
+    /// The text of a row in one of [`Schema::labels`](crate::Schema::labels).
+    pub fn label(&self, row: usize, label: usize) -> &str {
+        let index = row * self.labels_per_row() + label;
+        &self.label_text[self.label_start(index)..self.label_ends[index]]
+    }
+
+    /// All the labels of a row.
+    pub fn labels(&self, row: usize) -> impl Iterator<Item = &str> {
+        (0..self.labels_per_row()).map(move |label| self.label(row, label))
+    }
+
+    pub(crate) fn row(&self, row: usize) -> &[T] {
+        &self.values[row * self.features..][..self.features]
+    }
+
+    fn labels_per_row(&self) -> usize {
+        self.label_ends.len().checked_div(self.rows()).unwrap_or(0)
+    }
+
+    fn label_start(&self, index: usize) -> usize {
+        index.checked_sub(1).map_or(0, |before| self.label_ends[before])
+    }
+
+    pub(crate) fn push_label(&mut self, text: &str) {
+        self.label_text.push_str(text);
+        self.label_ends.push(self.label_text.len());
+    }
+
+    pub(crate) fn append(&mut self, other: &Self) {
+        self.values.extend_from_slice(&other.values);
+        self.weights.extend_from_slice(&other.weights);
+        self.places.extend_from_slice(&other.places);
+        let offset = self.label_text.len();
+        self.label_ends.extend(other.label_ends.iter().map(|end| end + offset));
+        self.label_text.push_str(&other.label_text);
+    }
+
+    pub(crate) fn truncate(&mut self, rows: usize) {
+        let labels = rows * self.labels_per_row();
+        self.label_text.truncate(self.label_start(labels));
+        self.label_ends.truncate(labels);
+        self.values.truncate(rows * self.features);
+        self.weights.truncate(rows);
+        self.places.truncate(rows);
+    }
+
+    /// A copy of some rows.
+    pub(crate) fn select(&self, rows: impl Iterator<Item = usize>) -> Self {
+        let mut chosen = Self::new(self.features);
+        for row in rows {
+            chosen.values.extend_from_slice(self.row(row));
+            chosen.weights.extend(self.weights.get(row));
+            chosen.places.push(self.places[row]);
+            self.labels(row).for_each(|label| chosen.push_label(label));
+        }
+        chosen
+    }
+}

@@ -1,0 +1,142 @@
+use crate::*;
+
+const CLEAN: &str = "name,a,b\nx,1.5,2\ny,-3,4.25\nz,5,6\n";
+const VALUES: [f64; 6] = [1.5, 2.0, -3.0, 4.25, 5.0, 6.0];
+
+#[track_caller]
+fn assert_reads_as_clean(bytes: impl AsRef<[u8]>) {
+    let shown = String::from_utf8_lossy(bytes.as_ref()).into_owned();
+    let (table, rows) = read_with(bytes, &ReadOptions::default()).expect(&shown);
+    assert_eq!(table.schema().features, ["a", "b"], "{shown}");
+    assert_eq!(rows.values(), VALUES, "{shown}");
+    assert_eq!(rows.label(1, 0), "y", "{shown}");
+}
+
+#[test]
+fn delimiters_line_ends_and_decorations_combine_freely() {
+    let titles = [
+        "",
+        "My report\n\n",
+        "My report,,\n,,\n",
+        "# Source: here\n# Day: 3\n",
+        "Details,Values,\n",
+    ];
+    for delimiter in [",", ";", "\t", "|", ", ", " ; "] {
+        for end in ["\n", "\r\n", "\r", ",\n", "\n\n", "\n,,\n", "\n  \n"] {
+            for (title, mark) in titles.iter().zip([".", ",", ".", ",", "."]) {
+                let mark = if delimiter.contains(',') { "." } else { mark };
+                let text = format!("{title}{}", CLEAN.replace('\n', end));
+                assert_reads_as_clean(text.replace(',', delimiter).replace('.', mark));
+            }
+        }
+    }
+}
+
+#[test]
+fn files_from_other_programs_read_as_the_clean_one() {
+    for text in [
+        "name a   b\n  x 1.5 2\n y\t-3  4.25  \nz 5 6",
+        "name a b\nx 1,5 2\ny -3 4,25\nz 5 6\n",
+        "\"a\" \"b\"\n\"x\" 1.5 2\n\"y\" -3 4.25\n\"z\" 5 6\n",
+        "\"\",\"a\",\"b\"\n\"x\",1.5,2\n\"y\",-3,4.25\n\"z\",5,6\n",
+        "name, \"a\", \"b\"\nx, \"1,5\", \"2\"\ny, \"-3\", \"4,25\"\nz, 5, 6\n",
+        "# name a b\nx 1.5 2\ny -3 4.25\nz 5 6\n",
+        "# name,a,b\nx,1.5,2\ny,-3,4.25\nz,5,6\n",
+        "sep=:\nname:a:b\nx:1.5:2\ny:-3:4.25\nz:5:6\n",
+        "Rows,3\n\nname,a,b\nx,1.5,2\ny,-3,4.25\nz,5,6\n",
+        "name,a,b\n,kg,m/s\nx,1.5,2\ny,-3,4.25\nz,5,6\n",
+        ",name,a,b\n,x,1.5,2\n,y,-3,4.25\n,z,5,6\n",
+        "name,a,b,notes\nx,1.5,2,\ny,-3,4.25,\nz,5,6,\n",
+        "name,a,b\nx,1.5,2,\ny,-3,4.25,\nz,5,6,\n",
+        "name,a,b\nx,1.5,2\ny,-3,4.25\nz,5,6\nTotal,3.5,12.25\n",
+        "name,a,b\n#1,1.5,2\ny,-3,4.25\nz,5,6\n",
+    ] {
+        assert_reads_as_clean(text);
+    }
+}
+
+#[test]
+fn byte_order_marks_and_gzip_are_seen_through() {
+    let marked = format!("\u{feff}{CLEAN}");
+    assert_reads_as_clean(&marked);
+    assert_reads_as_clean(marked.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert_reads_as_clean(marked.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
+    assert_reads_as_clean(gzip(marked.as_bytes()));
+    let packed = gzip(CLEAN.as_bytes());
+    assert_refused(&packed[..packed.len() - 9], &["table: "]);
+}
+
+#[test]
+fn another_encoding_needs_its_name() {
+    let latin = b"Ao\xfbt,b\n1,2\n";
+    assert_refused(latin, &["line 1", "--encoding"]);
+    let (table, _) = read_with(latin, &options(|o| o.encoding = "Latin-1".parse().ok())).unwrap();
+    assert_eq!(table.schema().features, ["Août", "b"]);
+}
+
+#[test]
+fn a_first_row_of_data_is_never_taken_for_a_header() {
+    for (text, count) in [
+        ("1,2,3\n4,5,6\n", 2),
+        ("x,1,2\ny,3,4\n", 2),
+        ("7\n8\n9\n", 3),
+        ("Site 1,5\nSite 2,6\n", 2),
+    ] {
+        let (table, rows) = read(text);
+        assert_eq!((table.schema().named, rows.rows()), (false, count), "{text}");
+    }
+    assert_refused("1O.5,2,3\n4,5,6\n7,8,9\n", &["line 1", "1O.5"]);
+    assert_refused(",2,3\n4,5,6\n7,8,9\n", &["line 1", "missing"]);
+    assert_refused("x,NA,NA\ny,5,6\nz,8,9\n", &["line 1", "missing"]);
+    assert_refused("oops,2,7\n4,5,6\n7,8,9\n", &["line 1", "--header"]);
+}
+
+#[test]
+fn years_and_pandas_numbers_are_column_names() {
+    assert_eq!(read("land,2019,2020\nx,1,2\ny,3,4\n").0.schema().features, ["2019", "2020"]);
+    let (table, rows) = read(",0,1\n0,1.5,2\n1,3,4\n");
+    assert_eq!(table.schema().features, ["0", "1"]);
+    assert_eq!(rows.values(), [1.5, 2.0, 3.0, 4.0]);
+}
+
+#[test]
+fn wavelengths_above_spectra_need_a_word_from_the_user() {
+    let text = format!("400,402,404\n{}", "0.1,0.7,0.3\n".repeat(6));
+    assert_refused(&text, &["--header yes"]);
+    assert_eq!(read_with(&text, &options(|o| o.header = Some(true))).unwrap().1.rows(), 6);
+    assert_eq!(read_with(&text, &options(|o| o.header = Some(false))).unwrap().1.rows(), 7);
+}
+
+#[test]
+fn one_column_of_decimal_commas_is_not_split_in_two() {
+    let text = "value\n1,5\n7,25\n3,5\n";
+    assert_refused(text, &["--decimal comma"]);
+    let (_, rows) = read_with(text, &options(|o| o.decimal = "comma".parse().ok())).unwrap();
+    assert_eq!(rows.values(), [1.5, 7.25, 3.5]);
+}
+
+#[test]
+fn broken_structure_is_located() {
+    assert_refused("", &["empty"]);
+    assert_refused("a,b\n", &["no rows"]);
+    assert_refused("a,b\nx,y\n", &["no column of numbers"]);
+    assert_refused("1,2\n3,4,5\n6,7,8\n", &["line 1 has 2 cells"]);
+    assert_refused("a,b\n1,2\n\n3\n4,5\n", &["line 4 has 1 cell"]);
+    assert_refused("a,b\n1,2\n3,4,5\n6,7\n", &["line 3 has 3 cells"]);
+    assert_refused("n,a\nx,1\n\"y,2\nz,3\n", &["line 3", "quote"]);
+    assert_refused("n,a\n\"x\ny\",1\nw,2\nz,?\n", &["line 5", "\"?\""]);
+}
+
+#[test]
+fn skipped_lines_still_count_in_messages() {
+    assert_refused_with(
+        "\"odd\r\n9,9\r\na,b\r\n1,2\r\n3,x\r\n",
+        &options(|o| o.skip = 2),
+        &["line 5", "\"b\""],
+    );
+}
+
+#[test]
+fn a_row_called_total_stays_unless_it_holds_the_sums() {
+    assert_eq!(read("firm,a\nShell,1\nBP,2\nTotal,7\n").1.rows(), 3);
+}

@@ -1,0 +1,74 @@
+use std::fs;
+
+use hotelling_io::{Decimal, Delimiter, Dialect, Outputs, TableWriter};
+
+use crate::*;
+
+fn written(name: &str, dialect: Dialect, labels: &[&str], values: &[f64]) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    let mut outputs = Outputs::new::<&str>([]);
+    let file = outputs.create(&folder.path().join(name)).unwrap();
+    let mut writer = TableWriter::new(file, dialect, &["name".into()], &["PC1".into()]).unwrap();
+    writer.write(values, |row| std::iter::once(labels[row])).unwrap();
+    writer.finish().unwrap();
+    outputs.commit().unwrap();
+    fs::read(folder.path().join(name)).unwrap()
+}
+
+#[test]
+fn csv_keeps_the_dialect_and_defuses_only_formulas() {
+    let german = Dialect {
+        delimiter: Delimiter::Byte(b';'),
+        decimal: Decimal::Comma,
+        byte_order_mark: true,
+    };
+    let text = written(
+        "z.csv",
+        german,
+        &["001", "=1+1", "a;b", "-5", "@x"],
+        &[1.5, -2.0, 0.25, 1e-30, f64::NAN],
+    );
+    assert_eq!(
+        String::from_utf8(text).unwrap(),
+        "\u{feff}name;PC1\n001;1,5\n'=1+1;-2,0\n\"a;b\";0,25\n-5;1e-30\n'@x;\n"
+    );
+}
+
+#[test]
+fn every_bit_survives_writing_and_reading() {
+    let values = [0.1 + 0.2, f64::MAX, -5e-324, 1.0 / 3.0];
+    for name in ["z.csv", "z.NPY"] {
+        assert_eq!(read(written(name, Dialect::default(), &["x"; 4], &values)).1.values(), values);
+    }
+}
+
+#[test]
+fn without_a_commit_nothing_changes() {
+    let folder = tempfile::tempdir().unwrap();
+    let old = folder.path().join("old.csv");
+    fs::write(&old, "precious").unwrap();
+    let mut outputs = Outputs::new::<&str>([]);
+    outputs.create(&old).unwrap().finish_with(b"new").unwrap();
+    outputs.create_folder(&folder.path().join("a/b")).unwrap();
+    outputs.create(&folder.path().join("a/b/c.svg")).unwrap().finish_with(b"new").unwrap();
+    drop(outputs);
+    assert_eq!(fs::read_to_string(old).unwrap(), "precious");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn an_input_is_protected_under_any_spelling() {
+    let folder = tempfile::tempdir().unwrap();
+    let input = folder.path().join("in.csv");
+    fs::write(&input, "1").unwrap();
+    fs::create_dir(folder.path().join("sub")).unwrap();
+    let error = Outputs::new([&input]).create(&folder.path().join("sub/../in.csv")).unwrap_err();
+    assert!(error.to_string().contains("is an input"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error() {
+    let file = Outputs::new::<&str>([]).create("/dev/full".as_ref()).unwrap();
+    assert!(file.finish_with(b"x").unwrap_err().to_string().starts_with("/dev/full: "));
+}

@@ -1,0 +1,51 @@
+use crate::*;
+
+const TABLE: &str =
+    "ID,day,Body Mass,\"size, cm\",year,code\n7,2024-01-01,1,2,3,001\n8,2024-01-02,4,5,6,002\n";
+
+#[test]
+fn identifiers_dates_and_codes_are_labels() {
+    let (table, rows) = read(TABLE);
+    assert_eq!(table.schema().features, ["Body Mass", "size, cm", "year"]);
+    assert_eq!(rows.labels(0).collect::<Vec<_>>(), ["7", "2024-01-01", "001"]);
+}
+
+#[test]
+fn names_match_in_any_case_and_spacing_and_set_the_order() {
+    let chosen = options(|o| o.columns = vec!["size, cm".into(), "YEAR, bodymass".into()]);
+    assert_eq!(read_with(TABLE, &chosen).unwrap().1.values()[..3], [2.0, 3.0, 1.0]);
+}
+
+#[test]
+fn a_mistyped_name_gets_the_nearest() {
+    assert_refused_with(
+        TABLE,
+        &options(|o| o.ignore = vec!["yaer".into()]),
+        &["--ignore", "did you mean \"year\""],
+    );
+}
+
+#[test]
+fn groups_and_weights_are_not_features() {
+    let (table, rows) = read_with(
+        TABLE,
+        &options(|o| (o.group, o.weights) = (Some("year".into()), Some("body_mass".into()))),
+    )
+    .unwrap();
+    assert_eq!((rows.values(), rows.weights()), (&[2.0, 5.0][..], Some(&[1.0, 4.0][..])));
+    assert_eq!(rows.label(1, table.schema().group.unwrap()), "6");
+}
+
+#[test]
+fn a_model_finds_features_by_name_or_else_by_position() {
+    let model = options(|o| o.model_features = vec!["b".into(), "a".into()]);
+    assert_eq!(read_with("a,c,B\n1,2,3\n", &model).unwrap().1.values(), [3.0, 1.0]);
+    assert_eq!(read_with("1,2\n", &model).unwrap().1.values(), [1.0, 2.0]);
+    assert_refused_with("a,c\n1,2\n", &model, &["no column \"b\""]);
+    assert_refused_with("1,2,3\n", &model, &["2 features"]);
+}
+
+#[test]
+fn repeated_names_are_numbered() {
+    assert_eq!(read("a,a,a.2,a\n1,2,3,4\n").0.schema().features, ["a", "a.2", "a.2.2", "a.3"]);
+}

@@ -1,0 +1,78 @@
+use std::io::{Cursor, Write};
+
+use crate::*;
+
+/// The smallest workbook that has these sheets. Cell style 1 is a date.
+fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
+    let relation = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    let (mut listed, mut links, mut parts) = (String::new(), String::new(), Vec::new());
+    for (index, (name, rows)) in sheets.iter().enumerate() {
+        listed += &format!(r#"<sheet name="{name}" r:id="s{index}"/>"#);
+        links += &format!(
+            r#"<Relationship Id="s{index}" Type="{relation}/worksheet" Target="worksheets/{index}.xml"/>"#
+        );
+        parts.push((
+            format!("xl/worksheets/{index}.xml"),
+            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+        ));
+    }
+    let root = format!(
+        r#"<Relationship Id="w" Type="{relation}/officeDocument" Target="xl/workbook.xml"/>"#
+    );
+    parts.extend([
+        ("_rels/.rels".into(), format!("<Relationships>{root}</Relationships>")),
+        (
+            "xl/workbook.xml".into(),
+            format!(r#"<workbook xmlns:r="{relation}"><sheets>{listed}</sheets></workbook>"#),
+        ),
+        ("xl/_rels/workbook.xml.rels".into(), format!("<Relationships>{links}</Relationships>")),
+        (
+            "xl/styles.xml".into(),
+            r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>"#
+                .into(),
+        ),
+    ]);
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in parts {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+const NOTES: &str = r#"<row r="1"><c r="A1" t="str"><v>Read me</v></c></row>"#;
+const DATA: &str = r#"<row r="2"><c r="B2" t="str"><v>day</v></c><c r="C2" t="str"><v>a, "b"</v></c></row>
+    <row r="3"><c r="B3" s="1"><v>45292</v></c><c r="C3"><v>1.234</v></c></row>
+    <row r="5"><c r="B5" s="1"><v>45293.5</v></c><c r="C5"><v>-2</v></c></row>"#;
+
+#[test]
+fn the_first_sheet_with_numbers_is_read_and_its_dates_are_labels() {
+    let (table, rows) = read(workbook(&[("Notes", NOTES), ("Data", DATA)]));
+    assert_eq!(table.schema().features, ["a, \"b\""]);
+    assert_eq!(rows.values(), [1.234, -2.0]);
+    assert_eq!(
+        (rows.label(0, 0), rows.label(1, 0), rows.place(1)),
+        ("2024-01-01", "2024-01-02 12:00:00", 5)
+    );
+    assert!(table.notes()[0].contains("\"Data\""));
+}
+
+#[test]
+fn a_sheet_is_chosen_by_name_or_number() {
+    let file = workbook(&[("Old", DATA), ("New", &DATA.replace("-2", "9"))]);
+    for sheet in ["new", "2"] {
+        assert_eq!(
+            read_with(&file, &options(|o| o.sheet = Some(sheet.into()))).unwrap().1.values(),
+            [1.234, 9.0]
+        );
+    }
+    assert_refused_with(&file, &options(|o| o.sheet = Some("x".into())), &["Old, New"]);
+}
+
+#[test]
+fn a_workbook_that_claims_to_unpack_past_the_limit_is_refused() {
+    let mut file = workbook(&[("Data", DATA)]);
+    let entry = file.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+    file[entry + 24..entry + 28].copy_from_slice(&(3_u32 << 30).to_le_bytes());
+    assert_refused(file, &["limit"]);
+}
