@@ -1,1 +1,65 @@
-//! The symmetric eigensolver and the SVD of Hotelling.
+//! Eigenvalues and eigenvectors of real symmetric matrices, and the singular value decomposition.
+//!
+//! No finite formula gives eigenvalues, so the solver has a finite stage and an iterative one:
+//!
+//! ```text
+//! × × × ×                   × ×                       λ
+//! × × × ×   Householder     × × ×      implicit QL      λ
+//! × × × ×   ───────────→      × × ×    ───────────→       λ
+//! × × × ×                       × ×                         λ
+//! ```
+//!
+//! Read `householder.rs`, `shift.rs`, `ql.rs` and `back_transform.rs` in that order, and you have
+//! a whole eigensolver. `fused.rs`, `divide/` and `leading.rs` make it fast for large matrices.
+//!
+//! This crate is a part of [`hotelling`](https://docs.rs/hotelling), which re-exports the stable
+//! items. The rest may change in any release.
+//!
+//! ```
+//! use hotelling_eigen::{implicit_ql, tridiagonalize};
+//! use hotelling_matrix::Matrix;
+//!
+//! let a = Matrix::from_rows(&[[2.0, 1.0, 1.0], [1.0, 2.0, 1.0], [1.0, 1.0, 2.0]]);
+//! let (tridiagonal, reflectors) = tridiagonalize(&a)?;
+//! let eigen = implicit_ql(&tridiagonal)?;
+//! let vectors = reflectors.back_transform(eigen.vectors())?;
+//! assert!(f64::abs(eigen.values()[0] - 4.0) < 1e-14);
+//! assert!(vectors.row(0).iter().all(|u| (u * u - 1.0 / 3.0).abs() < 1e-14));
+//! # Ok::<(), hotelling_eigen::EigenError>(())
+//! ```
+
+#![no_std]
+
+extern crate alloc;
+
+mod back_transform;
+mod divide;
+mod error;
+mod fused;
+mod householder;
+mod input;
+mod leading;
+mod observer;
+mod options;
+mod ql;
+mod reduced;
+mod rotation;
+mod shift;
+mod signs;
+mod stages;
+mod svd;
+mod symmetric;
+mod tridiagonal;
+
+pub use back_transform::Reflectors;
+pub use error::EigenError;
+pub use observer::Event;
+pub use options::{EigenOptions, EigenSolver};
+pub use reduced::Reduced;
+pub use rotation::Rotation;
+pub use shift::{Shift, wilkinson_shift};
+pub use signs::{needs_flip, orient};
+pub use stages::{divide_and_conquer, implicit_ql, tridiagonalize};
+pub use svd::{Svd, right_singular_pairs};
+pub use symmetric::SymmetricEigen;
+pub use tridiagonal::Tridiagonal;

@@ -39,6 +39,7 @@ mod random;
 mod real;
 pub mod reflector;
 mod rotated_rows;
+pub mod scan;
 mod triangle;
 pub mod vector;
 mod view;

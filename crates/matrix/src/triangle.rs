@@ -62,7 +62,12 @@ impl<T: Real> LowerTriangle<T> {
         let mut entries = Aligned::zeros(start::<T>(padded));
         for i in 0..a.rows() {
             let row = &mut entries[start::<T>(i)..start::<T>(i + 1)];
-            row.iter_mut().zip(a.line(i)).for_each(|(entry, &value)| *entry = value * factor);
+            let (lower, upper) = row.split_at_mut(i + 1);
+            lower.iter_mut().zip(a.line(i)).for_each(|(entry, &value)| *entry = value * factor);
+            upper
+                .iter_mut()
+                .zip(i + 1..a.rows())
+                .for_each(|(entry, j)| *entry = a.line(j)[i] * factor);
         }
         Self { entries, vectors: Aligned::zeros((3 + bands::<T>(padded).len()) * padded) }
     }

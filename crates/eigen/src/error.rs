@@ -1,0 +1,64 @@
+//! Why a decomposition can fail.
+
+/// A decomposition that could not be made. Indices count from 0.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EigenError {
+    /// The matrix has no entries.
+    #[error("the matrix is empty")]
+    Empty,
+    /// Only square matrices have eigenvalues.
+    #[error("the matrix has {rows} rows and {columns} columns, but must be square")]
+    NotSquare {
+        /// Its rows.
+        rows: usize,
+        /// Its columns.
+        columns: usize,
+    },
+    /// An entry is infinite or NaN.
+    #[error("the entry at index ({row}, {column}) is not a finite number")]
+    NotFinite {
+        /// The entry's row.
+        row: usize,
+        /// The entry's column.
+        column: usize,
+    },
+    /// An entry differs from its mirror image by more than rounding explains.
+    #[error(
+        "the matrix is not symmetric: the entries at index ({row}, {column}) and ({column}, {row}) differ"
+    )]
+    NotSymmetric {
+        /// The entry's row.
+        row: usize,
+        /// The entry's column.
+        column: usize,
+    },
+    /// Two parts of the input do not fit together.
+    #[error("expected {expected} entries, but found {found}")]
+    Length {
+        /// The length that would fit.
+        expected: usize,
+        /// The length given.
+        found: usize,
+    },
+    /// No eigenpair was asked for, or more than there are.
+    #[error("cannot find {requested} eigenvalues: ask for 1 to {limit}")]
+    Count {
+        /// The number asked for.
+        requested: usize,
+        /// The order of the matrix.
+        limit: usize,
+    },
+    /// The answer is too large for the number type.
+    #[error("the answer overflows: divide the matrix by a constant")]
+    Overflow,
+    /// The iteration reached its cap.
+    #[error("the iteration did not converge in {iterations} steps")]
+    NotConverged {
+        /// The cap.
+        iterations: usize,
+    },
+    /// The observer asked to stop.
+    #[error("the observer stopped the decomposition")]
+    Stopped,
+}

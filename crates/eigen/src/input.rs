@@ -1,0 +1,41 @@
+//! Checking a matrix, and choosing the unit that it is solved in.
+//!
+//! The solvers work on A / unit, whose largest entry is about 1. The unit is a power of two, so
+//! dividing by it rounds nothing, and no square inside a solver can overflow.
+
+use hotelling_matrix::{MatrixView, Real, power_of_two_below, scan, vector};
+
+use crate::EigenError;
+
+/// Mirror entries may differ by this many ε of the largest entry: a product such as Q·A·Qᵀ does.
+const ASYMMETRY: f64 = 64.0;
+
+/// The unit of a finite matrix.
+pub(crate) fn unit_of<T: Real>(a: MatrixView<'_, T>) -> Result<T, EigenError> {
+    if a.rows() == 0 || a.columns() == 0 {
+        return Err(EigenError::Empty);
+    }
+    match scan::first_not_finite(a) {
+        Some((row, column)) => Err(EigenError::NotFinite { row, column }),
+        None => Ok(power_of_two_below(scan::largest_magnitude(a))),
+    }
+}
+
+/// The unit of a finite symmetric matrix.
+pub(crate) fn unit_of_symmetric<T: Real>(a: MatrixView<'_, T>) -> Result<T, EigenError> {
+    let (rows, columns) = a.shape();
+    if rows != columns {
+        return Err(EigenError::NotSquare { rows, columns });
+    }
+    let unit = unit_of(a)?;
+    match scan::asymmetry(a, T::from_f64(ASYMMETRY) * T::EPSILON * unit) {
+        Some((row, column)) => Err(EigenError::NotSymmetric { row, column }),
+        None => Ok(unit),
+    }
+}
+
+/// Puts values back into the caller's unit.
+pub(crate) fn rescale<T: Real>(values: &mut [T], unit: T) -> Result<(), EigenError> {
+    vector::scale(values, unit);
+    if vector::is_finite(values) { Ok(()) } else { Err(EigenError::Overflow) }
+}

@@ -1,0 +1,67 @@
+//! Watching the solver work.
+
+use core::ops::{ControlFlow, Range};
+
+use hotelling_matrix::{Matrix, Real};
+
+use crate::{EigenError, Tridiagonal};
+
+/// One step of the solver, in the units of the input. Indices count from 0.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Event<T> {
+    /// A Householder reflector H = I − τ v vᵀ has cleared one row and column.
+    #[non_exhaustive]
+    Reflection {
+        /// The row that is now tridiagonal. The solver works from the last row up.
+        row: usize,
+        /// v, which covers the rows above that one.
+        vector: alloc::vec::Vec<T>,
+        /// τ, which is zero if there was nothing to clear.
+        tau: T,
+        /// The whole matrix after the step.
+        matrix: Matrix<T>,
+    },
+    /// A QL sweep has chased its bulge through a block.
+    #[non_exhaustive]
+    Sweep {
+        /// The block's rows. The off-diagonal entry at its start is the one that shrinks.
+        rows: Range<usize>,
+        /// The guess at an eigenvalue that the sweep used.
+        shift: T,
+        /// The whole matrix after the sweep.
+        tridiagonal: Tridiagonal<T>,
+    },
+    /// A diagonal entry has come loose from the rest, and is an eigenvalue.
+    #[non_exhaustive]
+    Deflation {
+        /// Its row.
+        row: usize,
+        /// Its value.
+        eigenvalue: T,
+    },
+}
+
+type Callback<'a, T> = &'a mut dyn FnMut(&Event<T>) -> ControlFlow<()>;
+
+/// The caller's observer, if there is one. Without it no event is even built.
+pub(crate) struct Observer<'a, T> {
+    pub(crate) callback: Option<Callback<'a, T>>,
+    /// What the solver's numbers must be multiplied by to be the caller's.
+    pub(crate) unit: T,
+}
+
+impl<T: Real> Observer<'_, T> {
+    pub(crate) fn none() -> Self {
+        Self { callback: None, unit: T::ONE }
+    }
+
+    /// Shows the observer the event that `event` makes from the unit.
+    #[inline]
+    pub(crate) fn report(&mut self, event: impl FnOnce(T) -> Event<T>) -> Result<(), EigenError> {
+        match self.callback.as_mut().map(|callback| callback(&event(self.unit))) {
+            Some(ControlFlow::Break(())) => Err(EigenError::Stopped),
+            _ => Ok(()),
+        }
+    }
+}

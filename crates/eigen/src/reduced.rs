@@ -1,0 +1,131 @@
+//! A matrix in tridiagonal form, and the choice of how to solve it.
+
+use alloc::vec::Vec;
+
+use hotelling_matrix::{Matrix, MatrixView, Real, RotatedRows};
+
+use crate::fused::{self, PLAIN_ORDER};
+use crate::input::{rescale, unit_of_symmetric};
+use crate::observer::Observer;
+use crate::ql::Ql;
+use crate::symmetric::sort_falling;
+use crate::{
+    EigenError, EigenSolver, Reflectors, Rotation, Tridiagonal, divide, householder, leading,
+};
+
+/// From this order on, divide and conquer is faster than QL with eigenvectors,
+const DIVIDE_FOR_VECTORS: usize = 56;
+/// and from this order on without them.
+const DIVIDE_FOR_VALUES: usize = 200;
+/// Inverse iteration is faster still if it has to find at most one in this many vectors.
+const FEW_VECTORS: usize = 8;
+
+/// A = unit · Qᵀ·T·Q: the costly half of the work, after which the eigenvalues come cheaply.
+///
+/// PCA looks at those first, and then asks for only as many eigenvectors as it needs.
+#[derive(Debug)]
+pub struct Reduced<T> {
+    pub(crate) tridiagonal: Tridiagonal<T>,
+    pub(crate) reflectors: Reflectors<T>,
+    pub(crate) unit: T,
+}
+
+impl<T: Real> Reduced<T> {
+    /// Reduces a symmetric matrix, in 4n³/3 operations.
+    ///
+    /// # Errors
+    /// If it is empty, not square, not finite or not symmetric.
+    pub fn new(a: MatrixView<'_, T>) -> Result<Self, EigenError> {
+        Self::observed(a, &mut Observer::none())
+    }
+
+    pub(crate) fn observed(
+        a: MatrixView<'_, T>,
+        observer: &mut Observer<'_, T>,
+    ) -> Result<Self, EigenError> {
+        let unit = unit_of_symmetric(a)?;
+        let (order, factor) = (a.rows(), T::ONE / unit);
+        let (mut tridiagonal, mut reflectors) =
+            (Tridiagonal::zeros(order), Reflectors::identity(order));
+        let rest = if order > PLAIN_ORDER && observer.callback.is_none() {
+            fused::reduce_most(a, factor, &mut tridiagonal, &mut reflectors)
+        } else {
+            Matrix::from_fn(order, order, |i, j| a[(i.max(j), i.min(j))] * factor)
+        };
+        observer.unit = unit;
+        householder::reduce(rest, &mut tridiagonal, &mut reflectors, observer)?;
+        Ok(Self { tridiagonal, reflectors, unit })
+    }
+
+    /// All eigenvalues in falling order, in O(n²) operations.
+    ///
+    /// # Errors
+    /// If one overflows.
+    pub fn eigenvalues(&self) -> Result<Vec<T>, EigenError> {
+        let mut values = self.values(EigenSolver::Auto, Ql::default())?;
+        rescale(&mut values, self.unit)?;
+        Ok(values)
+    }
+
+    /// All eigenvalues in falling order, and the eigenvectors of the first `count`, with any signs.
+    ///
+    /// # Errors
+    /// If an eigenvalue overflows.
+    pub fn eigenpairs(&self, count: usize) -> Result<(Vec<T>, Matrix<T>), EigenError> {
+        let (mut values, vectors) =
+            self.solve(count, EigenSolver::Auto, Ql::default(), &mut Observer::none())?;
+        rescale(&mut values, self.unit)?;
+        Ok((values, vectors))
+    }
+
+    pub(crate) fn values(&self, solver: EigenSolver, ql: Ql) -> Result<Vec<T>, EigenError> {
+        let t = &self.tridiagonal;
+        let values = if divides(solver, t.order() >= DIVIDE_FOR_VALUES) {
+            divide::eigenvalues(t)?
+        } else {
+            ql.diagonalize(t.clone(), |_, _| (), &mut Observer::none())?
+        };
+        Ok(sort_falling(&values).0)
+    }
+
+    pub(crate) fn solve(
+        &self,
+        count: usize,
+        solver: EigenSolver,
+        ql: Ql,
+        observer: &mut Observer<'_, T>,
+    ) -> Result<(Vec<T>, Matrix<T>), EigenError> {
+        let t = &self.tridiagonal;
+        let is_large = t.order() >= DIVIDE_FOR_VECTORS;
+        if solver == EigenSolver::Auto && is_large && count <= t.order() / FEW_VECTORS {
+            let values = self.values(solver, ql)?;
+            if let Some(vectors) = leading::eigenvectors(t, &values, count) {
+                return Ok((values, self.reflectors.apply(vectors)));
+            }
+        }
+        let (values, vectors) = if divides(solver, is_large) {
+            divide::eigenpairs(t, count)?
+        } else {
+            by_ql(t.clone(), count, ql, observer)?
+        };
+        Ok((values, self.reflectors.apply(vectors)))
+    }
+}
+
+fn divides(solver: EigenSolver, is_large: bool) -> bool {
+    solver == EigenSolver::Divide || (solver == EigenSolver::Auto && is_large)
+}
+
+/// All eigenvalues of `t` in falling order, and the eigenvectors of the first `count`.
+pub(crate) fn by_ql<T: Real>(
+    t: Tridiagonal<T>,
+    count: usize,
+    ql: Ql,
+    observer: &mut Observer<'_, T>,
+) -> Result<(Vec<T>, Matrix<T>), EigenError> {
+    let mut vectors = RotatedRows::identity(t.order());
+    let values =
+        ql.diagonalize(t, |row, Rotation { cos, sin }| vectors.rotate(row, cos, sin), observer)?;
+    let (values, order) = sort_falling(&values);
+    Ok((values, vectors.into_rows(&order[..count.min(order.len())])))
+}

@@ -1,0 +1,88 @@
+//! The result of the eigensolver.
+
+use alloc::vec::Vec;
+use core::cmp::Ordering;
+
+use hotelling_matrix::{AsMatrix, Matrix, Real, vector};
+
+use crate::input::rescale;
+use crate::{EigenError, EigenOptions, orient};
+
+/// A = Uᵀ·Λ·U for a symmetric A. The rows of U are orthonormal eigenvectors, largest value first.
+///
+/// ```
+/// use hotelling_eigen::SymmetricEigen;
+/// use hotelling_matrix::Matrix;
+///
+/// let eigen = SymmetricEigen::new(&Matrix::from_rows(&[[5.0, 2.0], [2.0, 2.0]]))?;
+/// assert_eq!(format!("{:.3?}", eigen.values()), "[6.000, 1.000]");
+/// assert_eq!(format!("{:.3}", eigen.vectors()), " 0.894  0.447\n-0.447  0.894");
+/// assert_eq!(eigen.recompose().to_string(), "5  2\n2  2");
+/// # Ok::<(), hotelling_eigen::EigenError>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct SymmetricEigen<T> {
+    values: Vec<T>,
+    vectors: Matrix<T>,
+}
+
+impl<T: Real> SymmetricEigen<T> {
+    /// All eigenvalues and eigenvectors of a symmetric matrix, in about 5n³ operations.
+    ///
+    /// # Errors
+    /// If the matrix is empty, not square, not finite or not symmetric, or an eigenvalue overflows.
+    pub fn new(a: &impl AsMatrix<T>) -> Result<Self, EigenError> {
+        SymmetricEigen::options().decompose(a)
+    }
+
+    /// Keeps the values that have vectors, in the caller's unit, and settles the signs.
+    pub(crate) fn finish(
+        (mut values, mut vectors): (Vec<T>, Matrix<T>),
+        unit: T,
+    ) -> Result<Self, EigenError> {
+        values.truncate(vectors.rows());
+        rescale(&mut values, unit)?;
+        orient(&mut vectors);
+        Ok(Self { values, vectors })
+    }
+
+    /// The eigenvalues, in falling order.
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    /// The eigenvectors, one to a row. The largest entry of each is positive.
+    pub fn vectors(&self) -> &Matrix<T> {
+        &self.vectors
+    }
+
+    /// Gives up the eigenvalues and the eigenvectors.
+    pub fn into_parts(self) -> (Vec<T>, Matrix<T>) {
+        (self.values, self.vectors)
+    }
+
+    /// Uᵀ·Λ·U, which is A again if all pairs were computed. It takes 2kn² operations.
+    pub fn recompose(&self) -> Matrix<T> {
+        self.vectors.transposed() * scaled_rows(&self.vectors, &self.values)
+    }
+}
+
+impl SymmetricEigen<f64> {
+    /// Options to choose the solver, ask for less, or watch. They serve `f32` and `f64` alike.
+    pub fn options() -> EigenOptions {
+        EigenOptions::default()
+    }
+}
+
+pub(crate) fn scaled_rows<T: Real>(rows: &Matrix<T>, factors: &[T]) -> Matrix<T> {
+    let mut scaled = rows.clone();
+    scaled.iter_rows_mut().zip(factors).for_each(|(row, &factor)| vector::scale(row, factor));
+    scaled
+}
+
+/// The values in falling order, and the index that each had.
+pub(crate) fn sort_falling<T: Real>(values: &[T]) -> (Vec<T>, Vec<usize>) {
+    let mut order: Vec<usize> = (0..values.len()).collect();
+    order.sort_by(|&i, &j| values[j].partial_cmp(&values[i]).unwrap_or(Ordering::Equal));
+    (order.iter().map(|&i| values[i]).collect(), order)
+}

@@ -1,0 +1,42 @@
+//! Looking over a whole matrix before work begins.
+
+use crate::block::pieces;
+use crate::view::Order;
+use crate::{MatrixView, Real, vector};
+
+fn lines<'a, T: Real>(a: MatrixView<'a, T>) -> impl Iterator<Item = &'a [T]> {
+    let (rows, columns) = a.shape();
+    let count = if a.order == Order::RowMajor { rows } else { columns };
+    (0..if rows.min(columns) == 0 { 0 } else { count }).map(move |line| a.line(line))
+}
+
+/// The row and column of the first entry, in reading order, that is infinite or NaN.
+pub fn first_not_finite<T: Real>(a: MatrixView<'_, T>) -> Option<(usize, usize)> {
+    if lines(a).all(vector::is_finite) {
+        return None;
+    }
+    let mut places = (0..a.rows()).flat_map(|i| (0..a.columns()).map(move |j| (i, j)));
+    places.find(|&place| !a[place].is_finite())
+}
+
+/// The largest magnitude of any entry, ignoring NaN.
+pub fn largest_magnitude<T: Real>(a: MatrixView<'_, T>) -> T {
+    lines(a).map(vector::largest_magnitude).fold(T::ZERO, T::max)
+}
+
+/// A place below the diagonal of a square matrix whose mirror image differs by over `tolerance`.
+pub fn asymmetry<T: Real>(a: MatrixView<'_, T>, tolerance: T) -> Option<(usize, usize)> {
+    // A band of rows at a time, so that each cache line above the diagonal is read in one visit.
+    for band in pieces(0..a.rows(), 8) {
+        for j in 0..band.end {
+            let mirrored = &a.line(j)[band.clone()];
+            let mut pairs = band.clone().zip(mirrored);
+            if let Some((i, _)) =
+                pairs.find(|&(i, &entry)| (a.line(i)[j] - entry).abs() > tolerance)
+            {
+                return Some((i.max(j), i.min(j)));
+            }
+        }
+    }
+    None
+}
