@@ -86,9 +86,10 @@ impl<T: Real> Batch<T> {
         self.label_ends.push(self.label_text.len());
     }
 
-    pub(crate) fn append(&mut self, other: &Self) {
-        self.values.extend_from_slice(&other.values);
-        self.weights.extend_from_slice(&other.weights);
+    pub(crate) fn append<U: Real>(&mut self, other: &Batch<U>) {
+        let convert = |value: &U| T::from_f64(value.to_f64());
+        self.values.extend(other.values.iter().map(convert));
+        self.weights.extend(other.weights.iter().map(convert));
         self.places.extend_from_slice(&other.places);
         let offset = self.label_text.len();
         self.label_ends.extend(other.label_ends.iter().map(|end| end + offset));

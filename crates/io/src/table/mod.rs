@@ -24,7 +24,7 @@ use crate::workbook;
 use schema::{Plan, Survey};
 use screen::Screen;
 
-/// An open table. Its format is known by its first bytes, and its columns by its first megabyte.
+/// An open table. Its format is known by its first bytes, and its columns by its first rows.
 ///
 /// Each call of [`read`](Self::read) or [`for_each_batch`](Self::for_each_batch) is one pass over
 /// the file. Batches depend on the file alone, never on the number of threads.
@@ -95,7 +95,7 @@ impl Table {
     /// As [`for_each_batch`](Self::for_each_batch).
     pub fn read<T: Real>(&mut self) -> Result<Batch<T>> {
         let mut all = Batch::new(self.schema().features.len());
-        self.for_each_batch(|batch, _| {
+        self.for_each_batch(|batch: &Batch<T>, _| {
             let reserved = all.values.try_reserve(batch.values.len());
             reserved.map_err(|_| Error::data("the table does not fit in memory"))?;
             all.append(batch);

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::number::{is_dressed_number, is_missing, parse_either};
+use super::number::{is_dressed_number, is_missing, parse, parse_either};
 use super::sample::Row;
+use crate::table::Decimal;
 use crate::table::schema::Content;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -70,4 +71,14 @@ pub(super) fn bare_among_percentages<'a>(rows: &'a [Row<'_>], column: usize) -> 
     let mut cells = present(rows, column);
     cells.clone().find(|cell| cell.ends_with('%'))?;
     cells.find(|cell| !cell.ends_with('%') && parse_either(cell).is_some_and(|value| value != 0.0))
+}
+
+/// Whether a column is like 950 and 1,200: no program writes fractions so, with a trailing zero on
+/// one and none on another, whatever the other columns mean by that mark.
+pub(super) fn looks_grouped(rows: &[Row<'_>], column: usize, decimal: Decimal) -> bool {
+    let cells = present(rows, column);
+    let mut marked = cells.clone().filter(|cell| cell.contains(decimal.mark()));
+    cells.clone().all(|cell| parse(cell, decimal.other()).is_some())
+        && marked.any(|cell| cell.ends_with('0'))
+        && cells.clone().any(|cell| !cell.contains(decimal.mark()))
 }

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use memchr::{memchr, memchr_iter, memchr3, memrchr2};
 
+use super::quick;
 use crate::error::{Error, Result};
 use crate::table::Delimiter;
 
@@ -32,20 +33,29 @@ impl<'a> Cursor<'a> {
         self.offset == self.text.len()
     }
 
-    /// Reads a cell if it is a plain finite number with a decimal point, and is otherwise without
-    /// effect. Nearly every cell of a large file goes this way.
-    #[inline]
-    pub fn plain_number(&mut self) -> Option<f64> {
-        self.skip_spaces();
-        let rest = self.rest();
-        let (value, length) = fast_float2::parse_partial::<f64, _>(rest).ok()?;
-        let ends = rest
-            .get(length)
-            .is_none_or(|&next| matches!(next, b'\n' | b'\r') || self.delimiter.is(next));
-        (ends && value.is_finite()).then(|| {
-            self.offset += length;
-            value
-        })
+    /// Fills `values` from the next cells for as long as each is a plain number, and returns the
+    /// count. It stops just after a cell, unless it has read none.
+    pub fn plain_numbers(&mut self, mark: u8, values: &mut [f64]) -> usize {
+        let (text, delimiter) = (self.text.as_bytes(), self.delimiter);
+        let ends = |next: u8| delimiter.is(next) || matches!(next, b'\n' | b'\r');
+        if delimiter.is(mark) {
+            return 0;
+        }
+        let mut start = self.offset;
+        for (count, slot) in values.iter_mut().enumerate() {
+            while text.get(start).is_some_and(|&byte| delimiter.pads(byte)) {
+                start += 1;
+            }
+            let Some((value, length)) = quick::number(&text[start..], mark, ends) else {
+                return count;
+            };
+            (*slot, self.offset) = (value, start + length);
+            if !text.get(self.offset).is_some_and(|&next| delimiter.is(next)) {
+                return count + 1;
+            }
+            start = self.offset + 1;
+        }
+        values.len()
     }
 
     /// Reads a cell, without its quotes or the spaces around it.
@@ -105,6 +115,9 @@ impl<'a> Cursor<'a> {
 
     /// Steps over a row without any text, if that is what comes next.
     pub fn skip_empty_row(&mut self) -> bool {
+        if self.rest().first().is_some_and(u8::is_ascii_alphanumeric) {
+            return false;
+        }
         let mut ahead = self.clone();
         while ahead.cell().is_ok_and(|cell| cell.is_empty()) {
             if !ahead.next_cell() {

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::content::{Kind, all_distinct, content, kind};
-use super::number::{is_missing, is_unit, parse_either};
+use super::number::{is_dressed_number, is_missing, is_unit, parse_either};
 use super::sample::{Row, usual_width};
 use crate::error::{Error, Result};
 use crate::table::schema::Content;
@@ -85,7 +85,18 @@ impl Sample<'_> {
     }
 
     fn count(&self, row: &Row<'_>, wanted: Kind) -> usize {
-        self.numeric.iter().filter(|&&column| kind(row.cell(column)) == wanted).count()
+        self.numeric.iter().filter(|&&column| self.kind(row, column) == wanted).count()
+    }
+
+    /// `100m` is a name above plain numbers, and data above more of its like.
+    fn kind(&self, row: &Row<'_>, column: usize) -> Kind {
+        let has_unit = |cell: &str| cell.ends_with(char::is_alphabetic) && is_dressed_number(cell);
+        let last = &self.rows[self.rows.len() - 1];
+        if has_unit(row.cell(column)) && !has_unit(last.cell(column)) {
+            Kind::Text
+        } else {
+            kind(row.cell(column))
+        }
     }
 
     /// A comment, or text that does not reach across the table.

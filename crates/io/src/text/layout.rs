@@ -1,17 +1,17 @@
 //! Working out from a sample how a text file is laid out.
 
 use super::chunks::{Chunks, as_text};
-use super::content::{all_distinct, bare_among_percentages, content};
+use super::content::{all_distinct, bare_among_percentages, content, looks_grouped};
 use super::header;
 use super::number::Notation;
 use super::sample::{self, Row};
 use crate::error::{Error, Result, printable};
 use crate::limits;
 use crate::table::schema::{Column, Content, Survey};
-use crate::table::{Delimiter, Dialect, Precision, ReadOptions};
+use crate::table::{Decimal, Delimiter, Dialect, Precision, ReadOptions};
 
-/// A thousand rows of a hundred numbers, and all of most spreadsheets.
-const SAMPLE_BYTES: usize = 1 << 20;
+/// Thousands of rows of an ordinary table, and hundreds of a wide one.
+const SAMPLE_BYTES: usize = 256 << 10;
 
 /// The sample of a very wide table grows until it has this many lines.
 const SAMPLE_LINES: u64 = 12;
@@ -58,7 +58,12 @@ pub(super) fn survey(chunks: &mut Chunks, options: &ReadOptions) -> Result<(Layo
     let numeric =
         || (0..columns.len()).filter(|&column| columns[column].content == Content::Numbers);
     let cells = body.iter().flat_map(|row| numeric().map(|column| row.cell(column)));
-    let notation = sample::detect_notation(cells, delimiter, options, &mut notes);
+    let mut notation = sample::detect_notation(cells, delimiter, options, &mut notes);
+    if options.decimal.is_none()
+        && (delimiter, notation.decimal) != (Delimiter::Byte(b','), Decimal::Point)
+    {
+        notation.settled &= !numeric().any(|column| looks_grouped(body, column, notation.decimal));
+    }
     notes.extend(numeric().find_map(|column| {
         let cell = printable(bare_among_percentages(body, column)?);
         Some(format!(

@@ -54,6 +54,16 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
+    fn every_number_has_the_bits_that_the_standard_library_gives(
+        cell in "-?[0-9]{1,9}(\\.[0-9]{0,10})?(e-?[0-9]{1,2})?", mark in "[.,]"
+    ) {
+        let text = format!("a;b\n0.5;{cell}\n{}", "0.5;0.5\n".repeat(3)).replace('.', &mark);
+        let given = options(|o| o.decimal = mark.parse().ok());
+        let value = read_with(text, &given).unwrap().1.values()[1];
+        prop_assert_eq!(value.to_bits(), cell.parse::<f64>().unwrap().to_bits());
+    }
+
+    #[test]
     fn any_text_gives_finite_rows_or_an_error(text in "([0-9]{1,4}|[,;\t \n\r\"#.%é-]|a|NA|\n){0,40}", header: Option<bool>) {
         if let Ok((table, rows)) = read_with(&text, &options(|o| o.header = header)) {
             prop_assert_eq!(rows.values().len(), rows.rows() * table.schema().features.len());

@@ -140,3 +140,8 @@ fn skipped_lines_still_count_in_messages() {
 fn a_row_called_total_stays_unless_it_holds_the_sums() {
     assert_eq!(read("firm,a\nShell,1\nBP,2\nTotal,7\n").1.rows(), 3);
 }
+
+#[test]
+fn distances_can_be_column_names() {
+    assert_eq!(read("100m,400m\n10.9,48.4\n10.4,49.2\n").0.schema().features, ["100m", "400m"]);
+}

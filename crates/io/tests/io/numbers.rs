@@ -20,6 +20,8 @@ fn numbers_are_read_as_people_write_them() {
 fn a_number_with_two_readings_gets_a_message() {
     for text in [
         "a;b\n1.200;3\n950;4\n",
+        "a;b\n1,200;3,5\n950;4\n",
+        "a\tb\n1.200\t3\n950\t4\n",
         "a;b\n1,200;3\n950;4\n",
         "a,b\n\"1,200\",3.5\n950,4\n",
         "a;b\n1.200;3,5\n950;4\n",
