@@ -39,3 +39,11 @@ pub(crate) fn rescale<T: Real>(values: &mut [T], unit: T) -> Result<(), EigenErr
     vector::scale(values, unit);
     if vector::is_finite(values) { Ok(()) } else { Err(EigenError::Overflow) }
 }
+
+/// Checks a matrix as the eigensolver would.
+///
+/// # Errors
+/// If it is empty, not square, not finite or not symmetric.
+pub fn check_symmetric<T: Real>(a: MatrixView<'_, T>) -> Result<(), EigenError> {
+    unit_of_symmetric(a).map(drop)
+}

@@ -53,6 +53,7 @@ mod tridiagonal;
 
 pub use back_transform::Reflectors;
 pub use error::EigenError;
+pub use input::check_symmetric;
 pub use observer::Event;
 pub use options::{EigenOptions, EigenSolver};
 pub use reduced::Reduced;

@@ -1,1 +1,42 @@
-//! Plain, probabilistic, sparse and robust PCA for Hotelling.
+//! Principal component analysis, and its probabilistic, sparse and robust variants.
+//!
+//! PCA replaces the d features of each of m points by k numbers, through the linear map from which
+//! a second linear map rebuilds them best. The answer is given by the eigenvectors u of the
+//! covariance matrix Q that have the k largest eigenvalues λ, and the error that remains is the
+//! sum of the other eigenvalues. Start reading at `plain/fit.rs`.
+//!
+//! This crate is a part of [`hotelling`](https://docs.rs/hotelling), which re-exports the stable
+//! items. The rest may change in any release.
+
+#![no_std]
+
+extern crate alloc;
+
+mod angles;
+mod error;
+mod frame;
+mod linear;
+mod location;
+mod model;
+mod moments;
+mod plain;
+mod progress;
+mod solvers;
+mod table;
+
+pub use angles::principal_angles;
+pub use error::Error;
+pub use linear::LinearMap;
+pub use model::Model;
+pub use moments::Moments;
+pub use plain::{Keep, Pca, PcaOptions, SecondPass};
+pub use progress::{Convergence, Step};
+pub use solvers::Solver;
+
+/// What the autoencoder's crate shares with the models here.
+pub mod support {
+    pub use crate::frame::{Frame, Preprocessing};
+    pub use crate::model::{Sealed, check_output, check_width};
+    pub use crate::progress::{Monitor, Observer, ignore};
+    pub use crate::table::{Standardized, Table};
+}

@@ -1,0 +1,135 @@
+//! Why a fit or a transform can fail.
+
+use hotelling_eigen::EigenError;
+use hotelling_matrix::MatrixError;
+
+/// Data or options that cannot give a trustworthy answer. Indices count from 0.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The table has no columns.
+    #[error("the table has no columns")]
+    NoColumns,
+    /// The table has too few rows to have a variance.
+    #[error("the table has {rows} row(s), but a fit needs at least {needed}")]
+    TooFewRows {
+        /// The rows that it has, not counting those of weight zero.
+        rows: usize,
+        /// The least that would do.
+        needed: usize,
+    },
+    /// A cell is infinite or NaN.
+    #[error("the cell at index ({row}, {column}) is not a finite number")]
+    NotFinite {
+        /// The cell's row, within the matrix that was passed.
+        row: usize,
+        /// The cell's column.
+        column: usize,
+    },
+    /// No column varies.
+    #[error("every column is constant, so there is no variance to explain")]
+    NoVariance,
+    /// No component was asked for, or more than the table has.
+    #[error("cannot keep {requested} components: ask for 1 to {limit}")]
+    ComponentCount {
+        /// The number asked for.
+        requested: usize,
+        /// The most that the table's shape allows.
+        limit: usize,
+    },
+    /// Components beyond the rank have no variance to divide by.
+    #[error(
+        "the data have rank {rank}, so {requested} components are too many: keep at most {rank}"
+    )]
+    Rank {
+        /// The number of directions whose variance is more than rounding.
+        rank: usize,
+        /// The number asked for.
+        requested: usize,
+    },
+    /// A variance is too large for the number type.
+    #[error(
+        "the variance of the column with index {column} overflows: standardise, or use a larger unit"
+    )]
+    Overflow {
+        /// The column that varies most.
+        column: usize,
+    },
+    /// A variance is too small for the number type.
+    #[error(
+        "the variance of the column with index {column} underflows: standardise, or use a smaller unit"
+    )]
+    Underflow {
+        /// The column.
+        column: usize,
+    },
+    /// A model's output for a row is too large for the number type.
+    #[error("the result for the row with index {row} overflows")]
+    OutputOverflow {
+        /// The row.
+        row: usize,
+    },
+    /// A matrix or a slice does not have the width that the model or the earlier rows have.
+    #[error("expected {expected} columns, but found {found}")]
+    Width {
+        /// The width that would fit.
+        expected: usize,
+        /// The width given.
+        found: usize,
+    },
+    /// A weight is negative or not finite, or takes the sum out of range.
+    #[error("the weight of the row with index {row} is negative or out of range")]
+    Weight {
+        /// The row.
+        row: usize,
+    },
+    /// There is not one weight for each row.
+    #[error("there are {weights} weights for {rows} rows")]
+    WeightCount {
+        /// The number of weights.
+        weights: usize,
+        /// The number of rows.
+        rows: usize,
+    },
+    /// Weights count as repeated rows, and these leave nothing to divide by.
+    #[error(
+        "weights count as rows, and their sum of {total} must exceed ddof: scale them up, or set ddof to 0"
+    )]
+    TooLittleWeight {
+        /// The sum of the weights.
+        total: f64,
+    },
+    /// A matrix given as a covariance has a direction of negative variance.
+    #[error("this is not a covariance matrix: it gives some direction a negative variance")]
+    NotCovariance,
+    /// A solver would need a square matrix that no memory holds.
+    #[error(
+        "this fit needs a {order} x {order} matrix, and the limit is {limit}: keep a few components and let the solver be chosen"
+    )]
+    TooLarge {
+        /// The order that it needs.
+        order: usize,
+        /// The largest allowed.
+        limit: usize,
+    },
+    /// An option has a value that makes no sense.
+    #[error("{name} must be {requirement}")]
+    InvalidOption {
+        /// The option.
+        name: &'static str,
+        /// What it must be.
+        requirement: &'static str,
+    },
+    /// A matrix could not be built or factored.
+    #[error(transparent)]
+    Matrix(#[from] MatrixError),
+    /// The eigensolver refused a matrix.
+    #[error(transparent)]
+    Eigen(#[from] EigenError),
+}
+
+/// Refuses a square matrix of which a solver's few copies would take over 12 GB, or 2 GB on 32 bits.
+pub(crate) fn check_order(order: usize) -> Result<(), Error> {
+    let limit = if usize::BITS > 32 { 20_000 } else { 8_000 };
+    if order > limit { Err(Error::TooLarge { order, limit }) } else { Ok(()) }
+}

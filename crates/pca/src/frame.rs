@@ -1,0 +1,171 @@
+//! The origin and the units in which a table is analysed.
+//!
+//! There are three sets of units. The caller's table is in *its own*. Subtracting the mean and
+//! dividing by the scale gives the *model's*, in which variances are reported. A last constant
+//! factor gives the *solvers'*, where the widest column has a spread near 1, so that nothing
+//! overflows and every tolerance can be relative.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use hotelling_matrix::{Real, power_of_two_below};
+
+use crate::Error;
+use crate::location::{Location, in_units};
+
+/// What is done to the columns before a fit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Preprocessing {
+    /// Whether to subtract the means.
+    pub center: bool,
+    /// Whether to give every column variance one.
+    pub standardize: bool,
+    /// Variances are divided by m − ddof.
+    pub ddof: usize,
+}
+
+impl Default for Preprocessing {
+    fn default() -> Self {
+        Self { center: true, standardize: false, ddof: 1 }
+    }
+}
+
+impl Preprocessing {
+    /// How many components a table of this shape has. Centring takes one dimension from the rows.
+    ///
+    /// # Errors
+    /// If it has none, or `ddof` is neither 0 nor 1.
+    pub fn component_limit(self, rows: usize, columns: usize) -> Result<usize, Error> {
+        if self.ddof > 1 {
+            return Err(Error::InvalidOption { name: "ddof", requirement: "0 or 1" });
+        }
+        let needed = 1 + usize::from(self.center).max(self.ddof);
+        match (rows < needed, columns) {
+            (_, 0) => Err(Error::NoColumns),
+            (true, _) => Err(Error::TooFewRows { rows, needed }),
+            (false, _) => Ok(columns.min(rows - usize::from(self.center))),
+        }
+    }
+}
+
+/// A table's means and scales.
+#[derive(Debug, Clone)]
+pub struct Frame {
+    pub(crate) preprocessing: Preprocessing,
+    /// The rows of positive weight, and the sum of the weights.
+    pub(crate) rows: u64,
+    pub(crate) weight: f64,
+    /// The most components that the table's shape allows.
+    pub limit: usize,
+    /// What is subtracted from each column: zeros if there is no centring.
+    pub mean: Vec<f64>,
+    pub(crate) remainder: Vec<f64>,
+    /// What each column is then divided by in the model: ones if there is no standardising.
+    pub scale: Vec<f64>,
+    /// What each column is multiplied by instead for the solvers: zero if it is constant.
+    pub factors: Vec<f64>,
+    /// Each column's root mean square for the solvers, with divisor m.
+    pub spreads: Vec<f64>,
+    /// The columns that are not constant.
+    pub varying: Vec<usize>,
+    /// Turns a root mean square for the solvers into a standard deviation in the model.
+    pub deviation_unit: f64,
+}
+
+impl Frame {
+    /// `variances` have divisor m and are in the location's units. The model will hold `T`s.
+    pub(crate) fn new<T: Real>(
+        location: &Location,
+        variances: impl Iterator<Item = f64>,
+        preprocessing: Preprocessing,
+    ) -> Result<Self, Error> {
+        let Preprocessing { center, standardize, ddof } = preprocessing;
+        let Location { rows, weight, ref mean, ref remainder, ref units } = *location;
+        let limit = preprocessing
+            .component_limit(usize::try_from(rows).unwrap_or(usize::MAX), mean.len())?;
+        if weight <= ddof as f64 {
+            return Err(Error::TooLittleWeight { total: weight });
+        }
+        let correction = Real::sqrt(weight / (weight - ddof as f64));
+        let mut spreads: Vec<f64> =
+            variances.zip(units).map(|(variance, unit)| Real::sqrt(variance) * unit).collect();
+        if !center {
+            spreads
+                .iter_mut()
+                .zip(mean)
+                .for_each(|(spread, &mean)| *spread = Real::hypot(*spread, mean));
+        }
+        let varying: Vec<usize> = (0..spreads.len()).filter(|&j| spreads[j] > 0.0).collect();
+        let widest = varying
+            .iter()
+            .copied()
+            .max_by(|&i, &j| spreads[i].total_cmp(&spreads[j]))
+            .ok_or(Error::NoVariance)?;
+
+        let unit = power_of_two_below(spreads[widest]);
+        let divisor = |spread: f64| if standardize || spread == 0.0 { spread } else { unit };
+        let factors: Vec<f64> =
+            spreads.iter().map(|&spread| in_units(1.0, divisor(spread))).collect();
+        let scale = spreads
+            .iter()
+            .map(|&spread| if standardize && spread > 0.0 { spread * correction } else { 1.0 })
+            .collect();
+        spreads.iter_mut().for_each(|spread| *spread = in_units(*spread, divisor(*spread)));
+        let origin =
+            |values: &[f64]| if center { values.to_vec() } else { vec![0.0; values.len()] };
+        let deviation_unit = if standardize { 1.0 } else { unit * correction };
+        let (mean, remainder) = (origin(mean), origin(remainder));
+        let frame = Self {
+            preprocessing,
+            rows,
+            weight,
+            limit,
+            mean,
+            remainder,
+            scale,
+            factors,
+            spreads,
+            varying,
+            deviation_unit,
+        };
+        frame.check_range::<T>(widest)?;
+        Ok(frame)
+    }
+
+    /// Makes sure that a `T` holds each scale and the total variance with all their digits.
+    fn check_range<T: Real>(&self, widest: usize) -> Result<(), Error> {
+        let (least, most) = (T::MIN_POSITIVE.to_f64(), 1.0 / T::MIN_POSITIVE.to_f64());
+        let check = |(column, value): (usize, f64)| match value {
+            _ if value < least => Err(Error::Underflow { column }),
+            _ if value <= most => Ok(()),
+            _ => Err(Error::Overflow { column }),
+        };
+        self.scale.iter().copied().enumerate().try_for_each(check)?;
+        check((widest, self.model_variance(self.total_variance())))?;
+        let too_far = self.mean.iter().position(|mean| mean.abs() > T::MAX.to_f64());
+        too_far.map_or(Ok(()), |column| Err(Error::Overflow { column }))
+    }
+
+    /// The trace of the solvers' covariance matrix.
+    pub fn total_variance(&self) -> f64 {
+        self.spreads.iter().map(|spread| spread * spread).sum()
+    }
+
+    /// Turns a mean square for the solvers into a variance in the model.
+    pub fn model_variance(&self, variance: f64) -> f64 {
+        variance * self.deviation_unit * self.deviation_unit
+    }
+
+    /// The variance along a unit `direction` that the rounding of the table's cells could cause.
+    pub(crate) fn rounding_variance(&self, direction: &[f64], epsilon: f64) -> f64 {
+        // A cell is off by up to half a unit in its last place, and a solver adds a few more.
+        let solver_ulps = 16.0 + Real::sqrt(self.varying.len() as f64);
+        let cells = direction.iter().zip(&self.spreads).zip(self.mean.iter().zip(&self.factors));
+        let errors = cells.map(|((u, spread), (mean, factor))| {
+            u * epsilon * (solver_ulps * spread + 0.5 * mean.abs() * factor)
+        });
+        // Noise in a wide table gathers in its few directions.
+        errors.map(|error| error * error).sum::<f64>()
+            * (1.0 + self.varying.len() as f64 / self.rows as f64)
+    }
+}

@@ -1,0 +1,187 @@
+//! The encoder and decoder that all linear models share.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use hotelling_matrix::block::pieces;
+use hotelling_matrix::product::{add_product, product};
+use hotelling_matrix::vector::{add_multiple, dot};
+use hotelling_matrix::{AsMatrix, Centering, Matrix, MatrixView, Operand, Real};
+
+use crate::model::{Sealed, check_output, check_width};
+use crate::{Error, Model};
+
+/// Residuals are found for this many cells at a time, so that they need no second table.
+const RESIDUAL_CELLS: usize = 1 << 19;
+
+/// A linear model in borrowed slices: code = W·(x − mean)/scale, and x ≈ mean + scale·(Rᵀ·code).
+///
+/// The slices can be constants, and the methods on one row allocate nothing. So a model that was
+/// fitted on a workstation can run in firmware.
+///
+/// ```
+/// use hotelling_pca::LinearMap;
+///
+/// const DIRECTION: [f32; 2] = [0.6, 0.8];
+/// let map = LinearMap::new(&[10.0, 20.0], &[1.0, 1.0], &DIRECTION, &DIRECTION)?;
+/// let mut code = [0.0];
+/// map.transform_row(&[13.0, 24.0], &mut code)?;
+/// assert_eq!(code, [5.0]);
+/// # Ok::<(), hotelling_pca::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy)]
+pub struct LinearMap<'a, T> {
+    pub(crate) mean: &'a [T],
+    pub(crate) scale: &'a [T],
+    pub(crate) encoder: &'a [T],
+    pub(crate) decoder: &'a [T],
+}
+
+impl<'a, T: Real> LinearMap<'a, T> {
+    /// Borrows d means, d scales, and k rows of d numbers each for W and for R.
+    ///
+    /// # Errors
+    /// If the lengths do not fit, or a scale is not positive and finite.
+    pub fn new(
+        mean: &'a [T],
+        scale: &'a [T],
+        encoder: &'a [T],
+        decoder: &'a [T],
+    ) -> Result<Self, Error> {
+        if mean.is_empty() {
+            return Err(Error::NoColumns);
+        }
+        check_width(scale.len(), mean.len())?;
+        for rows in [encoder, decoder] {
+            MatrixView::from_row_major(rows, (encoder.len() / mean.len()).max(1), mean.len())?;
+        }
+        if !scale.iter().all(|&scale| scale >= T::MIN_POSITIVE && scale.is_finite()) {
+            return Err(Error::InvalidOption {
+                name: "each scale",
+                requirement: "positive and finite",
+            });
+        }
+        Ok(Self { mean, scale, encoder, decoder })
+    }
+
+    /// What is subtracted from each feature.
+    pub fn mean(&self) -> &'a [T] {
+        self.mean
+    }
+
+    /// What each feature is then divided by.
+    pub fn scale(&self) -> &'a [T] {
+        self.scale
+    }
+
+    /// W: k rows of d numbers, one row after another.
+    pub fn encoder(&self) -> &'a [T] {
+        self.encoder
+    }
+
+    /// R: k rows of d numbers, one row after another. It equals W only for orthonormal components.
+    pub fn decoder(&self) -> &'a [T] {
+        self.decoder
+    }
+
+    /// Writes the code of one row, in 4dk operations and without allocating.
+    ///
+    /// # Errors
+    /// If a slice has the wrong length, a cell is not finite, or the result overflows.
+    pub fn transform_row(&self, x: &[T], code: &mut [T]) -> Result<(), Error> {
+        self.check_row_widths(x, code)?;
+        for (entry, weights) in code.iter_mut().zip(self.encoder.chunks_exact(x.len())) {
+            let features = x.iter().zip(self.mean).zip(self.scale);
+            *entry = features
+                .zip(weights)
+                .map(|(((&x, &mean), &scale), &w)| (x - mean) / scale * w)
+                .sum();
+        }
+        check_row(x, code)
+    }
+
+    /// Writes the row that one code stands for, in 2dk operations and without allocating.
+    ///
+    /// # Errors
+    /// If a slice has the wrong length, the code is not finite, or the result overflows.
+    pub fn inverse_transform_row(&self, code: &[T], x: &mut [T]) -> Result<(), Error> {
+        self.check_row_widths(x, code)?;
+        x.fill(T::ZERO);
+        for (&entry, direction) in code.iter().zip(self.decoder.chunks_exact(x.len())) {
+            add_multiple(x, entry, direction);
+        }
+        self.restore_units(x);
+        check_row(code, x)
+    }
+
+    fn check_row_widths(&self, x: &[T], code: &[T]) -> Result<(), Error> {
+        check_width(x.len(), self.mean.len())?;
+        check_width(code.len(), self.encoder.len() / self.mean.len())
+    }
+
+    fn restore_units(&self, row: &mut [T]) {
+        for (entry, (&mean, &scale)) in row.iter_mut().zip(self.mean.iter().zip(self.scale)) {
+            *entry = mean + scale * *entry;
+        }
+    }
+
+    fn matrix(&self, values: &'a [T]) -> Result<MatrixView<'a, T>, Error> {
+        Ok(MatrixView::from_row_major(values, values.len() / self.mean.len(), self.mean.len())?)
+    }
+
+    /// Hands `job` the rows as the encoder sees them, centred and scaled but not copied.
+    fn with_standardized<R>(
+        &self,
+        x: MatrixView<'_, T>,
+        job: impl FnOnce(Operand<'_, T>) -> R,
+    ) -> Result<R, Error> {
+        check_width(x.columns(), self.mean.len())?;
+        let column_factors = &Vec::from_iter(self.scale.iter().map(|&scale| T::ONE / scale));
+        let remainder = &vec![T::ZERO; self.mean.len()];
+        Ok(job(Operand::centered(
+            x,
+            Centering { mean: self.mean, remainder, column_factors, row_factors: None },
+        )))
+    }
+}
+
+fn check_row<T: Real>(input: &[T], output: &[T]) -> Result<(), Error> {
+    let row = |values| MatrixView::from_row_major(values, 1, <[T]>::len(values));
+    check_output(row(input)?, row(output)?)
+}
+
+impl<T> Sealed for LinearMap<'_, T> {}
+
+impl<T: Real> Model<T> for LinearMap<'_, T> {
+    fn transform(&self, x: &impl AsMatrix<T>) -> Result<Matrix<T>, Error> {
+        let (x, encoder) = (x.as_matrix(), self.matrix(self.encoder)?);
+        let codes = self.with_standardized(x, |z| product(z, encoder.transposed()))?;
+        check_output(x, codes.view())?;
+        Ok(codes)
+    }
+
+    fn inverse_transform(&self, codes: &impl AsMatrix<T>) -> Result<Matrix<T>, Error> {
+        let (codes, decoder) = (codes.as_matrix(), self.matrix(self.decoder)?);
+        check_width(codes.columns(), decoder.rows())?;
+        let mut x = product(codes, decoder);
+        x.iter_rows_mut().for_each(|row| self.restore_units(row));
+        check_output(codes, x.view())?;
+        Ok(x)
+    }
+
+    fn squared_residuals(&self, x: &impl AsMatrix<T>) -> Result<Vec<T>, Error> {
+        let (x, encoder, decoder) =
+            (x.as_matrix(), self.matrix(self.encoder)?, self.matrix(self.decoder)?);
+        let mut squares = Vec::with_capacity(x.rows());
+        self.with_standardized(x, |z| {
+            for rows in pieces(0..x.rows(), RESIDUAL_CELLS / x.columns()) {
+                let mut residuals = z.block(rows, 0..x.columns()).to_matrix();
+                let codes = product(&residuals, encoder.transposed());
+                add_product(&mut residuals, -T::ONE, &codes, decoder);
+                squares.extend(residuals.iter_rows().map(|row| dot(row, row)));
+            }
+        })?;
+        check_output(x, MatrixView::from_row_major(&squares, x.rows(), 1)?)?;
+        Ok(squares)
+    }
+}

@@ -1,0 +1,103 @@
+//! What every fitted model can do.
+
+use alloc::vec::Vec;
+
+use hotelling_matrix::{AsMatrix, Matrix, MatrixView, Real, scan};
+
+use crate::Error;
+
+/// Keeps other crates from implementing [`Model`], so that it can grow.
+pub trait Sealed {}
+
+/// An encoder from rows to codes, and a decoder back.
+///
+/// For a linear model, each method takes O(mdk) operations on m rows.
+pub trait Model<T: Real>: Sealed {
+    /// The code of each row: its *scores*.
+    ///
+    /// # Errors
+    /// If the rows have the wrong width, a cell is not finite, or the result overflows.
+    #[doc(alias = "encode")]
+    fn transform(&self, x: &impl AsMatrix<T>) -> Result<Matrix<T>, Error>;
+
+    /// The row that each code stands for, in the original units.
+    ///
+    /// # Errors
+    /// If the codes have the wrong width, one is not finite, or the result overflows.
+    #[doc(alias = "decode")]
+    fn inverse_transform(&self, codes: &impl AsMatrix<T>) -> Result<Matrix<T>, Error>;
+
+    /// The squared distance from each row to its reconstruction, also called Q.
+    ///
+    /// A model that standardises measures it in standardised units.
+    ///
+    /// # Errors
+    /// Those of [`transform`](Self::transform).
+    fn squared_residuals(&self, x: &impl AsMatrix<T>) -> Result<Vec<T>, Error>;
+
+    /// The mean of the [`squared_residuals`](Self::squared_residuals): what PCA minimises.
+    ///
+    /// # Errors
+    /// Those of [`transform`](Self::transform), or if there are no rows.
+    fn reconstruction_error(&self, x: &impl AsMatrix<T>) -> Result<T, Error> {
+        let squares = self.squared_residuals(x)?;
+        if squares.is_empty() {
+            return Err(Error::TooFewRows { rows: 0, needed: 1 });
+        }
+        Ok(T::from_f64(squares.iter().map(|square| square.to_f64() / squares.len() as f64).sum()))
+    }
+}
+
+/// Compares a width with the one that a model or the earlier rows have.
+///
+/// # Errors
+/// If they differ.
+pub fn check_width(found: usize, expected: usize) -> Result<(), Error> {
+    if found == expected { Ok(()) } else { Err(Error::Width { expected, found }) }
+}
+
+/// Checks what a model made of `input`. A cell that is not finite always shows in the output.
+///
+/// # Errors
+/// Names the bad cell of the input or, if there is none, the row that overflowed.
+pub fn check_output<T: Real>(
+    input: MatrixView<'_, T>,
+    output: MatrixView<'_, T>,
+) -> Result<(), Error> {
+    let Some((row, _)) = scan::first_not_finite(output) else { return Ok(()) };
+    Err(match scan::first_not_finite(input) {
+        Some((row, column)) => Error::NotFinite { row, column },
+        None => Error::OutputOverflow { row },
+    })
+}
+
+/// Implements [`Model`] for a type that has a `linear_map` method.
+macro_rules! linear_model {
+    ($model:ident) => {
+        impl<T> $crate::model::Sealed for $model<T> {}
+
+        impl<T: hotelling_matrix::Real> $crate::Model<T> for $model<T> {
+            fn transform(
+                &self,
+                x: &impl hotelling_matrix::AsMatrix<T>,
+            ) -> Result<hotelling_matrix::Matrix<T>, $crate::Error> {
+                self.linear_map().transform(x)
+            }
+
+            fn inverse_transform(
+                &self,
+                codes: &impl hotelling_matrix::AsMatrix<T>,
+            ) -> Result<hotelling_matrix::Matrix<T>, $crate::Error> {
+                self.linear_map().inverse_transform(codes)
+            }
+
+            fn squared_residuals(
+                &self,
+                x: &impl hotelling_matrix::AsMatrix<T>,
+            ) -> Result<alloc::vec::Vec<T>, $crate::Error> {
+                self.linear_map().squared_residuals(x)
+            }
+        }
+    };
+}
+pub(crate) use linear_model;

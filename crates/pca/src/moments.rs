@@ -1,0 +1,262 @@
+//! The mean and covariance of rows that arrive in batches.
+//!
+//! The textbook shortcut E[xxᵀ] − μμᵀ subtracts two huge numbers when the mean is large, and can
+//! lose every digit. Here each run of rows is centred on its own mean while it is multiplied.
+//! Two summaries with shares a and b of the weight, whose means differ by δ, then merge as
+//!
+//! > Q = a·Q₁ + b·Q₂ + ab·δδᵀ   (Chan, Golub and LeVeque 1983),
+//!
+//! which only adds. A batch of m rows takes md² operations and O(d²) memory.
+
+use alloc::vec::Vec;
+
+use hotelling_matrix::parallel::{self, Work};
+use hotelling_matrix::product::{lower_product, mirror_lower_triangle};
+use hotelling_matrix::{AsMatrix, Matrix, MatrixView, Real};
+
+use crate::Error;
+use crate::error::check_order;
+use crate::frame::{Frame, Preprocessing};
+use crate::location::{Location, in_units, unit_of};
+use crate::model::check_width;
+use crate::table::{Table, runs, work_within_run};
+
+/// All that PCA needs to know of a table, in O(d²) memory however many rows it has.
+///
+/// The result is that of one fit to all the rows, up to rounding, however they were divided.
+///
+/// ```
+/// use hotelling_matrix::Matrix;
+/// use hotelling_pca::{Moments, Pca};
+///
+/// let (mut here, mut there) = (Moments::new(2), Moments::new(2));
+/// here.push(&Matrix::from_rows(&[[1e9 + 1.0, 2.0], [1e9 + 2.0, 4.0]]))?;
+/// there.push(&Matrix::from_rows(&[[1e9 + 3.0, 6.0]]))?;
+/// here.merge(&there)?;
+/// assert_eq!(here.covariance(1)?.to_string(), "1  2\n2  4");
+///
+/// let pca: Pca<f64> = Pca::options().fit_moments(&here)?;
+/// assert!((pca.explained_variance()[0] - 5.0).abs() < 1e-14);
+/// # Ok::<(), hotelling_pca::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct Moments {
+    pub(crate) columns: usize,
+    /// `None` until there is a row.
+    pub(crate) summary: Option<Summary<f64>>,
+    /// The ε of the least precise batch.
+    pub(crate) epsilon: f64,
+}
+
+/// The moments of at least one row.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Summary<T> {
+    pub(crate) location: Location,
+    /// Its lower triangle, divided by `count`, is the covariance in the location's units.
+    pub(crate) products: Matrix<T>,
+    pub(crate) count: f64,
+}
+
+impl<T: Real> Summary<T> {
+    fn of(table: Table<'_, T>, work: Work) -> Result<Self, Error> {
+        let location = table.locate(work)?;
+        let centered = table.about(&location);
+        Ok(Self {
+            location,
+            products: lower_product(centered.operand(), work),
+            count: centered.count,
+        })
+    }
+}
+
+impl Summary<f64> {
+    fn absorb<T: Real>(&mut self, other: &Summary<T>) -> Result<(), Error> {
+        let (merged, steps) = self.location.merged(&other.location)?;
+        let convert = |values: &[f64]| {
+            Vec::from_iter(
+                values.iter().zip(&merged.units).map(|(&value, &unit)| in_units(value, unit)),
+            )
+        };
+        let (own, theirs, steps) =
+            (convert(&self.location.units), convert(&other.location.units), convert(&steps));
+        let (a, b) = (self.location.weight / merged.weight, other.location.weight / merged.weight);
+        for (i, (row, their_row)) in
+            self.products.iter_rows_mut().zip(other.products.iter_rows()).enumerate()
+        {
+            let (own_i, their_i, step_i) =
+                (a / self.count * own[i], b / other.count * theirs[i], a * b * steps[i]);
+            let columns = own.iter().zip(&theirs).zip(&steps);
+            for ((q, their_q), ((own_j, their_j), step_j)) in
+                row[..=i].iter_mut().zip(their_row).zip(columns)
+            {
+                *q = own_i * own_j * *q + their_i * their_j * their_q.to_f64() + step_i * step_j;
+            }
+        }
+        (self.location, self.count) = (merged, 1.0);
+        Ok(())
+    }
+}
+
+impl Moments {
+    /// The moments of no rows, for a table with this many columns.
+    pub fn new(columns: usize) -> Self {
+        Self { columns, summary: None, epsilon: f64::EPSILON }
+    }
+
+    /// Adds a batch of m rows, in md² operations. Batches of a few thousand rows are the fastest.
+    ///
+    /// # Errors
+    /// If the batch has the wrong width, is not finite or overflows. Nothing is added then.
+    pub fn push<T: Real>(&mut self, rows: &impl AsMatrix<T>) -> Result<(), Error> {
+        self.push_table(Table::new(rows.as_matrix()))
+    }
+
+    /// Adds a batch in which each row counts as often as its weight says.
+    ///
+    /// # Errors
+    /// Those of [`push`](Self::push), or if there is not one weight of at least 0 for each row.
+    pub fn push_weighted<T: Real>(
+        &mut self,
+        rows: &impl AsMatrix<T>,
+        weights: &[T],
+    ) -> Result<(), Error> {
+        Table::with_weights(rows.as_matrix(), weights, |table| self.push_table(table))
+    }
+
+    pub(crate) fn push_table<T: Real>(&mut self, table: Table<'_, T>) -> Result<(), Error> {
+        check_width(table.x.columns(), self.columns)?;
+        let batch = Self::of(table)?;
+        match self.summary {
+            Some(_) => self.merge(&batch)?,
+            None => *self = batch,
+        }
+        Ok(())
+    }
+
+    pub(crate) fn of<T: Real>(table: Table<'_, T>) -> Result<Self, Error> {
+        let (m, d) = table.x.shape();
+        if d == 0 {
+            return Err(Error::NoColumns);
+        }
+        check_order(d)?;
+        let mut moments = Self { epsilon: T::EPSILON.to_f64(), ..Self::new(d) };
+        let (runs, work) = (runs(m), Work::of([m, d, d / 2 + 16]));
+        let within = work_within_run(work, runs.len(), d);
+        let summarize = |rows| Summary::of(table.rows(rows), within);
+        parallel::in_pool(work, || {
+            parallel::fold_in_order(runs, (work, d * d * size_of::<T>()), summarize, |run| {
+                moments.absorb(&run?)
+            })
+        })
+        .or_else(|error| table.check_finite().and(Err(error)))?;
+        Ok(moments)
+    }
+
+    /// Treats a covariance matrix as the moments of countless rows of mean zero and total weight 1.
+    pub(crate) fn of_covariance<T: Real>(q: MatrixView<'_, T>) -> Result<Self, Error> {
+        hotelling_eigen::check_symmetric(q)?;
+        let d = q.rows();
+        let deviations: Vec<f64> = (0..d).map(|j| Real::sqrt(q[(j, j)].to_f64())).collect();
+        // No correlation exceeds 1 by more than printing explains. A negative variance fails too.
+        let is_bounded =
+            |i: usize, j: usize| q[(i, j)].to_f64().abs() / 1.001 <= deviations[i] * deviations[j];
+        if !(0..d).all(|i| (0..=i).all(|j| is_bounded(i, j))) {
+            return Err(Error::NotCovariance);
+        }
+        let units: Vec<f64> = deviations.into_iter().map(unit_of).collect();
+        let products = Matrix::from_fn(d, d, |i, j| {
+            in_units(in_units(q[(i, j)].to_f64(), units[i]), units[j])
+        });
+        let zeros = alloc::vec![0.0; d];
+        let location =
+            Location { rows: u64::MAX, weight: 1.0, mean: zeros.clone(), remainder: zeros, units };
+        Ok(Self {
+            columns: d,
+            summary: Some(Summary { location, products, count: 1.0 }),
+            epsilon: T::EPSILON.to_f64(),
+        })
+    }
+
+    /// Adds the rows that `other` has seen, in O(d²) operations.
+    ///
+    /// # Errors
+    /// If the widths differ, or the means are so far apart that their difference overflows.
+    pub fn merge(&mut self, other: &Self) -> Result<(), Error> {
+        check_width(other.columns, self.columns)?;
+        if let Some(summary) = &other.summary {
+            self.absorb(summary)?;
+            self.epsilon = self.epsilon.max(other.epsilon);
+        }
+        Ok(())
+    }
+
+    fn absorb<T: Real>(&mut self, other: &Summary<T>) -> Result<(), Error> {
+        match &mut self.summary {
+            Some(summary) => summary.absorb(other)?,
+            None => {
+                let products = other.products.map(|product| product.to_f64() / other.count);
+                self.summary =
+                    Some(Summary { location: other.location.clone(), products, count: 1.0 });
+            }
+        }
+        Ok(())
+    }
+
+    /// The number of columns.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// The number of rows so far, not counting those of weight zero.
+    pub fn rows(&self) -> u64 {
+        self.summary.as_ref().map_or(0, |summary| summary.location.rows)
+    }
+
+    /// The sum of the rows' weights, which is their number if they have none.
+    pub fn total_weight(&self) -> f64 {
+        self.summary.as_ref().map_or(0.0, |summary| summary.location.weight)
+    }
+
+    /// The mean of each column, if there is a row.
+    pub fn mean(&self) -> Option<&[f64]> {
+        self.summary.as_ref().map(|summary| summary.location.mean.as_slice())
+    }
+
+    /// The covariance matrix, with divisor m − `ddof`, in O(d²) operations.
+    ///
+    /// # Errors
+    /// If there are too few rows, no column varies, or the variances are out of range.
+    pub fn covariance(&self, ddof: usize) -> Result<Matrix<f64>, Error> {
+        let frame = self.frame::<f64>(Preprocessing { ddof, ..Preprocessing::default() })?;
+        let all: Vec<usize> = (0..self.columns).collect();
+        Ok(self.in_frame(&frame, &all)?.map(|entry| frame.model_variance(entry)))
+    }
+
+    fn summary(&self) -> Result<&Summary<f64>, Error> {
+        self.summary.as_ref().ok_or(Error::TooFewRows { rows: 0, needed: 2 })
+    }
+
+    pub(crate) fn frame<T: Real>(&self, preprocessing: Preprocessing) -> Result<Frame, Error> {
+        let Summary { location, products, .. } = self.summary()?;
+        Frame::new::<T>(location, (0..self.columns).map(|j| products[(j, j)]), preprocessing)
+    }
+
+    /// The solvers' matrix Q for the given rising `columns`: second moments about the frame's origin.
+    pub(crate) fn in_frame(&self, frame: &Frame, columns: &[usize]) -> Result<Matrix<f64>, Error> {
+        let Summary { location, products, .. } = self.summary()?;
+        let pick = |value: &dyn Fn(usize) -> f64| {
+            Vec::from_iter(columns.iter().map(|&j| value(j) * frame.factors[j]))
+        };
+        let (units, offsets) =
+            (pick(&|j| location.units[j]), pick(&|j| location.mean[j] - frame.mean[j]));
+        let mut q = Matrix::zeros(columns.len(), columns.len());
+        for (i, row) in q.iter_rows_mut().enumerate() {
+            let products = products.row(columns[i]);
+            for (j, entry) in row[..=i].iter_mut().enumerate() {
+                *entry = products[columns[j]] * units[i] * units[j] + offsets[i] * offsets[j];
+            }
+        }
+        mirror_lower_triangle(&mut q);
+        Ok(q)
+    }
+}

@@ -1,0 +1,92 @@
+//! From a solver's answer to a model: constant columns, signs, units, rank and whitening.
+
+use alloc::vec::Vec;
+
+use hotelling_eigen::orient;
+use hotelling_matrix::{Matrix, Real};
+
+use super::{Pca, PcaOptions};
+use crate::frame::Frame;
+use crate::solvers::Spectrum;
+use crate::{Error, Solver};
+
+impl<T: Real> Pca<T> {
+    /// `epsilon` is that of the data, which may be coarser than the model's.
+    pub(crate) fn assemble(
+        options: &PcaOptions,
+        frame: &Frame,
+        spectrum: Spectrum,
+        epsilon: f64,
+    ) -> Result<Self, Error> {
+        let (floor, needs_second_pass) = (spectrum.floor(epsilon), !spectrum.is_resolved(epsilon));
+        let Spectrum { mut values, vectors, solver, convergence } = spectrum;
+        let count = options.wanted(frame)?.fixed().unwrap_or(vectors.rows());
+        let is_partial = matches!(solver, Solver::Krylov | Solver::Randomized);
+        values.resize(if is_partial { count } else { frame.limit }, 0.0);
+
+        let directions = with_constant_columns(vectors, frame, count);
+        let is_real =
+            |&i: &usize| values[i] > floor + frame.rounding_variance(directions.row(i), epsilon);
+        let spectrum: Vec<T> =
+            values.iter().map(|value| T::from_f64(frame.model_variance(value.max(0.0)))).collect();
+        let rank =
+            (0..count).take_while(is_real).take_while(|&i| spectrum[i] >= T::MIN_POSITIVE).count();
+        if options.whiten && rank < count {
+            return Err(Error::Rank { rank, requested: count });
+        }
+        let mut components = directions.cast();
+        orient(&mut components);
+
+        let rounded = |values: &[f64]| values.iter().map(|&value| T::from_f64(value)).collect();
+        // A column that varies must not look constant because its deviation underflows.
+        let deviation = |(&spread, &factor): (&f64, &f64)| match factor {
+            0.0 => T::ZERO,
+            _ => T::from_f64(spread * frame.deviation_unit).max(T::MIN_POSITIVE),
+        };
+        Ok(Self {
+            preprocessing: frame.preprocessing,
+            sample: Some((frame.rows, frame.weight)),
+            mean: rounded(&frame.mean),
+            scale: rounded(&frame.scale),
+            deviations: frame.spreads.iter().zip(&frame.factors).map(deviation).collect(),
+            whitened: options.whiten.then(|| whitening(&components, &spectrum)),
+            total_variance: T::from_f64(frame.model_variance(frame.total_variance())),
+            components,
+            spectrum,
+            rank,
+            needs_second_pass,
+            solver,
+            convergence,
+        })
+    }
+}
+
+/// Puts zeros where the constant columns are, and makes up `count` rows with their axes.
+pub(super) fn with_constant_columns(
+    vectors: Matrix<f64>,
+    frame: &Frame,
+    count: usize,
+) -> Matrix<f64> {
+    let width = frame.mean.len();
+    if frame.varying.len() == width {
+        return vectors;
+    }
+    let mut directions = Matrix::zeros(count, width);
+    for (direction, vector) in directions.iter_rows_mut().zip(vectors.iter_rows()) {
+        frame.varying.iter().zip(vector).for_each(|(&j, &entry)| direction[j] = entry);
+    }
+    let constant = (0..width).filter(|&j| frame.factors[j] == 0.0);
+    (vectors.rows()..count).zip(constant).for_each(|place| directions[place] = 1.0);
+    directions
+}
+
+/// The encoder divides each score by its standard deviation, and the decoder multiplies again.
+pub(crate) fn whitening<T: Real>(components: &Matrix<T>, variances: &[T]) -> [Matrix<T>; 2] {
+    let (mut encoder, mut decoder) = (components.clone(), components.clone());
+    for ((w, r), variance) in encoder.iter_rows_mut().zip(decoder.iter_rows_mut()).zip(variances) {
+        let deviation = variance.sqrt();
+        w.iter_mut().for_each(|entry| *entry /= deviation);
+        r.iter_mut().for_each(|entry| *entry *= deviation);
+    }
+    [encoder, decoder]
+}

@@ -1,0 +1,144 @@
+//! The options of PCA, and its entry points.
+
+use core::ops::ControlFlow;
+
+use hotelling_matrix::{AsMatrix, Real};
+
+use super::{Keep, Pca, SecondPass, Wanted};
+use crate::frame::{Frame, Preprocessing};
+use crate::progress::ignore;
+use crate::table::Table;
+use crate::{Error, Moments, Solver, Step};
+
+/// The settings of a fit, from [`Pca::options`].
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct PcaOptions {
+    pub(crate) keep: Keep,
+    pub(crate) preprocessing: Preprocessing,
+    pub(crate) whiten: bool,
+    pub(crate) solver: Solver,
+    pub(crate) seed: u64,
+}
+
+impl PcaOptions {
+    /// How many components to keep. The default is all.
+    #[doc(alias = "n_components")]
+    pub fn keep(self, keep: Keep) -> Self {
+        Self { keep, ..self }
+    }
+
+    /// Whether to subtract each column's mean, as by default.
+    pub fn center(self, center: bool) -> Self {
+        Self { preprocessing: Preprocessing { center, ..self.preprocessing }, ..self }
+    }
+
+    /// Whether to give every column variance one, as columns in different units need.
+    ///
+    /// Without centring, that is their mean square about zero.
+    #[doc(alias = "scale")]
+    pub fn standardize(self, standardize: bool) -> Self {
+        Self { preprocessing: Preprocessing { standardize, ..self.preprocessing }, ..self }
+    }
+
+    /// Divides variances by m − `ddof`: 1 by default, as in scikit-learn and R, or 0.
+    pub fn ddof(self, ddof: usize) -> Self {
+        Self { preprocessing: Preprocessing { ddof, ..self.preprocessing }, ..self }
+    }
+
+    /// Whether to divide the scores by their standard deviations.
+    pub fn whiten(self, whiten: bool) -> Self {
+        Self { whiten, ..self }
+    }
+
+    /// Chooses the solver for a fit to rows.
+    pub fn solver(self, solver: Solver) -> Self {
+        Self { solver, ..self }
+    }
+
+    /// The seed of whatever is random in the fit. The default is 0.
+    #[doc(alias = "random_state")]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Fits m rows of d features, in O(md·min(m, d)) operations or fewer.
+    ///
+    /// A tall table is not copied, and needs O(d²) memory.
+    ///
+    /// # Errors
+    /// If the table has too few rows, no column that varies, a cell that is not finite or a
+    /// variance out of range; if it has fewer components than asked for; or if whitening would
+    /// divide by a variance of zero.
+    pub fn fit<T: Real>(&self, x: &impl AsMatrix<T>) -> Result<Pca<T>, Error> {
+        self.fit_table(Table::new(x.as_matrix()), &mut ignore)
+    }
+
+    /// Like [`fit`](Self::fit), where each row counts as often as its weight says.
+    ///
+    /// # Errors
+    /// Those of `fit`; if there is not one weight of at least 0 for each row; or if the weights do
+    /// not sum to more than `ddof`.
+    pub fn fit_weighted<T: Real>(
+        &self,
+        x: &impl AsMatrix<T>,
+        weights: &[T],
+    ) -> Result<Pca<T>, Error> {
+        Table::with_weights(x.as_matrix(), weights, |table| self.fit_table(table, &mut ignore))
+    }
+
+    /// Like [`fit`](Self::fit), and shows `observer` each step of an iterative solver.
+    ///
+    /// The objective is the variance explained. If the observer breaks, the model is unconverged.
+    ///
+    /// # Errors
+    /// Those of `fit`.
+    pub fn fit_observed<T: Real>(
+        &self,
+        x: &impl AsMatrix<T>,
+        mut observer: impl FnMut(&Step<'_, T>) -> ControlFlow<()>,
+    ) -> Result<Pca<T>, Error> {
+        self.fit_table(Table::new(x.as_matrix()), &mut observer)
+    }
+
+    /// Fits the rows that `moments` has seen, in O(d³) operations.
+    ///
+    /// Ask the model whether it [needs a second pass](Pca::needs_second_pass).
+    ///
+    /// # Errors
+    /// Those of [`fit`](Self::fit), or if a solver was chosen that needs the rows.
+    pub fn fit_moments<T: Real>(&self, moments: &Moments) -> Result<Pca<T>, Error> {
+        let (frame, spectrum) = self.solve_moments::<T>(moments)?;
+        Pca::assemble(self, &frame, spectrum, moments.epsilon)
+    }
+
+    /// Fits a covariance or correlation matrix, in O(d³) operations. The model's mean is zero.
+    ///
+    /// # Errors
+    /// Those of [`fit_moments`](Self::fit_moments), or if the matrix is not symmetric or not
+    /// positive semi-definite.
+    pub fn fit_covariance<T: Real>(&self, covariance: &impl AsMatrix<T>) -> Result<Pca<T>, Error> {
+        /// Printing a singular matrix to six digits can make an eigenvalue this negative.
+        const ROUNDING: f64 = 1e-5;
+        let moments = Moments::of_covariance(covariance.as_matrix())?;
+        let options = self.clone().center(true).ddof(0);
+        let (frame, spectrum) = options.solve_moments::<T>(&moments)?;
+        if spectrum.values.iter().any(|&value| value < -ROUNDING * spectrum.values[0]) {
+            return Err(Error::NotCovariance);
+        }
+        Ok(Pca { sample: None, ..Pca::assemble(&options, &frame, spectrum, moments.epsilon)? })
+    }
+
+    /// Begins a second pass over the rows that `moments` has seen, in O(d³) operations.
+    ///
+    /// # Errors
+    /// Those of [`fit_moments`](Self::fit_moments).
+    pub fn second_pass<T: Real>(&self, moments: &Moments) -> Result<SecondPass<T>, Error> {
+        SecondPass::new(self, moments)
+    }
+
+    pub(crate) fn wanted<'a>(&self, frame: &'a Frame) -> Result<Wanted<'a>, Error> {
+        self.keep.check(frame.limit)?;
+        Ok(Wanted { keep: self.keep, frame })
+    }
+}

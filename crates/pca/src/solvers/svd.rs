@@ -1,0 +1,55 @@
+//! PCA without squaring: the singular value decomposition of the table itself.
+//!
+//! If Z = Uᵀ·Σ·V then ZᵀZ = Vᵀ·Σ²·V, so the rows of V are the principal directions. A tall Z is
+//! first shrunk to the triangle R of its QR factorisation, which has the same Σ and V. Two
+//! triangles stacked shrink to one again, so that takes O(d²) memory.
+
+use alloc::vec::Vec;
+
+use hotelling_eigen::right_singular_pairs;
+use hotelling_matrix::block::{pieces, stack};
+use hotelling_matrix::parallel::{self, Work};
+use hotelling_matrix::{Matrix, Qr, Real};
+
+use super::{Solver, Spectrum};
+use crate::Error;
+use crate::error::check_order;
+use crate::plain::Wanted;
+use crate::table::Standardized;
+
+pub(crate) fn solve<T: Real>(
+    z: &Standardized<'_, T>,
+    wanted: &Wanted<'_>,
+) -> Result<Spectrum, Error> {
+    let (m, d) = z.shape();
+    check_order(m.min(d))?;
+    let copy = |rows| z.operand().block(rows, 0..d).to_matrix().cast::<f64>();
+    if m <= d {
+        return of_factor(&copy(0..m), z.count, wanted);
+    }
+    let triangle = |rows: Matrix<f64>| Qr::new(&rows).r().clone();
+    let (run, mut r) = ((8 * d).max(1024), Matrix::zeros(0, d));
+    let cost = (Work::of([m, d, d]), (16 * run).saturating_mul(d));
+    parallel::fold_in_order(
+        pieces(0..m, run),
+        cost,
+        |rows| triangle(copy(rows)),
+        |next| {
+            r = triangle(stack(next, &r));
+            Ok::<(), Error>(())
+        },
+    )?;
+    of_factor(&r, z.count, wanted)
+}
+
+/// The wanted eigenpairs of FᵀF / count, without forming it.
+pub(crate) fn of_factor(
+    factor: &Matrix<f64>,
+    count: f64,
+    wanted: &Wanted<'_>,
+) -> Result<Spectrum, Error> {
+    let (singular_values, vectors) = right_singular_pairs(factor.view())?;
+    let values: Vec<f64> = singular_values.iter().map(|value| value * value / count).collect();
+    let kept = Vec::from_iter(0..wanted.count(&values)?.min(vectors.rows()));
+    Ok(Spectrum::direct((values, vectors.select_rows(&kept)), Solver::Svd))
+}
