@@ -3,6 +3,15 @@
 #![no_std]
 
 pub use hotelling_matrix::{AsMatrix, Cholesky, Matrix, MatrixError, MatrixView, Qr, Real};
+pub use hotelling_pca::{
+    Convergence, Error, Keep, LinearMap, Model, Moments, Pca, PcaOptions, SecondPass, Solver, Step,
+    principal_angles,
+};
+
+/// What most programs need, for one `use hotelling::prelude::*`.
+pub mod prelude {
+    pub use crate::{Keep, Matrix, MatrixView, Model, Moments, Pca, Solver};
+}
 
 /// The symmetric eigensolver, its stages one by one, and the singular value decomposition.
 pub mod eigen {
