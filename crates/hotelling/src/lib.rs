@@ -2,6 +2,10 @@
 
 #![no_std]
 
+extern crate alloc;
+
+pub mod patches;
+
 pub use hotelling_matrix::{AsMatrix, Cholesky, Matrix, MatrixError, MatrixView, Qr, Real};
 pub use hotelling_pca::{
     Convergence, Error, Keep, LinearMap, Model, Moments, Pca, PcaOptions, SecondPass, Solver, Step,

@@ -1,0 +1,3 @@
+//! Tests of what the `hotelling` crate adds to its parts.
+
+mod patches;
