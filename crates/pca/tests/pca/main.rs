@@ -1,0 +1,7 @@
+//! PCA and its variants, against the paper's statements and answers from outside our code.
+
+mod hard_tables;
+mod moments;
+mod paper;
+mod refusals;
+mod solvers;

@@ -1,0 +1,60 @@
+//! Rows in batches give what they give at once.
+
+use hotelling_matrix::{Matrix, Random};
+use hotelling_pca::{Error, Moments, Pca};
+use hotelling_testkit::*;
+use proptest::prelude::*;
+
+proptest! {
+    #![proptest_config(seeded(32))]
+
+    #[test]
+    fn merged_shards_equal_one_fit(sizes in prop::collection::vec(0..700usize, 1..6), d in 1..6usize, seed: u64) {
+        let (m, random) = (sizes.iter().sum::<usize>() + 2, &mut Random::new(seed));
+        // A drift gives each shard its own mean, and subtracting the offset again is exact.
+        let x = Matrix::from_fn(m, d, |i, j| 1e12 + random.normal::<f64>() + (i * j) as f64 / 100.0);
+        let (mut whole, mut start) = (Moments::new(d), 0);
+        for size in sizes.into_iter().chain([1, 1]) {
+            let mut shard = Moments::new(d);
+            shard.push(&x.view().block(start..start + size, 0..d)).unwrap();
+            whole.merge(&shard).unwrap();
+            start += size;
+        }
+        let (expected, _) = exact_pca(&x.map(|cell| cell - 1e12), 1);
+        for pca in [Pca::options().fit_moments(&whole).unwrap(), Pca::options().fit(&x).unwrap()] {
+            assert_near(pca.explained_variance(), &expected[..d.min(m - 1)], 1e-13 * expected[0]);
+            prop_assert_eq!(pca.rows(), Some(m as u64));
+        }
+    }
+}
+
+#[test]
+fn a_column_that_is_constant_in_every_shard_may_still_vary() {
+    let mut moments = Moments::new(2);
+    for level in [1e-200, 3e-200] {
+        moments.push(&Matrix::from_rows(&[[level, 0.7], [level, 0.7]])).unwrap();
+    }
+    let pca: Pca<f64> = Pca::options().standardize(true).ddof(0).fit_moments(&moments).unwrap();
+    assert_close(pca.scale(), &[1e-200, 1.0], 1e-15);
+    assert_eq!(pca.constant_features(), [1]);
+}
+
+#[test]
+fn a_refused_batch_adds_nothing() {
+    let mut moments = Moments::new(8);
+    moments.push(&weather()).unwrap();
+    let (before, mut bad) = (moments.clone(), Matrix::<f32>::zeros(9000, 8));
+    bad[(8500, 3)] = f32::INFINITY;
+    assert_eq!(moments.push(&bad), Err(Error::NotFinite { row: 8500, column: 3 }));
+    assert_eq!(moments.merge(&Moments::new(7)), Err(Error::Width { expected: 8, found: 7 }));
+    assert_eq!(moments, before);
+}
+
+#[test]
+fn a_second_pass_over_other_rows_is_refused() {
+    let (x, mut moments) = (weather(), Moments::new(8));
+    moments.push(&x).unwrap();
+    let mut pass = Pca::options().second_pass(&moments).unwrap();
+    pass.push(&x.view().block(0..364, 0..8)).unwrap();
+    assert!(matches!(pass.finish(), Err(Error::InvalidOption { .. })));
+}
