@@ -1,12 +1,27 @@
 //! Figures, benchmarks and checks of the Hotelling workspace: `cargo xtask --help` lists them.
 
+mod figures;
+
+use std::path::{Path, PathBuf};
+
 use clap::Parser;
 
 /// Tasks of the Hotelling workspace.
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask")]
-enum Task {}
+enum Task {
+    /// Draw the figures of the docs, and recompute the numbers of docs/reproduction.md
+    Figures(figures::Options),
+}
 
 fn main() -> anyhow::Result<()> {
-    Task::try_parse().map_or_else(|error| error.exit(), |task| match task {})
+    match Task::parse() {
+        Task::Figures(options) => figures::run(&options),
+    }
+}
+
+/// The root of the workspace.
+fn root() -> PathBuf {
+    let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
+    xtask.parent().unwrap_or(xtask).to_owned()
 }

@@ -124,7 +124,7 @@ impl Chart {
     fn x_ticks(&self, frame: Frame) -> Vec<Tick> {
         let are_apart = |pair: &[Tick]| {
             let names = text::width(&pair[0].1, TEXT) + text::width(&pair[1].1, TEXT);
-            frame.across(pair[1].0) - frame.across(pair[0].0) > names / 2.0 + 8.0
+            frame.across(pair[1].0) - frame.across(pair[0].0) > names / 2.0 + 14.0
         };
         let ticks =
             |sparseness: f64| self.x.ticks(frame.x, frame.area.width / TICK_SPACING / sparseness);

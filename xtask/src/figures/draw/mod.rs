@@ -1,0 +1,95 @@
+//! The figures, one to a file, and the little that they share.
+
+mod boston_loadings;
+mod boston_scatter;
+mod boston_variance;
+mod boston_violin;
+mod centering;
+mod householder_steps;
+mod photograph;
+mod product_tiles;
+mod ql_convergence;
+mod reconstruction_error;
+mod secular_equation;
+mod solver_digits;
+mod temperatures;
+mod two_lines;
+
+use std::f64::consts::PI;
+use std::iter::zip;
+use std::ops::ControlFlow;
+
+use anyhow::Result;
+use hotelling::eigen::SymmetricEigen;
+use hotelling::prelude::*;
+use hotelling_matrix::Random;
+use hotelling_plot::{Axis, Chart, Color, Mark, Picture, Point, Symbol};
+
+use super::data::{Data, standardized_pca};
+
+#[derive(Debug)]
+pub struct Figure {
+    pub file: &'static str,
+    draw: fn(&Data) -> Result<Picture>,
+}
+
+pub const FIGURES: &[Figure] = &[
+    Figure { file: "temperatures.svg", draw: temperatures::draw },
+    Figure { file: "reconstruction-error.svg", draw: reconstruction_error::draw },
+    Figure { file: "photograph.png", draw: photograph::draw },
+    Figure { file: "two-lines.svg", draw: two_lines::draw },
+    Figure { file: "centering.svg", draw: centering::draw },
+    Figure { file: "boston-loadings.svg", draw: boston_loadings::draw },
+    Figure { file: "boston-variance.svg", draw: boston_variance::draw },
+    Figure { file: "boston-violin.svg", draw: boston_violin::draw },
+    Figure { file: "boston-scatter.svg", draw: boston_scatter::draw },
+    Figure { file: "householder-steps.svg", draw: householder_steps::draw },
+    Figure { file: "ql-convergence.svg", draw: ql_convergence::draw },
+    Figure { file: "secular-equation.svg", draw: secular_equation::draw },
+    Figure { file: "solver-digits.svg", draw: solver_digits::draw },
+    Figure { file: "product-tiles.svg", draw: product_tiles::draw },
+];
+
+impl Figure {
+    pub fn name(&self) -> &'static str {
+        self.file.split_once('.').map_or(self.file, |(name, _)| name)
+    }
+
+    /// The contents of the figure's file.
+    pub fn render(&self, data: &Data) -> Result<Vec<u8>> {
+        let picture = (self.draw)(data)?;
+        Ok(if self.file.ends_with(".png") { picture.to_png(1)? } else { picture.to_svg().into() })
+    }
+}
+
+/// The first two entries of each row.
+fn points(table: &Matrix<f64>) -> impl Iterator<Item = Point> {
+    table.iter_rows().map(|row| (row[0], row[1]))
+}
+
+/// A line with a dot at each point, in the colour and symbol of the series at `index`.
+fn dotted_line(points: &[Point], index: usize, name: Option<&str>) -> [Mark; 2] {
+    let color = Color::series(index);
+    let dots = Mark::dots(points.to_vec()).color(color).symbol(Symbol::series(index));
+    [Mark::line(points.to_vec()).color(color), name.into_iter().fold(dots, Mark::named)]
+}
+
+/// The tutorial's scores and the true ones, each with a title and a colour.
+fn boston_scores(data: &Data) -> Result<[(&'static str, Matrix<f64>, Color); 2]> {
+    let pca = standardized_pca(&data.boston)?;
+    Ok([
+        ("As in the tutorial: raw rows", &data.boston * pca.components().transposed(), Color::RED),
+        ("Correct: standardised rows", pca.transform(&data.boston)?, Color::BLUE),
+    ])
+}
+
+/// The matrix that the figures of the eigensolver follow.
+fn symmetric_example() -> Matrix<f64> {
+    Matrix::from_rows(&[
+        [8.0, 3.0, 1.0, 3.0, 1.0],
+        [3.0, 9.0, 3.0, -2.0, 2.0],
+        [1.0, 3.0, 7.0, 1.0, -2.0],
+        [3.0, -2.0, 1.0, 10.0, 4.0],
+        [1.0, 2.0, -2.0, 4.0, 11.0],
+    ])
+}
