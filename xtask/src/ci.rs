@@ -26,6 +26,8 @@ enum Step {
     Docs,
     /// Run the tests
     Test,
+    /// Check the figures and the reproduced numbers
+    Figures,
 }
 
 /// Runs the steps, all of them even if one fails, and prints how each went.
@@ -61,6 +63,7 @@ impl Step {
                 .env("RUSTDOCFLAGS", "-D warnings")
                 .run(),
             Self::Test => cargo("test --workspace").run(),
+            Self::Figures => cargo("xtask figures --check").run(),
         }
     }
 }

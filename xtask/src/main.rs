@@ -1,6 +1,8 @@
 //! Figures, benchmarks and checks of the Hotelling workspace: `cargo xtask --help` lists them.
 
+mod ci;
 mod figures;
+mod process;
 
 use std::path::{Path, PathBuf};
 
@@ -10,12 +12,15 @@ use clap::Parser;
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Run every check that a change must pass
+    Ci(ci::Options),
     /// Draw the figures of the docs, and recompute the numbers of docs/reproduction.md
     Figures(figures::Options),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Ci(options) => ci::run(&options),
         Task::Figures(options) => figures::run(&options),
     }
 }
