@@ -8,8 +8,8 @@ pub mod patches;
 
 pub use hotelling_matrix::{AsMatrix, Cholesky, Matrix, MatrixError, MatrixView, Qr, Real};
 pub use hotelling_pca::{
-    Convergence, Error, Keep, LinearMap, Model, Moments, Pca, PcaOptions, SecondPass, Solver, Step,
-    principal_angles,
+    Baseline, Convergence, Dependency, Error, Keep, LinearMap, Model, Moments, Pca, PcaOptions,
+    SecondPass, Solver, Step, principal_angles,
 };
 
 /// What most programs need, for one `use hotelling::prelude::*`.

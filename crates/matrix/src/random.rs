@@ -3,7 +3,7 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
-use rand_distr::StandardNormal;
+use rand_distr::{ChiSquared, StandardNormal};
 
 use crate::{Matrix, Real};
 
@@ -25,6 +25,11 @@ impl Random {
     /// A draw from the standard normal distribution.
     pub fn normal<T: Real>(&mut self) -> T {
         T::from_f64(self.0.sample(StandardNormal))
+    }
+
+    /// A draw from the χ² distribution, which is zero without degrees of `freedom`.
+    pub fn chi_squared(&mut self, freedom: f64) -> f64 {
+        ChiSquared::new(freedom).map_or(0.0, |law| self.0.sample(law))
     }
 
     /// A matrix of independent standard normal draws.

@@ -102,6 +102,16 @@ pub enum Error {
     /// A matrix given as a covariance has a direction of negative variance.
     #[error("this is not a covariance matrix: it gives some direction a negative variance")]
     NotCovariance,
+    /// A covariance matrix does not say how many rows it came from.
+    #[error(
+        "this needs the number of rows, which a covariance matrix does not tell: fit the rows, or choose by Kaiser's rule or a share of the variance"
+    )]
+    UnknownRows,
+    /// An iterative solver has not found the eigenvalues that it dropped.
+    #[error(
+        "this needs every eigenvalue, and the solver found only the kept ones: give the rule to the fit itself"
+    )]
+    PartialSpectrum,
     /// A solver would need a square matrix that no memory holds.
     #[error(
         "this fit needs a {order} x {order} matrix, and the limit is {limit}: keep a few components and let the solver be chosen"

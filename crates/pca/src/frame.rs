@@ -70,6 +70,8 @@ pub struct Frame {
     pub varying: Vec<usize>,
     /// Turns a root mean square for the solvers into a standard deviation in the model.
     pub deviation_unit: f64,
+    /// The ε of the data or of the model, whichever is coarser.
+    pub(crate) epsilon: f64,
 }
 
 impl Frame {
@@ -127,6 +129,7 @@ impl Frame {
             spreads,
             varying,
             deviation_unit,
+            epsilon: T::EPSILON.to_f64(),
         };
         frame.check_range::<T>(widest)?;
         Ok(frame)

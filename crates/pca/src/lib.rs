@@ -13,6 +13,9 @@
 extern crate alloc;
 
 mod angles;
+mod choose;
+mod diagnostics;
+mod distributions;
 mod error;
 mod frame;
 mod linear;
@@ -25,6 +28,7 @@ mod solvers;
 mod table;
 
 pub use angles::principal_angles;
+pub use diagnostics::{Baseline, Dependency};
 pub use error::Error;
 pub use linear::LinearMap;
 pub use model::Model;

@@ -125,12 +125,12 @@ impl<'a, T: Real> LinearMap<'a, T> {
         }
     }
 
-    fn matrix(&self, values: &'a [T]) -> Result<MatrixView<'a, T>, Error> {
+    pub(crate) fn matrix(&self, values: &'a [T]) -> Result<MatrixView<'a, T>, Error> {
         Ok(MatrixView::from_row_major(values, values.len() / self.mean.len(), self.mean.len())?)
     }
 
     /// Hands `job` the rows as the encoder sees them, centred and scaled but not copied.
-    fn with_standardized<R>(
+    pub(crate) fn with_standardized<R>(
         &self,
         x: MatrixView<'_, T>,
         job: impl FnOnce(Operand<'_, T>) -> R,

@@ -238,7 +238,9 @@ impl Moments {
 
     pub(crate) fn frame<T: Real>(&self, preprocessing: Preprocessing) -> Result<Frame, Error> {
         let Summary { location, products, .. } = self.summary()?;
-        Frame::new::<T>(location, (0..self.columns).map(|j| products[(j, j)]), preprocessing)
+        let frame =
+            Frame::new::<T>(location, (0..self.columns).map(|j| products[(j, j)]), preprocessing)?;
+        Ok(Frame { epsilon: frame.epsilon.max(self.epsilon), ..frame })
     }
 
     /// The solvers' matrix Q for the given rising `columns`: second moments about the frame's origin.

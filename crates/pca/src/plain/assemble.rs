@@ -54,6 +54,7 @@ impl<T: Real> Pca<T> {
             components,
             spectrum,
             rank,
+            epsilon: frame.epsilon,
             needs_second_pass,
             solver,
             convergence,

@@ -47,6 +47,8 @@ pub struct Pca<T> {
     pub(crate) spectrum: Vec<T>,
     pub(crate) total_variance: T,
     pub(crate) rank: usize,
+    /// The ε of the data or of the model, whichever is coarser.
+    pub(crate) epsilon: f64,
     pub(crate) needs_second_pass: bool,
     pub(crate) solver: Solver,
     pub(crate) convergence: Convergence,
@@ -94,6 +96,10 @@ impl<T: Real> Pca<T> {
         &self.spectrum
     }
 
+    pub(crate) fn knows_spectrum(&self) -> bool {
+        !matches!(self.solver, Solver::Krylov | Solver::Randomized)
+    }
+
     /// The reconstruction error that each code length leaves on the fitted rows, from length 0 on.
     ///
     /// It is the sum of the dropped eigenvalues with divisor m, for as far as the spectrum is known.
@@ -101,10 +107,12 @@ impl<T: Real> Pca<T> {
         let per_row =
             self.sample.map_or(1.0, |(_, weight)| 1.0 - self.preprocessing.ddof as f64 / weight);
         let known: f64 = self.spectrum.iter().map(|variance| variance.to_f64()).sum();
-        let is_partial = matches!(self.solver, Solver::Krylov | Solver::Randomized);
         // Adding from the smallest up keeps the digits that subtracting from the total would lose.
-        let mut dropped =
-            if is_partial { (self.total_variance.to_f64() - known).max(0.0) } else { 0.0 };
+        let mut dropped = if self.knows_spectrum() {
+            0.0
+        } else {
+            (self.total_variance.to_f64() - known).max(0.0)
+        };
         let mut errors = Vec::from([T::from_f64(dropped * per_row)]);
         for variance in self.spectrum.iter().rev() {
             dropped += variance.to_f64();

@@ -139,6 +139,6 @@ impl PcaOptions {
 
     pub(crate) fn wanted<'a>(&self, frame: &'a Frame) -> Result<Wanted<'a>, Error> {
         self.keep.check(frame.limit)?;
-        Ok(Wanted { keep: self.keep, frame })
+        Ok(Wanted { keep: self.keep, frame, seed: self.seed })
     }
 }

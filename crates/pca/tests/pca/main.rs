@@ -1,5 +1,8 @@
 //! PCA and its variants, against the paper's statements and answers from outside our code.
 
+mod choose;
+mod dependencies;
+mod diagnostics;
 mod hard_tables;
 mod moments;
 mod paper;

@@ -1,0 +1,204 @@
+//! Hotelling's T² and the squared residual Q: the two ways in which a row can be unusual.
+//!
+//! T² is a row's squared distance from the centre *within* the model, with each direction measured
+//! in its own standard deviations. For PCA that is Σ tᵢ²/λᵢ over the scores t. Q is the squared
+//! distance *from* the model. A large T² is the usual pattern taken to an extreme, and a large Q
+//! breaks the pattern.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use hotelling_eigen::SymmetricEigen;
+use hotelling_matrix::vector::dot;
+use hotelling_matrix::{AsMatrix, Matrix, MatrixView, Real};
+use libm::sqrt;
+
+use super::limits::{self, Residual, Sample};
+use crate::frame::Preprocessing;
+use crate::model::{check_output, check_width};
+use crate::{Error, Model, Moments, Pca};
+
+/// A correlation matrix's eigenvalues under this many ε·λ₁ are taken for rounding.
+const ROUNDING: f64 = 64.0;
+
+/// How the ordinary rows of a model are spread: what T² and the control limits need.
+///
+/// Q itself is [`Model::squared_residuals`]. Both statistics work on one batch of rows at a time.
+/// The limits assume that the rows are independent and normal.
+///
+/// ```
+/// use hotelling_matrix::Matrix;
+/// use hotelling_pca::{Keep, Model, Pca};
+///
+/// let x = Matrix::from_rows(&[[1.0, 1.1], [2.0, 1.9], [3.0, 3.0], [4.0, 4.1], [5.0, 4.9]]);
+/// let pca = Pca::options().keep(Keep::Components(1)).fit(&x)?;
+/// let baseline = pca.baseline();
+/// let t2_limit = baseline.t2_limit_for_new_rows(0.99)?.unwrap();
+/// let q_limit = baseline.q_limit(0.99)?.unwrap();
+///
+/// // One row far along the line, and one off it.
+/// let new = Matrix::from_rows(&[[15.0, 14.8], [2.0, 4.0]]);
+/// let (t2, q) = (baseline.t2(&pca.transform(&new)?)?, pca.squared_residuals(&new)?);
+/// assert!(t2[0] > t2_limit && q[0] < q_limit);
+/// assert!(t2[1] < t2_limit && q[1] > q_limit);
+/// # Ok::<(), hotelling_pca::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct Baseline {
+    /// The mean of each score, and one over its standard deviation, or zero if it has none.
+    mean: Vec<f64>,
+    factors: Vec<f64>,
+    /// Rows that turn standardised scores into uncorrelated ones, unless they are so already.
+    decorrelation: Option<Matrix<f64>>,
+    dimensions: usize,
+    sample: Option<Sample>,
+    residual: Option<Residual>,
+}
+
+impl<T: Real> Pca<T> {
+    /// The baseline of the fitted rows, from the eigenvalues alone, in O(d) operations.
+    ///
+    /// An iterative [solver](Self::solver) does not find the dropped eigenvalues, and leaves Q
+    /// without a limit. [`Baseline::of`] gets one from the rows.
+    pub fn baseline(&self) -> Baseline {
+        let count = self.components.rows();
+        let factor = |i: usize| match (i < self.rank, self.is_whitened()) {
+            (false, _) => 0.0,
+            (true, true) => 1.0,
+            (true, false) => 1.0 / sqrt(self.spectrum[i].to_f64()),
+        };
+        let dropped: Vec<f64> = self.spectrum[count..].iter().map(|value| value.to_f64()).collect();
+        let rounding = crate::choose::ROUNDING * self.epsilon * self.spectrum[0].to_f64();
+        let has_residual = self.knows_spectrum() && dropped.first().is_some_and(|&v| v > rounding);
+        let Preprocessing { center, ddof, .. } = self.preprocessing;
+        Baseline {
+            mean: vec![0.0; count],
+            factors: (0..count).map(factor).collect(),
+            decorrelation: None,
+            dimensions: self.rank,
+            sample: self.sample.map(|(rows, weight)| Sample::new(rows, weight, center, ddof)),
+            residual: has_residual.then(|| Residual::of_eigenvalues(&dropped)),
+        }
+    }
+}
+
+impl Baseline {
+    /// The baseline of any model, from the rows that it was fitted to. It transforms them twice.
+    ///
+    /// # Errors
+    /// Those of [`Model::transform`] and of [`from_moments`](Self::from_moments).
+    pub fn of<T: Real>(model: &impl Model<T>, x: &impl AsMatrix<T>) -> Result<Self, Error> {
+        let codes = model.transform(x)?;
+        let (mut scores, mut residuals) = (Moments::new(codes.columns()), Moments::new(1));
+        scores.push(&codes)?;
+        if codes.columns() < x.as_matrix().columns() {
+            let squares = model.squared_residuals(x)?;
+            residuals.push(&MatrixView::from_row_major(&squares, squares.len(), 1)?)?;
+        }
+        Self::from_moments(&scores, &residuals)
+    }
+
+    /// The same from batches: the moments of the rows' k scores, and of their Q as one column.
+    ///
+    /// Scores may be correlated. If `residuals` has no rows, Q has no limit. It takes O(k³)
+    /// operations.
+    ///
+    /// # Errors
+    /// If there are fewer than two rows of scores, none varies, or `residuals` is not one column.
+    pub fn from_moments(scores: &Moments, residuals: &Moments) -> Result<Self, Error> {
+        check_width(residuals.columns(), 1)?;
+        let frame =
+            scores.frame::<f64>(Preprocessing { standardize: true, ..Default::default() })?;
+        let correlations = scores.in_frame(&frame, &Vec::from_iter(0..scores.columns()))?;
+        let (values, u) = SymmetricEigen::new(&correlations)?.into_parts();
+        let rank = values.partition_point(|&value| value > ROUNDING * scores.epsilon * values[0]);
+        let residual = residuals.summary.as_ref().and_then(|summary| {
+            let (mean, unit) = (summary.location.mean[0], summary.location.units[0]);
+            (mean > 0.0).then(|| Residual::of_moments(mean, unit * sqrt(summary.products[(0, 0)])))
+        });
+        Ok(Self {
+            factors: frame.spreads.iter().zip(&frame.scale).map(|(one, s)| one / s).collect(),
+            decorrelation: Some(Matrix::from_fn(rank, u.columns(), |i, j| {
+                u[(i, j)] / sqrt(values[i])
+            })),
+            dimensions: rank,
+            sample: Some(Sample::new(frame.rows, frame.weight, true, 1)),
+            residual,
+            mean: frame.mean,
+        })
+    }
+
+    /// Hotelling's T² of each row of `scores`, as [`Model::transform`] gives them.
+    ///
+    /// A direction in which the scores do not vary is left out. A row takes O(k) operations for a
+    /// baseline from [`Pca::baseline`], and O(k²) for the others.
+    ///
+    /// # Errors
+    /// If the scores have the wrong width, one is not finite, or the result overflows.
+    #[doc(alias = "mahalanobis", alias = "hotelling")]
+    pub fn t2<T: Real>(&self, scores: &impl AsMatrix<T>) -> Result<Vec<T>, Error> {
+        let scores = scores.as_matrix();
+        let mut z = self.standardized(scores)?;
+        if let Some(decorrelation) = &self.decorrelation {
+            z = &z * decorrelation.transposed();
+        }
+        let squares: Vec<T> = z.iter_rows().map(|row| T::from_f64(dot(row, row))).collect();
+        check_output(scores, MatrixView::from_row_major(&squares, scores.rows(), 1)?)?;
+        Ok(squares)
+    }
+
+    /// Each score in its own standard deviations.
+    pub(super) fn standardized<T: Real>(
+        &self,
+        scores: MatrixView<'_, T>,
+    ) -> Result<Matrix<f64>, Error> {
+        check_width(scores.columns(), self.mean.len())?;
+        Ok(Matrix::from_fn(scores.rows(), scores.columns(), |i, j| {
+            (scores[(i, j)].to_f64() - self.mean[j]) * self.factors[j]
+        }))
+    }
+
+    /// The T² under which a *fitted* row stays with the chance `confidence`, such as 0.99.
+    ///
+    /// There is none if the rows are so few that the model gives them all the same T².
+    ///
+    /// # Errors
+    /// Unless the confidence lies between 0 and 1.
+    pub fn t2_limit(&self, confidence: f64) -> Result<Option<f64>, Error> {
+        check_confidence(confidence)?;
+        Ok(self.degrees().and_then(|k| limits::fitted_t2(confidence, k, self.sample)))
+    }
+
+    /// The same for a row that had no part in the fit. It is higher, most of all after few rows.
+    ///
+    /// # Errors
+    /// Unless the confidence lies between 0 and 1.
+    pub fn t2_limit_for_new_rows(&self, confidence: f64) -> Result<Option<f64>, Error> {
+        check_confidence(confidence)?;
+        Ok(self.degrees().and_then(|k| limits::new_t2(confidence, k, self.sample)))
+    }
+
+    /// The Q under which a row stays with about the chance `confidence`.
+    ///
+    /// There is none if the model drops nothing but rounding. New rows exceed it more often than
+    /// fitted ones, unless those far outnumber the columns.
+    ///
+    /// # Errors
+    /// Unless the confidence lies between 0 and 1.
+    #[doc(alias = "spe")]
+    pub fn q_limit(&self, confidence: f64) -> Result<Option<f64>, Error> {
+        check_confidence(confidence)?;
+        Ok(self.residual.map(|residual| residual.quantile(confidence)))
+    }
+
+    fn degrees(&self) -> Option<f64> {
+        (self.dimensions > 0).then_some(self.dimensions as f64)
+    }
+}
+
+fn check_confidence(confidence: f64) -> Result<(), Error> {
+    if confidence > 0.0 && confidence < 1.0 {
+        return Ok(());
+    }
+    Err(Error::InvalidOption { name: "the confidence", requirement: "above 0 and below 1" })
+}
