@@ -111,6 +111,11 @@ impl Outputs {
         Ok(())
     }
 
+    /// Whether an output goes to standard output.
+    pub fn uses_stdout(&self) -> bool {
+        self.destinations.iter().any(|path| path == Path::new("-"))
+    }
+
     /// Gives every finished file its name.
     ///
     /// # Errors
@@ -147,9 +152,9 @@ fn resolve(path: &Path) -> Result<PathBuf> {
 }
 
 impl OutputFile {
-    /// The path as it was given.
-    pub fn path(&self) -> &Path {
-        &self.path
+    /// Whether this is standard output.
+    pub fn is_stdout(&self) -> bool {
+        matches!(self.sink.get_ref(), Sink::Stdout)
     }
 
     /// Whether the name ends in a dot and `extension`, in any case.

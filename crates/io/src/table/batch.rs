@@ -2,8 +2,10 @@
 
 use hotelling_matrix::{Matrix, MatrixView, Real};
 
+use crate::error::{Error, Result};
+
 /// Consecutive rows of a table, or all of them.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Batch<T> {
     pub(crate) features: usize,
     pub(crate) values: Vec<T>,
@@ -15,7 +17,8 @@ pub struct Batch<T> {
 }
 
 impl<T: Real> Batch<T> {
-    pub(crate) fn new(features: usize) -> Self {
+    /// No rows yet, of so many features.
+    pub fn new(features: usize) -> Self {
         Self {
             features,
             values: Vec::new(),
@@ -34,6 +37,11 @@ impl<T: Real> Batch<T> {
     /// The features, row after row.
     pub fn values(&self) -> &[T] {
         &self.values
+    }
+
+    /// The same, to be changed.
+    pub fn values_mut(&mut self) -> &mut [T] {
+        &mut self.values
     }
 
     /// The features as a matrix, borrowed.
@@ -86,7 +94,14 @@ impl<T: Real> Batch<T> {
         self.label_ends.push(self.label_text.len());
     }
 
-    pub(crate) fn append<U: Real>(&mut self, other: &Batch<U>) {
+    /// Adds the rows of a later batch of the same table.
+    ///
+    /// # Errors
+    /// If the system refuses the memory.
+    pub fn append<U: Real>(&mut self, other: &Batch<U>) -> Result<()> {
+        self.values
+            .try_reserve(other.values.len())
+            .map_err(|_| Error::data("the table does not fit in memory"))?;
         let convert = |value: &U| T::from_f64(value.to_f64());
         self.values.extend(other.values.iter().map(convert));
         self.weights.extend(other.weights.iter().map(convert));
@@ -94,6 +109,7 @@ impl<T: Real> Batch<T> {
         let offset = self.label_text.len();
         self.label_ends.extend(other.label_ends.iter().map(|end| end + offset));
         self.label_text.push_str(&other.label_text);
+        Ok(())
     }
 
     pub(crate) fn truncate(&mut self, rows: usize) {

@@ -16,7 +16,7 @@ pub use options::{Decimal, Delimiter, Dialect, Encoding, Missing, ReadOptions};
 pub use schema::{Precision, Schema};
 pub use screen::Tally;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, printable};
 use crate::npy::{self, NpyReader};
 use crate::source::Source;
 use crate::text::TextReader;
@@ -89,18 +89,44 @@ impl Table {
         self.options.missing = missing;
     }
 
+    /// Makes a pass to find each feature's weighted mean, with which later passes fill its gaps.
+    ///
+    /// # Errors
+    /// As [`for_each_batch`](Self::for_each_batch), or if a feature has no value at all.
+    pub fn fill_with_means(&mut self) -> Result<()> {
+        self.set_missing(Missing::Keep);
+        // A running mean leaves a constant column exactly constant, which a sum would not.
+        let mut running = vec![(0.0, 0.0); self.schema().features.len()];
+        self.for_each_batch(|batch: &Batch<f64>, _| {
+            for row in 0..batch.rows() {
+                let weight = batch.weights().map_or(1.0, |weights| weights[row]);
+                for ((mean, total), value) in running.iter_mut().zip(batch.row(row)) {
+                    if weight > 0.0 && !value.is_nan() {
+                        *total += weight;
+                        *mean += (value - *mean) * (weight / *total);
+                    }
+                }
+            }
+            Ok::<_, Error>(())
+        })?;
+        if let Some(empty) = running.iter().position(|&(_, total)| total == 0.0) {
+            let name = printable(&self.schema().features[empty]);
+            let error = Error::data(format!(
+                "column \"{name}\" has no values, and so no mean; --ignore it"
+            ));
+            return Err(error.in_file(self.source.name()));
+        }
+        self.set_missing(Missing::Fill(running.into_iter().map(|(mean, _)| mean).collect()));
+        Ok(())
+    }
+
     /// Reads every row into memory.
     ///
     /// # Errors
     /// As [`for_each_batch`](Self::for_each_batch).
     pub fn read<T: Real>(&mut self) -> Result<Batch<T>> {
         let mut all = Batch::new(self.schema().features.len());
-        self.for_each_batch(|batch: &Batch<T>, _| {
-            let reserved = all.values.try_reserve(batch.values.len());
-            reserved.map_err(|_| Error::data("the table does not fit in memory"))?;
-            all.append(batch);
-            Ok::<_, Error>(())
-        })?;
+        self.for_each_batch(|batch: &Batch<T>, _| all.append(batch))?;
         Ok(all)
     }
 

@@ -63,7 +63,7 @@ impl TextReader {
         );
         self.ahead = Some(ahead);
         for part in parts {
-            batch.append(&part?);
+            batch.append(&part?)?;
         }
         Ok(!texts.is_empty())
     }
