@@ -1,0 +1,198 @@
+//! The options of every table and of every fit.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use hotelling_io::{Decimal, Delimiter, Encoding, Missing, ReadOptions};
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Reading the file (worked out unless given)")]
+pub struct FormatArgs {
+    /// What separates cells: comma, semicolon, tab, space, or one character
+    #[arg(long, value_name = "MARK")]
+    pub delimiter: Option<Delimiter>,
+
+    /// The decimal mark: point or comma
+    #[arg(long, value_name = "MARK")]
+    pub decimal: Option<Decimal>,
+
+    /// Whether the table starts with column names: yes or no
+    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    pub header: Option<bool>,
+
+    /// Lines to pass over at the start
+    #[arg(long, value_name = "N")]
+    pub skip: Option<u64>,
+
+    /// The sheet of a workbook, by name or by number from 1
+    #[arg(long, value_name = "NAME")]
+    pub sheet: Option<String>,
+
+    /// The text's encoding, such as latin1, if it is not UTF-8 or UTF-16
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<Encoding>,
+}
+
+impl FormatArgs {
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions {
+            delimiter: self.delimiter,
+            decimal: self.decimal,
+            header: self.header,
+            skip: self.skip.unwrap_or(0),
+            sheet: self.sheet.clone(),
+            encoding: self.encoding,
+            ..ReadOptions::default()
+        }
+    }
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Columns and rows")]
+pub struct TableArgs {
+    /// Use only these columns as features
+    #[arg(long, value_name = "A,B")]
+    pub columns: Vec<String>,
+
+    /// Leave these columns out
+    #[arg(long, value_name = "A,B")]
+    pub ignore: Vec<String>,
+
+    /// The column that names each row
+    #[arg(long, value_name = "COLUMN")]
+    pub id: Option<String>,
+
+    /// The column that puts rows into groups, which plots show by colour
+    #[arg(long, value_name = "COLUMN")]
+    pub group: Option<String>,
+
+    /// At a missing cell: stop, drop its row, or use its column's mean [default: refuse, but
+    /// probabilistic and robust PCA estimate it]
+    #[arg(long, value_name = "RULE", ignore_case = true)]
+    pub missing: Option<MissingRule>,
+
+    #[command(flatten)]
+    pub format: FormatArgs,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum MissingRule {
+    Refuse,
+    Drop,
+    Mean,
+}
+
+impl TableArgs {
+    /// `unless_given` is the policy without `--missing`. Means must be found before they can be
+    /// filled in, so that rule starts by keeping the gaps.
+    pub fn options(&self, unless_given: Missing) -> ReadOptions {
+        ReadOptions {
+            columns: self.columns.clone(),
+            ignore: self.ignore.clone(),
+            id: self.id.clone(),
+            group: self.group.clone(),
+            missing: self.missing.map_or(unless_given, |rule| match rule {
+                MissingRule::Refuse => Missing::Refuse,
+                MissingRule::Drop => Missing::Drop,
+                MissingRule::Mean => Missing::Keep,
+            }),
+            ..self.format.options()
+        }
+    }
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "The fit")]
+pub struct FitArgs {
+    /// The number of components
+    #[arg(short = 'k', long = "components", value_name = "N", value_parser = count)]
+    pub k: Option<usize>,
+
+    /// Divide each column by its spread; use this when the columns' units differ
+    #[arg(long)]
+    pub scale: bool,
+
+    /// Do not subtract the columns' means
+    #[arg(long)]
+    pub no_center: bool,
+
+    /// Variances of m rows are divided by m minus this
+    #[arg(long, value_name = "0|1", default_value_t = 1, value_parser = clap::value_parser!(u8).range(0..=1))]
+    pub ddof: u8,
+
+    /// The seed of whatever is random
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+
+    #[command(flatten)]
+    pub results: ResultArgs,
+}
+
+#[derive(Debug, Args)]
+#[command(
+    next_help_heading = "Results (an OUT ending in .npy is a bare matrix, and - is standard output)"
+)]
+pub struct ResultArgs {
+    /// Write each row's scores
+    #[arg(long, value_name = "OUT")]
+    pub scores: Option<PathBuf>,
+
+    /// Write each column's weight in each component
+    #[arg(long, value_name = "OUT")]
+    pub loadings: Option<PathBuf>,
+
+    /// Write a self-contained HTML page
+    #[arg(long, value_name = "OUT")]
+    pub report: Option<PathBuf>,
+
+    /// Write the report's pictures into this folder
+    #[arg(long, value_name = "DIR")]
+    pub plots: Option<PathBuf>,
+
+    /// The format of those pictures
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        default_value = "svg",
+        requires = "plots",
+        ignore_case = true
+    )]
+    pub plot_format: PlotFormat,
+
+    /// Print one JSON object in place of the summary
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum PlotFormat {
+    Svg,
+    Png,
+}
+
+pub(super) fn count(text: &str) -> Result<usize, &'static str> {
+    text.trim().parse().ok().filter(|&count| count > 0).ok_or("expected a whole number from 1")
+}
+
+pub(super) fn not_negative(text: &str) -> Result<f64, &'static str> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|value| (0.0..f64::INFINITY).contains(value))
+        .ok_or("expected a number from 0")
+}
+
+pub(super) fn positive(text: &str) -> Result<f64, &'static str> {
+    not_negative(text).ok().filter(|&value| value > 0.0).ok_or("expected a number above 0")
+}
+
+/// 0.95 or 95%.
+pub(super) fn share(text: &str) -> Result<f64, &'static str> {
+    let value = text
+        .strip_suffix('%')
+        .map_or_else(|| positive(text), |percent| Ok(positive(percent)? / 100.0));
+    value
+        .ok()
+        .filter(|&value| value <= 1.0)
+        .ok_or("expected a share above 0 and up to 1, such as 0.95 or 95%")
+}

@@ -1,0 +1,65 @@
+//! The options of the commands that are not fits of a table.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::shared::{FormatArgs, count};
+
+#[derive(Debug, Args)]
+pub struct EigenArgs {
+    /// A symmetric matrix, with or without names (- is standard input)
+    pub file: PathBuf,
+
+    /// Find only the N largest eigenvalues
+    #[arg(short = 'k', long = "largest", value_name = "N", value_parser = count)]
+    pub k: Option<usize>,
+
+    /// The method for the tridiagonal matrix: implicit QL, or divide and conquer
+    #[arg(long, default_value = "auto", ignore_case = true)]
+    pub solver: EigenSolver,
+
+    /// Write the eigenvectors as rows: CSV, or a bare matrix if the name ends in .npy
+    #[arg(long, value_name = "OUT")]
+    pub vectors: Option<PathBuf>,
+
+    /// Show each Householder reflection and each QL sweep
+    #[arg(long)]
+    pub trace: bool,
+
+    /// Print one JSON object in place of the summary
+    #[arg(long)]
+    pub json: bool,
+
+    #[command(flatten)]
+    pub format: FormatArgs,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum EigenSolver {
+    Auto,
+    Ql,
+    Divide,
+}
+
+#[derive(Debug, Args)]
+pub struct CompressArgs {
+    /// A PNG or a JPEG (- is standard input)
+    pub image: PathBuf,
+
+    /// The numbers kept for each patch
+    #[arg(short = 'k', long = "components", value_name = "N", default_value_t = 15, value_parser = count)]
+    pub k: usize,
+
+    /// The side of a patch, in pixels
+    #[arg(long, value_name = "N", default_value_t = 64, value_parser = count)]
+    pub patch: usize,
+
+    /// Write the rebuilt picture, as .png or .jpg
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+
+    /// Print one JSON object in place of the summary
+    #[arg(long)]
+    pub json: bool,
+}

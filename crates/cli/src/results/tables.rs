@@ -1,0 +1,38 @@
+//! Tables of numbers as outputs.
+
+use anyhow::Result;
+use hotelling::{Matrix, Real};
+use hotelling_io::{Batch, Dialect, OutputFile, Schema, TableWriter};
+
+/// An output with one row for each row of the input, whose labels come first.
+pub struct RowFile<T>(TableWriter<T>);
+
+impl<T: Real> RowFile<T> {
+    pub fn new(file: OutputFile, schema: &Schema, columns: &[String]) -> Result<Self> {
+        Ok(Self(TableWriter::new(file, schema.dialect, &schema.labels, columns)?))
+    }
+
+    pub fn write(&mut self, rows: &Batch<T>, values: &Matrix<T>) -> Result<()> {
+        Ok(self.0.write(values.as_slice(), |row| rows.labels(row))?)
+    }
+
+    pub fn finish(self) -> Result<()> {
+        Ok(self.0.finish()?)
+    }
+}
+
+/// Writes a matrix under the names of its `columns`, and perhaps beside a heading and row names.
+pub fn write_matrix<T: Real>(
+    file: OutputFile,
+    dialect: Dialect,
+    row_names: Option<(&str, &[String])>,
+    columns: &[String],
+    values: &Matrix<T>,
+) -> Result<()> {
+    let heading = Vec::from_iter(row_names.map(|(heading, _)| heading.to_owned()));
+    let mut writer = TableWriter::new(file, dialect, &heading, columns)?;
+    writer.write(values.as_slice(), |row| {
+        row_names.map(|(_, names)| names[row].as_str()).into_iter()
+    })?;
+    Ok(writer.finish()?)
+}
