@@ -8,6 +8,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use hotelling_matrix::block::{BlockMut, pieces};
+use hotelling_matrix::parallel::{self, Work};
 use hotelling_matrix::reflector::{
     Sequence, block_size, reflect_rows_by_block, reflector_in_place,
 };
@@ -57,12 +58,14 @@ impl<T: Real> Reflectors<T> {
 
     pub(crate) fn apply(&self, mut z: Matrix<T>) -> Matrix<T> {
         let (count, order) = z.shape();
-        for block in pieces(2..order, block_size(count, order)) {
-            let length = block.end - 1;
-            let v = self.vectors.view().block(block.clone(), 0..length);
-            let touched = BlockMut::of(&mut z, 0..count, 0..length);
-            reflect_rows_by_block(touched, v, &self.taus[block], Sequence::FirstToLast);
-        }
+        parallel::in_pool(Work::of([count, order, order / 8]), || {
+            for block in pieces(2..order, block_size(count, order)) {
+                let length = block.end - 1;
+                let v = self.vectors.view().block(block.clone(), 0..length);
+                let touched = BlockMut::of(&mut z, 0..count, 0..length);
+                reflect_rows_by_block(touched, v, &self.taus[block], Sequence::FirstToLast);
+            }
+        });
         z
     }
 }

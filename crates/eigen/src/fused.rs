@@ -1,4 +1,4 @@
-//! Householder's reduction for large matrices, in half the passes over half the memory.
+//! Householder's reduction in half the passes over half the memory.
 //!
 //! The steps are those of `householder.rs`, which reads the matrix once for A·v and again to
 //! subtract v wᵀ + w vᵀ. But the next reflector depends on only one row of the updated matrix.
@@ -6,45 +6,38 @@
 //! do both the postponed update and the next product. It takes 4n³/3 operations.
 
 use alloc::vec;
+use core::ops::Range;
 
-use hotelling_matrix::parallel::{self, Work};
 use hotelling_matrix::vector::add_multiple;
-use hotelling_matrix::{LowerTriangle, Matrix, MatrixView, Real};
+use hotelling_matrix::{LowerTriangle, Matrix, Real};
 
 use crate::householder::{rank_two_update, turn_product_into_w};
 use crate::{Reflectors, Tridiagonal};
 
-/// Up to this order the plain reduction is as fast, and it finishes every larger one.
-pub(crate) const PLAIN_ORDER: usize = 12;
-
-/// Reduces the rows of `factor`·A from the last up to `PLAIN_ORDER`. Returns the block above them.
-pub(crate) fn reduce_most<T: Real>(
-    a: MatrixView<'_, T>,
-    factor: T,
+/// Reduces the given rows, from the last up, and returns the block above them.
+pub(crate) fn reduce<T: Real>(
+    a: &mut LowerTriangle<T>,
+    rows: Range<usize>,
     tridiagonal: &mut Tridiagonal<T>,
     reflectors: &mut Reflectors<T>,
 ) -> Matrix<T> {
-    let order = a.rows();
-    let mut a = LowerTriangle::new(a, factor);
     // v and w are the update that the matrix is still owed.
-    let [mut v, mut w, mut next_w, mut current] = [(); 4].map(|()| vec![T::ZERO; order]);
-    parallel::in_pool(Work::of([order, order, order / 20]), || {
-        for row in (PLAIN_ORDER..order).rev() {
-            let current = &mut current[..=row];
-            current.copy_from_slice(a.row(row));
-            add_multiple(current, -v[row], &w[..=row]);
-            add_multiple(current, -w[row], &v[..=row]);
+    let [mut v, mut w, mut next_w, mut current] = [(); 4].map(|()| vec![T::ZERO; rows.end]);
+    for row in rows.clone().rev() {
+        let current = &mut current[..=row];
+        current.copy_from_slice(a.row(row));
+        add_multiple(current, -v[row], &w[..=row]);
+        add_multiple(current, -w[row], &v[..=row]);
 
-            let (next_v, tau, image) = reflectors.make(&current[..row]);
-            (tridiagonal.diagonal[row], tridiagonal.off_diagonal[row - 1]) = (current[row], image);
+        let (next_v, tau, image) = reflectors.make(&current[..row]);
+        (tridiagonal.diagonal[row], tridiagonal.off_diagonal[row - 1]) = (current[row], image);
 
-            a.rank_two_update_and_multiply((&v[..row], &w[..row]), next_v, &mut next_w[..row]);
-            turn_product_into_w(&mut next_w[..row], next_v, tau);
-            v[..row].copy_from_slice(next_v);
-            core::mem::swap(&mut w, &mut next_w);
-        }
-    });
-    let mut rest = Matrix::from_fn(PLAIN_ORDER, PLAIN_ORDER, |i, j| a.row(i.max(j))[i.min(j)]);
+        a.rank_two_update_and_multiply((&v[..row], &w[..row]), next_v, &mut next_w[..row]);
+        turn_product_into_w(&mut next_w[..row], next_v, tau);
+        v[..row].copy_from_slice(next_v);
+        core::mem::swap(&mut w, &mut next_w);
+    }
+    let mut rest = Matrix::from_fn(rows.start, rows.start, |i, j| a.row(i.max(j))[i.min(j)]);
     rank_two_update(&mut rest, &v, &w);
     rest
 }

@@ -10,7 +10,7 @@
 //! ```
 //!
 //! Read `householder.rs`, `shift.rs`, `ql.rs` and `back_transform.rs` in that order, and you have
-//! a whole eigensolver. `fused.rs`, `divide/` and `leading.rs` make it fast for large matrices.
+//! a whole eigensolver. `fused.rs`, `panels.rs`, `divide/` and `leading.rs` make it fast.
 //!
 //! This crate is a part of [`hotelling`](https://docs.rs/hotelling), which re-exports the stable
 //! items. The rest may change in any release.
@@ -41,6 +41,7 @@ mod input;
 mod leading;
 mod observer;
 mod options;
+mod panels;
 mod ql;
 mod reduced;
 mod rotation;

@@ -2,17 +2,22 @@
 
 use alloc::vec::Vec;
 
-use hotelling_matrix::{Matrix, MatrixView, Real, RotatedRows};
+use hotelling_matrix::parallel::{self, Work};
+use hotelling_matrix::{LowerTriangle, Matrix, MatrixView, Real, RotatedRows};
 
-use crate::fused::{self, PLAIN_ORDER};
 use crate::input::{rescale, unit_of_symmetric};
 use crate::observer::Observer;
 use crate::ql::Ql;
 use crate::symmetric::sort_falling;
 use crate::{
-    EigenError, EigenSolver, Reflectors, Rotation, Tridiagonal, divide, householder, leading,
+    EigenError, EigenSolver, Reflectors, Rotation, Tridiagonal, divide, fused, householder,
+    leading, panels,
 };
 
+/// Up to this order the plain reduction is the fastest, and it finishes every larger one.
+const PLAIN_ORDER: usize = 12;
+/// Up to this order the triangle fits the second-level caches, and the fused reduction is.
+const FUSED_ORDER: usize = 448;
 /// From this order on, divide and conquer is faster than QL with eigenvectors,
 const DIVIDE_FOR_VECTORS: usize = 56;
 /// and from this order on without them.
@@ -48,7 +53,13 @@ impl<T: Real> Reduced<T> {
         let (mut tridiagonal, mut reflectors) =
             (Tridiagonal::zeros(order), Reflectors::identity(order));
         let rest = if order > PLAIN_ORDER && observer.callback.is_none() {
-            fused::reduce_most(a, factor, &mut tridiagonal, &mut reflectors)
+            parallel::in_pool(Work::of([order, order, order / 10]), || {
+                let (mut a, fits) = (LowerTriangle::new(a, factor), order.min(FUSED_ORDER));
+                if fits < order {
+                    panels::reduce(&mut a, fits..order, &mut tridiagonal, &mut reflectors);
+                }
+                fused::reduce(&mut a, PLAIN_ORDER..fits, &mut tridiagonal, &mut reflectors)
+            })
         } else {
             Matrix::from_fn(order, order, |i, j| a[(i.max(j), i.min(j))] * factor)
         };

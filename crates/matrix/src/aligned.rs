@@ -7,6 +7,7 @@ use core::ops::{Deref, DerefMut, Range};
 use crate::Real;
 
 const CACHE_LINE_BYTES: usize = 64;
+const PAGE_BYTES: usize = 4096;
 
 #[derive(Debug)]
 pub(crate) struct Aligned<T> {
@@ -17,7 +18,11 @@ pub(crate) struct Aligned<T> {
 impl<T: Real> Aligned<T> {
     pub(crate) fn zeros(length: usize) -> Self {
         let slack = CACHE_LINE_BYTES / size_of::<T>();
-        let values = vec![T::ZERO; length + slack];
+        let mut values = vec![T::ZERO; length + slack];
+        // A fresh page that is read before it is written faults twice, and interrupts other threads.
+        for page in values.chunks_mut(PAGE_BYTES / size_of::<T>()) {
+            page[0] = core::hint::black_box(T::ZERO);
+        }
         let start = values.as_ptr().align_offset(CACHE_LINE_BYTES).min(slack);
         Self { values, used: start..start + length }
     }

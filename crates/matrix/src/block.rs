@@ -1,5 +1,6 @@
 //! Parts of a matrix, borrowed to be changed.
 
+use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::view::Order;
@@ -76,4 +77,18 @@ pub fn stack<T: Real>(top: Matrix<T>, bottom: &Matrix<T>) -> Matrix<T> {
     let mut values = top.into_vec();
     values.extend_from_slice(bottom.as_slice());
     Matrix::from_vec(values, rows, columns).expect("stacked matrices have equal widths")
+}
+
+/// The matrix of the given rows, which are written once and never zeroed first.
+///
+/// # Panics
+/// If they do not have `columns` entries each.
+pub fn matrix_of_rows<T: Real>(
+    rows: impl ExactSizeIterator<Item: Iterator<Item = T>>,
+    columns: usize,
+) -> Matrix<T> {
+    let count = rows.len();
+    let mut values = Vec::with_capacity(count * columns);
+    rows.for_each(|row| values.extend(row));
+    Matrix::from_vec(values, count, columns).expect("rows of the stated width")
 }

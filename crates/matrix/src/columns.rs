@@ -6,8 +6,10 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::block::pieces;
-use crate::kernels::Isa;
+use crate::kernels::{Isa, RUN, move_to_sums};
 use crate::parallel::{self, Work};
+use crate::vector::dot;
+use crate::view::Order;
 use crate::{MatrixView, Operand, Real};
 
 /// Reading a number from memory takes about as long as this many multiply-adds.
@@ -41,8 +43,28 @@ pub fn squares<T: Real>(table: Operand<'_, T>) -> Vec<f64> {
         pieces(0..columns, share).zip(sums.chunks_mut(share)),
         work,
         |(band, sums)| {
-            T::column_squares(Isa::best(), table.block(0..rows, band), sums);
+            add_squares(table.block(0..rows, band), sums);
         },
     );
     sums
+}
+
+fn add_squares<T: Real>(table: Operand<'_, T>, sums: &mut [f64]) {
+    let (rows, columns) = table.shape();
+    if table.order() == Order::ColumnMajor {
+        let mut column = vec![T::ZERO; rows];
+        for (j, sum) in sums.iter_mut().enumerate() {
+            T::read_lines(Isa::best(), &table.block(0..rows, j..j + 1), &mut column, rows.max(1));
+            *sum = column.chunks(4 * RUN).map(|run| dot(run, run).to_f64()).sum();
+        }
+        return;
+    }
+    let (mut run, mut row) = (vec![T::ZERO; columns], vec![T::ZERO; columns]);
+    for rows in pieces(0..rows, RUN) {
+        for i in rows {
+            T::read_lines(Isa::best(), &table.block(i..i + 1, 0..columns), &mut row, columns);
+            run.iter_mut().zip(&row).for_each(|(sum, &x)| *sum += x * x);
+        }
+        move_to_sums(&mut run, sums);
+    }
 }

@@ -3,9 +3,9 @@
 //! Products copy their factors piece by piece into the cache anyway. Subtracting the mean during
 //! that copy costs almost nothing, needs no second table, and loses no digit to a large offset.
 
-use alloc::vec;
 use core::ops::Range;
 
+use crate::kernels::Isa;
 use crate::view::Order;
 use crate::{Matrix, MatrixView, Real};
 
@@ -65,10 +65,8 @@ impl<'a, T: Real> Operand<'a, T> {
             return self.transposed().to_matrix().transposed().to_matrix();
         }
         let (rows, columns) = self.shape();
-        let (mut copy, mut scratch) = (Matrix::zeros(rows, columns), vec![T::ZERO; columns]);
-        for (i, row) in copy.iter_rows_mut().enumerate() {
-            row.copy_from_slice(self.line(i, &mut scratch));
-        }
+        let mut copy = Matrix::zeros(rows, columns);
+        T::read_lines(Isa::best(), &self, copy.as_mut_slice(), columns.max(1));
         copy
     }
 
@@ -83,38 +81,10 @@ impl<'a, T: Real> Operand<'a, T> {
         if self.is_transposed { self.table.order.flipped() } else { self.table.order }
     }
 
-    /// One row or column, whichever [`order`](Self::order) says, centred in `scratch` if need be.
-    #[inline(always)]
-    pub(crate) fn line<'s>(&self, line: usize, scratch: &'s mut [T]) -> &'s [T]
-    where
-        'a: 's,
-    {
-        let values = self.table.line(line);
-        let Some(Centering { mean, remainder, column_factors, row_factors }) = self.centering
-        else {
-            return values;
-        };
-        let centered = &mut scratch[..values.len()];
-        if self.table.order == Order::RowMajor {
-            let columns = mean.iter().zip(remainder).zip(column_factors);
-            for ((out, &x), ((&mean, &rest), &factor)) in
-                centered.iter_mut().zip(values).zip(columns)
-            {
-                *out = ((x - mean) - rest) * factor;
-            }
-            if let Some(factors) = row_factors {
-                centered.iter_mut().for_each(|out| *out *= factors[line]);
-            }
-        } else {
-            let (mean, rest, factor) = (mean[line], remainder[line], column_factors[line]);
-            for (out, &x) in centered.iter_mut().zip(values) {
-                *out = ((x - mean) - rest) * factor;
-            }
-            if let Some(factors) = row_factors {
-                centered.iter_mut().zip(factors).for_each(|(out, &factor)| *out *= factor);
-            }
-        }
-        centered
+    /// The table as it lies in memory, and what is to be done to it.
+    #[inline]
+    pub(crate) fn parts(&self) -> (MatrixView<'a, T>, Option<Centering<'a, T>>) {
+        (self.table, self.centering)
     }
 }
 

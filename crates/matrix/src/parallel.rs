@@ -13,8 +13,11 @@ use rayon::prelude::*;
 pub struct Work(f64);
 
 impl Work {
-    /// About 50 µs: less than this is over before a sleeping thread can help.
-    const WORTH_SHARING: f64 = 1e6;
+    /// About 150 µs: less than this is over before a sleeping thread can help.
+    const WORTH_SHARING: f64 = 3e6;
+
+    /// A job that is never shared.
+    pub const NONE: Self = Self(0.0);
 
     /// A job that is always worth sharing.
     pub const LARGE: Self = Self(f64::INFINITY);

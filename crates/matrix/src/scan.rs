@@ -1,13 +1,11 @@
 //! Looking over a whole matrix before work begins.
 
 use crate::block::pieces;
-use crate::view::Order;
 use crate::{MatrixView, Real, vector};
 
 fn lines<'a, T: Real>(a: MatrixView<'a, T>) -> impl Iterator<Item = &'a [T]> {
-    let (rows, columns) = a.shape();
-    let count = if a.order == Order::RowMajor { rows } else { columns };
-    (0..if rows.min(columns) == 0 { 0 } else { count }).map(move |line| a.line(line))
+    // A matrix without entries may still have very many lines.
+    (0..a.lines()).map(move |line| a.line(line)).take_while(|line| !line.is_empty())
 }
 
 /// The row and column of the first entry, in reading order, that is infinite or NaN.

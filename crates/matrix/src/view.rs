@@ -144,6 +144,11 @@ impl<'a, T: Real> MatrixView<'a, T> {
         copy
     }
 
+    #[inline]
+    pub(crate) fn lines(&self) -> usize {
+        self.order.by_line(self.rows, self.columns).0
+    }
+
     /// One row or one column, whichever lies unbroken in memory.
     #[inline]
     pub(crate) fn line(&self, line: usize) -> &'a [T] {

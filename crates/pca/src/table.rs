@@ -215,5 +215,5 @@ pub(crate) fn runs(length: usize) -> Vec<Range<usize>> {
 /// The work that one of `count` runs may share out: none if the runs keep every thread busy.
 pub(crate) fn work_within_run(work: Work, count: usize, order: usize) -> Work {
     // Beyond this order the runs' results are too large to hold many at once.
-    if count < work.threads() || order > 1024 { work } else { Work::of([0]) }
+    if count < work.threads() || order > 1024 { work } else { Work::NONE }
 }

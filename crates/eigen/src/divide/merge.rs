@@ -9,6 +9,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use hotelling_matrix::block::matrix_of_rows;
 use hotelling_matrix::parallel::{self, Work};
 use hotelling_matrix::product::product;
 use hotelling_matrix::vector::{largest_magnitude, normalize};
@@ -86,13 +87,10 @@ fn fit_z_to_roots<T: Real>(z: &mut [T], poles: &[T], roots: &[Root<T>]) {
 
 /// The unit vector along zⱼ / (dⱼ − λ) for each root, one to a row.
 fn secular_vectors<T: Real>(z: &[T], poles: &[T], roots: &[Root<T>]) -> Matrix<T> {
-    let mut vectors = Matrix::zeros(roots.len(), poles.len());
-    for (vector, root) in vectors.iter_rows_mut().zip(roots) {
-        for (entry, (&z, &pole)) in vector.iter_mut().zip(z.iter().zip(poles)) {
-            *entry = z / root.distance_to(pole);
-        }
-        normalize(vector);
-    }
+    let entries =
+        |&root: &Root<T>| z.iter().zip(poles).map(move |(&z, &pole)| z / root.distance_to(pole));
+    let mut vectors = matrix_of_rows(roots.iter().map(entries), poles.len());
+    vectors.iter_rows_mut().for_each(|vector| _ = normalize(vector));
     vectors
 }
 
@@ -109,19 +107,15 @@ impl<T: Real> Half<T> {
     fn gather(remaining: &[Pole], half: usize, all: &[&mut [T]], columns: Range<usize>) -> Self {
         let poles: Vec<usize> =
             (0..remaining.len()).filter(|&j| remaining[j].reaches[half]).collect();
-        let mut vectors = Matrix::zeros(poles.len(), columns.len());
-        for (vector, &j) in vectors.iter_rows_mut().zip(&poles) {
-            vector.copy_from_slice(&all[remaining[j].index][columns.clone()]);
-        }
+        let rows = poles.iter().map(|&j| all[remaining[j].index][columns.clone()].iter().copied());
+        let vectors = matrix_of_rows(rows, columns.len());
         Self { columns, poles, vectors }
     }
 
     /// Writes this half of the combinations that the rows of `coefficients` describe.
     fn combine(&self, coefficients: &Matrix<T>, places: &mut [&mut [T]]) {
-        let mut own = Matrix::zeros(coefficients.rows(), self.poles.len());
-        for (own, all) in own.iter_rows_mut().zip(coefficients.iter_rows()) {
-            own.iter_mut().zip(&self.poles).for_each(|(entry, &j)| *entry = all[j]);
-        }
+        let rows = coefficients.iter_rows().map(|all| self.poles.iter().map(|&j| all[j]));
+        let own = matrix_of_rows(rows, self.poles.len());
         for (place, combined) in places.iter_mut().zip(product(&own, &self.vectors).iter_rows()) {
             place[self.columns.clone()].copy_from_slice(combined);
         }

@@ -5,16 +5,15 @@ use alloc::vec;
 use fearless_simd::prelude::*;
 
 use super::lanes::Lanes;
-use super::vector::dot;
+use crate::MatrixView;
 use crate::block::pieces;
 use crate::view::Order;
-use crate::{MatrixView, Operand};
 
 /// Rows summed in the table's precision before the sum moves to `f64`.
-const RUN: usize = 64;
+pub(crate) const RUN: usize = 64;
 
 #[inline(always)]
-fn move_to_sums<T: Lanes>(run: &mut [T], sums: &mut [f64]) {
+pub(crate) fn move_to_sums<T: crate::Real>(run: &mut [T], sums: &mut [f64]) {
     for (sum, part) in sums.iter_mut().zip(run) {
         *sum += core::mem::take(part).to_f64();
     }
@@ -50,29 +49,6 @@ pub(super) fn column_offsets<S: Simd, T: Lanes>(
                 for (&x, i) in table.line(j)[rows.clone()].iter().zip(rows.clone()) {
                     add_offset(x - origin[j], weight(i), sum, peak);
                 }
-            }
-        }
-        move_to_sums(&mut run, sums);
-    }
-}
-
-#[inline(always)]
-pub(super) fn column_squares<S: Simd, T: Lanes>(simd: S, table: Operand<'_, T>, sums: &mut [f64]) {
-    let (rows, columns) = table.shape();
-    if table.order() == Order::ColumnMajor {
-        let mut scratch = vec![T::ZERO; rows];
-        for (j, sum) in sums.iter_mut().enumerate() {
-            for run in table.line(j, &mut scratch).chunks(4 * RUN) {
-                *sum += dot(simd, run, run).to_f64();
-            }
-        }
-        return;
-    }
-    let (mut run, mut scratch) = (vec![T::ZERO; columns], vec![T::ZERO; columns]);
-    for rows in pieces(0..rows, RUN) {
-        for i in rows {
-            for (sum, &x) in run.iter_mut().zip(table.line(i, &mut scratch)) {
-                *sum += x * x;
             }
         }
         move_to_sums(&mut run, sums);

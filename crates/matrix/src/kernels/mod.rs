@@ -8,7 +8,6 @@
 mod columns;
 mod lanes;
 mod pack;
-mod product;
 mod rank_two;
 mod rotations;
 #[cfg(test)]
@@ -16,12 +15,12 @@ mod tests;
 mod tile;
 mod vector;
 
-use core::ops::Range;
-
 use fearless_simd::{Level, dispatch};
 
-pub(crate) use rank_two::diagonal_block;
+pub(crate) use columns::{RUN, move_to_sums};
+pub(crate) use rank_two::{Band, diagonal_block, row_start};
 pub(crate) use rotations::{QueuedRotation, strip_width};
+pub(crate) use tile::{DEPTH, Target};
 
 use crate::block::BlockMut;
 use crate::{MatrixView, Operand};
@@ -51,7 +50,7 @@ macro_rules! kernels {
         impl Kernels for $real {$(
             #[inline(never)]
             fn $name(isa: Isa, $($argument: $type),*) $(-> $result)? {
-                dispatch!(isa.0, simd => $module::$name(simd, $($argument),*))
+                dispatch!(isa.0, simd => $module::$name::<_, $real>(simd, $($argument),*))
             }
         )*}
     };
@@ -68,11 +67,12 @@ kernels! {
         table: MatrixView<'_, Self>, origin: &[Self], weights: Option<&[Self]>,
         sums: &mut [f64], peaks: &mut [Self]
     );
-    columns::column_squares(table: Operand<'_, Self>, sums: &mut [f64]);
-    product::add_product(c: &mut [&mut [Self]], alpha: Self, a: Operand<'_, Self>, b: Operand<'_, Self>);
-    product::add_lower_product(c: &mut [&mut [Self]], first_row: usize, a: Operand<'_, Self>);
-    rank_two::rank_two_update_and_multiply(
-        entries: &mut [Self], rows: Range<usize>, vectors: [&[Self]; 3], y: &mut [Self]
-    );
+    pack::read_lines(block: &Operand<'_, Self>, lines: &mut [Self], stride: usize);
+    pack::pack_rows(rows: &[Self], stride: usize, panels: &mut [Self], depth: usize);
+    pack::pack_columns(columns: &[Self], depth: usize, panel: &mut [Self]);
+    tile::tile_shape() -> (usize, usize);
+    tile::multiply_rows(sliver: &[Self], target: Target<'_, '_, Self>);
+    tile::multiply_packed(packed: &[Self], first_row: usize, target: Target<'_, '_, Self>);
+    rank_two::multiply_band(band: Band<'_, Self>, update: Option<[&[Self]; 2]>, x: &[Self], y: &mut [Self]);
     rotations::apply_rotations(strip: &mut [Self], queue: &[QueuedRotation<Self>]);
 }

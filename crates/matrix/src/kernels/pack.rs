@@ -5,42 +5,82 @@
 //!  h i j | k l m | n    →     └─ panel ─┘
 //! ```
 
+use fearless_simd::prelude::*;
+
 use super::lanes::Lanes;
+use super::tile::tile_shape;
 use crate::Operand;
 use crate::view::Order;
 
-/// Packs `block` into panels of `width` columns, padded with zeros. Centring happens here.
+/// Copies the lines of `block` to places `stride` apart, and centres them on the way.
 ///
-/// `scratch` must hold a row and a column of the block.
+/// The compiler turns these loops into vectors by itself.
 #[inline(always)]
-pub(super) fn pack<'p, T: Lanes>(
-    block: Operand<'_, T>,
-    width: usize,
-    panels: &'p mut [T],
-    scratch: &mut [T],
-) -> &'p [T] {
-    let (depth, columns) = block.shape();
-    let (whole, ragged) = (columns / width, columns % width);
-    let panels = &mut panels[..depth * columns.next_multiple_of(width)];
-    panels[whole * depth * width..].fill(T::ZERO);
-    if block.order() == Order::RowMajor {
-        for p in 0..depth {
-            let row = block.line(p, scratch);
-            for (panel, part) in row.chunks_exact(width).enumerate() {
-                panels[(panel * depth + p) * width..][..width].copy_from_slice(part);
+pub(super) fn read_lines<S: Simd, T: Lanes>(
+    _: S,
+    block: &Operand<'_, T>,
+    lines: &mut [T],
+    stride: usize,
+) {
+    let (table, centering) = block.parts();
+    for (index, line) in lines.chunks_mut(stride).take(table.lines()).enumerate() {
+        let values = table.line(index);
+        let line = &mut line[..values.len()];
+        let Some(centering) = centering else {
+            line.copy_from_slice(values);
+            continue;
+        };
+        let (mean, remainder, factors) =
+            (centering.mean, centering.remainder, centering.column_factors);
+        if table.order == Order::RowMajor {
+            let weight = centering.row_factors.map_or(T::ONE, |weights| weights[index]);
+            let (mean, remainder, factors) =
+                (&mean[..line.len()], &remainder[..line.len()], &factors[..line.len()]);
+            for j in 0..line.len() {
+                line[j] = ((values[j] - mean[j]) - remainder[j]) * factors[j] * weight;
             }
-            if ragged > 0 {
-                panels[(whole * depth + p) * width..][..ragged]
-                    .copy_from_slice(&row[whole * width..]);
-            }
-        }
-    } else {
-        for j in 0..columns {
-            let panel = &mut panels[j / width * depth * width..][..depth * width];
-            for (row, &value) in panel.chunks_exact_mut(width).zip(block.line(j, scratch)) {
-                row[j % width] = value;
+        } else {
+            let (mean, remainder, factor) = (mean[index], remainder[index], factors[index]);
+            for i in 0..line.len() {
+                let weight = centering.row_factors.map_or(T::ONE, |weights| weights[i]);
+                line[i] = ((values[i] - mean) - remainder) * factor * weight;
             }
         }
     }
-    panels
+}
+
+/// Deals rows, each padded to `stride`, to consecutive panels of `depth` rows.
+#[inline(always)]
+pub(super) fn pack_rows<S: Simd, T: Lanes>(
+    simd: S,
+    rows: &[T],
+    stride: usize,
+    panels: &mut [T],
+    depth: usize,
+) {
+    let ((_, width), count) = (tile_shape::<S, T>(simd), rows.len() / stride);
+    for first in (0..stride).step_by(width) {
+        for (p, place) in
+            panels[first * depth..][..count * width].chunks_exact_mut(width).enumerate()
+        {
+            place.copy_from_slice(&rows[p * stride + first..][..width]);
+        }
+    }
+}
+
+/// Turns a panel's worth of columns, each `depth` long, into the panel. All widths are even.
+#[inline(always)]
+pub(super) fn pack_columns<S: Simd, T: Lanes>(
+    simd: S,
+    columns: &[T],
+    depth: usize,
+    panel: &mut [T],
+) {
+    let (_, width) = tile_shape::<S, T>(simd);
+    for (pair, columns) in columns.chunks_exact(2 * depth).take(width / 2).enumerate() {
+        let (left, right) = columns.split_at(depth);
+        for (row, (&left, &right)) in panel.chunks_exact_mut(width).zip(left.iter().zip(right)) {
+            row[2 * pair..2 * pair + 2].copy_from_slice(&[left, right]);
+        }
+    }
 }

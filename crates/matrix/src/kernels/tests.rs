@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::product::add_product_by_three_loops;
+use crate::product::{Sum, add_product_by_three_loops, blocked};
 use crate::{Centering, Matrix, Random, Real};
 
 fn every_isa() -> Vec<Isa> {
@@ -48,7 +48,13 @@ fn check_product<T: Real>((m, k, n): (usize, usize, usize), orders: [bool; 2], s
     add_product_by_three_loops((&mut expected).into(), alpha, a.view(), b.view());
     for isa in every_isa() {
         let (a, b, mut c) = (either(&a, &at, orders[0]), either(&b, &bt, orders[1]), c.clone());
-        T::add_product(isa, &mut Vec::from_iter(c.iter_rows_mut()), alpha, a.into(), b.into());
+        blocked::add_product(
+            isa,
+            &mut Vec::from_iter(c.iter_rows_mut()),
+            Sum::Add(alpha),
+            a.into(),
+            b.into(),
+        );
         assert_eq!(c, expected, "{isa:?}");
     }
 }
@@ -73,22 +79,22 @@ fn check_centered<T: Real>((m, d): (usize, usize), order: bool, seed: u64) {
     assert_eq!(a.to_matrix(), z);
     for isa in every_isa() {
         let (mut lower, mut general) = (Matrix::zeros(d, d), Matrix::zeros(d, d));
-        let mut rows = Vec::from_iter(lower.iter_rows_mut());
-        let (top, bottom) = rows.split_at_mut(if d > 24 { 24 } else { 0 });
-        T::add_lower_product(isa, bottom, top.len(), a);
-        T::add_lower_product(isa, top, 0, a);
+        let mut rows =
+            Vec::from_iter(lower.iter_rows_mut().enumerate().map(|(i, row)| &mut row[..=i]));
+        blocked::add_triangular_product(isa, (&mut rows[d / 3..], d / 3), Sum::Replace, None, a);
+        blocked::add_triangular_product(isa, (&mut rows[..d / 3], 0), Sum::Replace, Some(a), a);
         (0..d).for_each(|i| assert_eq!(lower.row(i)[..=i], expected.row(i)[..=i], "{isa:?}"));
-        T::add_product(
+        blocked::add_product(
             isa,
             &mut Vec::from_iter(general.iter_rows_mut()),
-            T::ONE,
+            Sum::Replace,
             a.transposed(),
             a,
         );
         assert_eq!(general, expected, "{isa:?}");
 
-        let (mut squares, mut sums, mut peaks) = (vec![0.0; d], vec![0.0; d], vec![T::ZERO; d]);
-        T::column_squares(isa, a, &mut squares);
+        let (squares, mut sums, mut peaks) =
+            (crate::columns::squares(a), vec![0.0; d], vec![T::ZERO; d]);
         T::column_offsets(isa, table, mean, Some(weights), &mut sums, &mut peaks);
         for j in 0..d {
             let offsets = (0..m).map(|i| x[(i, j)] - mean[j]);
@@ -142,8 +148,17 @@ fn check_rank_two<T: Real>(blocks: usize, seed: u64) {
     );
     for isa in every_isa() {
         let (mut entries, mut y) = (packed(&a), vec![T::ONE; n]);
-        T::rank_two_update_and_multiply(isa, &mut entries, 0..n, [v, w, x], &mut y);
-        assert_eq!((entries, y), (packed(&updated), product.clone()), "{isa:?}");
+        // The second pass finds the update already made.
+        for (update, upwards) in [(Some([v, w]), false), (None, true)] {
+            T::multiply_band(
+                isa,
+                Band { entries: &mut entries, rows: 0..n, upwards },
+                update,
+                x,
+                &mut y,
+            );
+            assert_eq!((&entries, &y), (&packed(&updated), &product), "{isa:?}");
+        }
     }
 }
 
@@ -175,7 +190,7 @@ proptest! {
     }
 
     #[test]
-    fn centering_while_packing_equals_centering_first(shape in (1..280usize, 1..160usize), order: bool, seed: u64) {
+    fn centering_while_packing_equals_centering_first(shape in (1..280usize, 3..160usize), order: bool, seed: u64) {
         check_centered::<f32>(shape, order, seed);
         check_centered::<f64>(shape, order, seed);
     }

@@ -1,72 +1,135 @@
 //! The innermost loop of every product: one tile of the result, held in registers.
 //!
 //! A tile is `ROWS` high and `VECTORS` vectors wide. Each step loads one row of a panel of B and
-//! one number from each row of A, and does `ROWS · VECTORS` fused multiply-adds with them. The
-//! tile is as large as the registers allow, since that gives the most arithmetic for each load.
+//! one number from each row of a sliver of A, and does `ROWS · VECTORS` fused multiply-adds with
+//! them. The tile is as large as the registers allow: that gives the most arithmetic for a load.
 
 use fearless_simd::prelude::*;
 
 use super::lanes::{Lanes, lanes, load, splat, store};
+use crate::product::Sum;
 
-/// The most numbers in a row of any tile: three 512-bit vectors of `f32`.
-const WIDEST: usize = 48;
+/// The most terms that are summed in registers before a tile is added to C.
+pub(crate) const DEPTH: usize = 256;
+/// No instruction set has a higher tile than this, nor a wider one in vectors or in numbers.
+const MOST: Tile = Tile { rows: 8, vectors: 3, width: 48 };
 
-/// Calls a kernel with the tile that suits the instruction set. `ROWS` divides the tile's width.
-macro_rules! with_tile {
-    ($kernel:ident::<$S:ty, $T:ty>($($argument:expr),*)) => {
-        if const { size_of::<<$T as Lanes>::Vector<$S>>() == 64 } {
-            $kernel::<$S, $T, 8, 3>($($argument),*) // AVX-512: 24 sums in 32 registers
-        } else if const { size_of::<<$T as Lanes>::Vector<$S>>() == 32 } {
-            $kernel::<$S, $T, 4, 3>($($argument),*) // AVX2: 12 sums in 16 registers
-        } else if const { cfg!(target_arch = "aarch64") } {
-            $kernel::<$S, $T, 6, 3>($($argument),*) // NEON: 18 sums in 32 registers
-        } else {
-            $kernel::<$S, $T, 4, 2>($($argument),*) // No FMA: products need registers too
-        }
-    };
+/// The shape of a tile.
+struct Tile {
+    rows: usize,
+    vectors: usize,
+    width: usize,
 }
-pub(super) use with_tile;
 
-/// The sums Σₚ aᵢₚ bₚⱼ of one tile. `a` yields the columns of A's rows, and `panel` is packed.
+/// Every shape leaves a few registers free, or the compiler would keep a sum in memory.
+const fn tile_of<S: Simd, T: Lanes>() -> Tile {
+    let (rows, vectors) = match lanes::<S, T>() * size_of::<T>() {
+        64 => (8, 3),                                 // AVX-512: 24 sums in 32 registers
+        32 => (6, 2),                                 // AVX2: 12 sums in 16 registers
+        _ if cfg!(target_arch = "aarch64") => (6, 3), // NEON: 18 sums in 32 registers
+        _ => (4, 2),                                  // Without FMA, products need registers too
+    };
+    Tile { rows, vectors, width: vectors * lanes::<S, T>() }
+}
+
+/// The height and the width of a tile.
 #[inline(always)]
-pub(super) fn multiply<S: Simd, T: Lanes, const ROWS: usize, const VECTORS: usize>(
+pub(super) fn tile_shape<S: Simd, T: Lanes>(_: S) -> (usize, usize) {
+    let Tile { rows, width, .. } = const { tile_of::<S, T>() };
+    (rows, width)
+}
+
+/// The part of C that one sliver of A contributes to, and the packed panels of B that it meets.
+#[derive(Debug)]
+pub struct Target<'a, 'c, T> {
+    /// A tile's rows, or fewer at the end of C. What overhangs a row is dropped.
+    pub(crate) rows: &'a mut [&'c mut [T]],
+    pub(crate) first_column: usize,
+    pub(crate) sum: Sum<T>,
+    pub(crate) panels: &'a [T],
+    pub(crate) depth: usize,
+}
+
+/// For a sliver whose rows lie `DEPTH` apart.
+#[inline(always)]
+pub(super) fn multiply_rows<S: Simd, T: Lanes>(simd: S, sliver: &[T], target: Target<'_, '_, T>) {
+    let sliver = &sliver[..const { tile_of::<S, T>().rows * DEPTH }];
+    multiply(
+        simd,
+        target,
+        #[inline(always)]
+        |i, p| sliver[i * DEPTH + p],
+    );
+}
+
+/// For the sliver from `first_row` on, where Aᵀ is packed in panels just as B is.
+#[inline(always)]
+pub(super) fn multiply_packed<S: Simd, T: Lanes>(
     simd: S,
-    a: impl Iterator<Item = [T; ROWS]>,
-    panel: &[T],
-) -> [[T::Vector<S>; VECTORS]; ROWS] {
-    let mut sums = [[splat(simd, T::ZERO); VECTORS]; ROWS];
-    for (a, b) in a.zip(panel.chunks_exact(VECTORS * lanes::<S, T>())) {
-        for (row, a) in sums.iter_mut().zip(a) {
-            for (j, sum) in row.iter_mut().enumerate() {
-                *sum = splat(simd, a).mul_add(load(simd, b, j), *sum);
+    packed: &[T],
+    first_row: usize,
+    target: Target<'_, '_, T>,
+) {
+    let Tile { rows, width, .. } = const { tile_of::<S, T>() };
+    let length = (target.depth - 1) * width + 1;
+    let mut lines = [packed; MOST.rows];
+    for (i, line) in lines[..rows].iter_mut().enumerate() {
+        // Past the end of C, any row will do.
+        let row = first_row + i.min(target.rows.len() - 1);
+        *line = &packed[row / width * width * target.depth + row % width..][..length];
+    }
+    multiply(
+        simd,
+        target,
+        #[inline(always)]
+        |i, p| lines[i][p * width],
+    );
+}
+
+/// Adds α·Σₚ a(i, p)·bₚⱼ to each tile of the target.
+#[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "only constant indices keep the sums in registers")]
+fn multiply<S: Simd, T: Lanes>(simd: S, target: Target<'_, '_, T>, a: impl Fn(usize, usize) -> T) {
+    let Tile { rows, vectors, width } = const { tile_of::<S, T>() };
+    let depth = target.depth.min(DEPTH);
+    for (index, panel) in target.panels.chunks_exact(depth * width).enumerate() {
+        let mut sums = [[splat(simd, T::ZERO); MOST.vectors]; MOST.rows];
+        for p in 0..depth {
+            let b = &panel[p * width..p * width + width];
+            for i in 0..rows {
+                let a = splat(simd, a(i, p));
+                for j in 0..vectors {
+                    sums[i][j] = a.mul_add(load(simd, b, j), sums[i][j]);
+                }
+            }
+        }
+        let column = target.first_column + index * width;
+        let alpha = splat(simd, target.sum.factor());
+        for i in 0..rows {
+            let Some(row) = target.rows.get_mut(i) else { break };
+            if let Some(row) = row.get_mut(column..column + width) {
+                for j in 0..vectors {
+                    let old = if let Sum::Add(_) = target.sum {
+                        load(simd, row, j)
+                    } else {
+                        splat(simd, T::ZERO)
+                    };
+                    store(old + alpha * sums[i][j], row, j);
+                }
+            } else if let Some(row) = row.get_mut(column..) {
+                let mut spilled = [T::ZERO; MOST.width];
+                for j in 0..vectors {
+                    store::<S, T>(alpha * sums[i][j], &mut spilled[..width], j);
+                }
+                finish_ragged_row(row, &spilled[..width], target.sum);
             }
         }
     }
-    sums
 }
 
-/// Adds α times a tile to the rows `c`, from `column` on. What overhangs C is dropped.
-#[inline(always)]
-pub(super) fn add_to<S: Simd, T: Lanes, const ROWS: usize, const VECTORS: usize>(
-    simd: S,
-    c: &mut [&mut [T]],
-    column: usize,
-    alpha: T,
-    tile: [[T::Vector<S>; VECTORS]; ROWS],
-) {
-    let width = VECTORS * lanes::<S, T>();
-    for (i, sums) in tile.into_iter().enumerate() {
-        let Some(row) = c.get_mut(i) else { break };
-        if let Some(row) = row.get_mut(column..column + width) {
-            for (j, sum) in sums.into_iter().enumerate() {
-                store(load(simd, row, j) + sum * alpha, row, j);
-            }
-        } else {
-            let mut spilled = [T::ZERO; WIDEST];
-            for (j, sum) in sums.into_iter().enumerate() {
-                store::<S, T>(sum * alpha, &mut spilled, j);
-            }
-            row[column..].iter_mut().zip(&spilled).for_each(|(entry, &sum)| *entry += sum);
-        }
+#[inline(never)]
+fn finish_ragged_row<T: Lanes>(row: &mut [T], terms: &[T], sum: Sum<T>) {
+    for (entry, &term) in row.iter_mut().zip(terms) {
+        *entry = term + if let Sum::Add(_) = sum { *entry } else { T::ZERO };
     }
 }

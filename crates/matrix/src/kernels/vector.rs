@@ -85,8 +85,19 @@ pub(super) fn pole_sums<S: Simd, T: Lanes>(
 
 #[inline(always)]
 pub(super) fn reflect_rows<S: Simd, T: Lanes>(simd: S, rows: BlockMut<'_, T>, v: &[T], tau: T) {
-    for row in rows.into_rows() {
-        let factor = -tau * dot(simd, row, v);
-        add_multiple(simd, row, factor, v);
+    // An inner product ends in a long wait for its last sums. Several at once share that wait.
+    let mut rows = rows.into_rows();
+    loop {
+        let mut group = [rows.next(), rows.next(), rows.next(), rows.next()];
+        let mut factors = [T::ZERO; UNROLL];
+        for (factor, row) in factors.iter_mut().zip(group.iter().flatten()) {
+            *factor = -tau * dot(simd, row, v);
+        }
+        for (&factor, row) in factors.iter().zip(group.iter_mut().flatten()) {
+            add_multiple(simd, row, factor, v);
+        }
+        if group[UNROLL - 1].is_none() {
+            return;
+        }
     }
 }

@@ -72,7 +72,10 @@ proptest! {
         let mut expected = Matrix::zeros(m, n);
         add_product_by_three_loops((&mut expected).into(), 1.0, a.view(), b.view());
         prop_assert!(distance(&product(&a, &b), &expected) < 1e-11);
-        prop_assert_eq!(symmetric_product(&b), b.transposed() * &b);
+        let (symmetric, mut expected) = (symmetric_product(&b), Matrix::zeros(n, n));
+        add_product_by_three_loops((&mut expected).into(), 1.0, b.transposed(), b.view());
+        prop_assert!(distance(&symmetric, &expected) < 1e-11);
+        prop_assert_eq!(symmetric.transposed().to_matrix(), symmetric);
     }
 
     #[test]

@@ -1,7 +1,9 @@
 //! Matrix products: the three loops of the definition, and the sharing of a large one.
 //!
 //! Threads take separate parts of the result, and each entry is summed in the same order whoever
-//! computes it. The cache blocking and the SIMD are in `kernels/product.rs`.
+//! computes it. The cache blocking is in `blocked.rs`, and the SIMD in `kernels/tile.rs`.
+
+pub(crate) mod blocked;
 
 use alloc::vec::Vec;
 
@@ -15,6 +17,27 @@ const TINY: usize = 200;
 
 /// Threads get rows and columns in multiples of this, which most tiles divide.
 const GRAIN: usize = 24;
+
+/// What a product P does to C.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Sum<T> {
+    /// C ← P. Fresh memory that is read before it is written costs the system two faults a page.
+    Replace,
+    /// C ← C + α·P.
+    Add(T),
+}
+
+impl<T: Real> Sum<T> {
+    #[inline(always)]
+    pub(crate) fn factor(self) -> T {
+        if let Self::Add(alpha) = self { alpha } else { T::ONE }
+    }
+
+    /// What remains to do once so many terms are in C.
+    fn after(self, terms: usize) -> Self {
+        if terms == 0 { self } else { Self::Add(self.factor()) }
+    }
+}
 
 /// C ← C + α·A·B, straight from the definition cᵢⱼ = Σₚ aᵢₚ bₚⱼ.
 pub fn add_product_by_three_loops<T: Real>(
@@ -44,7 +67,7 @@ pub fn product<'a, T: Real>(
 ) -> Matrix<T> {
     let (a, b) = (a.into(), b.into());
     let mut c = Matrix::zeros(a.shape().0, b.shape().1);
-    add_product(&mut c, T::ONE, a, b);
+    multiply((&mut c).into(), Sum::Replace, a, b);
     c
 }
 
@@ -58,26 +81,35 @@ pub fn add_product<'a, T: Real>(
     a: impl Into<Operand<'a, T>>,
     b: impl Into<Operand<'a, T>>,
 ) {
-    let (c, a, b) = (c.into(), a.into(), b.into());
+    multiply(c.into(), Sum::Add(alpha), a.into(), b.into());
+}
+
+/// To be replaced, C must be zero.
+fn multiply<T: Real>(c: BlockMut<'_, T>, sum: Sum<T>, a: Operand<'_, T>, b: Operand<'_, T>) {
     let ((m, k), (depth, n)) = (a.shape(), b.shape());
     assert!(k == depth && c.shape() == (m, n), "cannot multiply {m} x {k} by {depth} x {n}");
     let size = m.saturating_mul(n).saturating_mul(k);
     match (a.plain(), b.plain()) {
         _ if size == 0 => {}
-        (Some(a), Some(b)) if size <= TINY => add_product_by_three_loops(c, alpha, a, b),
-        _ => add_shared_product(c, alpha, a, b),
+        (Some(a), Some(b)) if size <= TINY => add_product_by_three_loops(c, sum.factor(), a, b),
+        _ => add_shared_product(c, sum, a, b),
     }
 }
 
 /// Cuts C along its longer side, so that the factor which every thread packs is the smaller one.
-fn add_shared_product<T: Real>(c: BlockMut<'_, T>, alpha: T, a: Operand<'_, T>, b: Operand<'_, T>) {
+fn add_shared_product<T: Real>(
+    c: BlockMut<'_, T>,
+    sum: Sum<T>,
+    a: Operand<'_, T>,
+    b: Operand<'_, T>,
+) {
     let ((m, k), (_, n)) = (a.shape(), b.shape());
     let work = Work::of([m, n, k]);
     let share = m.max(n).div_ceil(work.threads()).next_multiple_of(GRAIN);
     let mut rows: Vec<&mut [T]> = c.into_rows().collect();
     if m >= n || share >= n {
         parallel::for_each(rows.chunks_mut(share).zip(pieces(0..m, share)), work, |(c, band)| {
-            T::add_product(Isa::best(), c, alpha, a.block(band, 0..k), b);
+            blocked::add_product(Isa::best(), c, sum, a.block(band, 0..k), b);
         });
         return;
     }
@@ -87,7 +119,7 @@ fn add_shared_product<T: Real>(c: BlockMut<'_, T>, alpha: T, a: Operand<'_, T>, 
         bands.iter_mut().zip(row.chunks_mut(share)).for_each(|(band, part)| band.push(part));
     }
     parallel::for_each(bands.into_iter().zip(pieces(0..n, share)), work, |(mut c, band)| {
-        T::add_product(Isa::best(), &mut c, alpha, a, b.block(0..k, band));
+        blocked::add_product(Isa::best(), &mut c, sum, a, b.block(0..k, band));
     });
 }
 
@@ -102,21 +134,31 @@ pub fn symmetric_product<'a, T: Real>(a: impl Into<Operand<'a, T>>) -> Matrix<T>
 
 /// The lower triangle of AᵀA, with anything above it. The threads that `work` merits share it.
 pub fn lower_product<T: Real>(a: Operand<'_, T>, work: Work) -> Matrix<T> {
-    let (depth, order) = a.shape();
+    let order = a.shape().1;
     let mut c = Matrix::zeros(order, order);
-    let mut rows: Vec<&mut [T]> = c.iter_rows_mut().collect();
-    let (mut rest, threads) = (rows.as_mut_slice(), work.threads());
-    let mut bands = Vec::new();
-    for band in (0..threads).rev() {
+    // Rows that end on a whole vector are finished faster.
+    let rows = c.iter_rows_mut().enumerate().map(|(i, row)| &mut row[..order.min(i / 8 * 8 + 8)]);
+    add_triangular_product(&mut Vec::from_iter(rows), Sum::Replace, None, a, work);
+    c
+}
+
+/// Sums Lᵀ·R into the rows of a triangle, in bands of equal area. No L stands for R.
+pub(crate) fn add_triangular_product<T: Real>(
+    mut rows: &mut [&mut [T]],
+    sum: Sum<T>,
+    l: Option<Operand<'_, T>>,
+    r: Operand<'_, T>,
+    work: Work,
+) {
+    let (order, threads) = (rows.len(), work.threads());
+    let bands = (0..threads).rev().filter_map(|band| {
         // The triangle above row r has an area proportional to r².
         let first =
             (order as f64 * Real::sqrt(band as f64 / threads as f64)) as usize / GRAIN * GRAIN;
-        let (above, band) = rest.split_at_mut(first);
-        bands.extend((!band.is_empty() && depth > 0).then_some((first, band)));
-        rest = above;
-    }
-    parallel::for_each(bands, work, |(first, c)| T::add_lower_product(Isa::best(), c, first, a));
-    c
+        let band = rows.split_off_mut(first..).filter(|band| !band.is_empty())?;
+        Some((band, first))
+    });
+    parallel::for_each(bands, work, |c| blocked::add_triangular_product(Isa::best(), c, sum, l, r));
 }
 
 /// Copies what lies below the diagonal of a square matrix to its place above.

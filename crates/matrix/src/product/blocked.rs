@@ -1,0 +1,143 @@
+//! The loops around the tile, which keep each factor in the right cache (Goto and van de Geijn 2008).
+//!
+//! A block of B, of at most `DEPTH` rows and `BLOCK_BYTES`, is packed into panels once and stays in
+//! the second-level cache. Slivers of A, as high as a tile, pass over it one at a time and stay in
+//! the first-level cache while they meet each of its panels.
+
+use super::Sum;
+use crate::aligned::Aligned;
+use crate::block::pieces;
+use crate::kernels::{DEPTH, Isa, Target};
+use crate::view::Order;
+use crate::{Operand, Real};
+
+/// The size of a block of B: a little over half of a small second-level cache.
+const BLOCK_BYTES: usize = 288 << 10;
+/// Rows of a column-major A that are packed at once. Every tile's sides divide it.
+const BLOCK_ROWS: usize = 48;
+/// The depth of a triangular product. Its slivers straddle two panels, and must still fit the cache.
+const TRIANGULAR_DEPTH: usize = 128;
+/// Rows that are centred before they are dealt to the panels.
+const STAGED_ROWS: usize = 8;
+
+/// The columns in a block of B. Every tile's width divides them.
+fn block_columns<T>(terms: usize) -> usize {
+    BLOCK_BYTES / size_of::<T>() / terms.clamp(32, DEPTH) / 48 * 48
+}
+
+/// Room for one packed block of B or of Aᵀ.
+struct Packer<T> {
+    isa: Isa,
+    width: usize,
+    panels: Aligned<T>,
+    stage: Aligned<T>,
+}
+
+impl<T: Real> Packer<T> {
+    fn new(isa: Isa, depth: usize, columns: usize) -> Self {
+        let (_, width) = T::tile_shape(isa);
+        let (depth, columns) = (depth.min(DEPTH), columns.next_multiple_of(width));
+        let stage = Aligned::zeros((STAGED_ROWS * columns).max(width * depth));
+        Self { isa, width, panels: Aligned::zeros(depth * columns), stage }
+    }
+
+    /// The block as panels. The padding holds stale numbers, whose products are dropped.
+    fn pack(&mut self, block: Operand<'_, T>) -> &[T] {
+        let Self { isa, width, .. } = *self;
+        let (depth, columns) = block.shape();
+        let padded = columns.next_multiple_of(width);
+        let panels = &mut self.panels[..depth * padded];
+        if block.order() == Order::RowMajor {
+            for rows in pieces(0..depth, STAGED_ROWS) {
+                let (stage, start) = (&mut self.stage[..rows.len() * padded], rows.start * width);
+                T::read_lines(isa, &block.block(rows, 0..columns), stage, padded);
+                T::pack_rows(isa, stage, padded, &mut panels[start..], depth);
+            }
+        } else {
+            for (columns, panel) in
+                pieces(0..columns, width).zip(panels.chunks_exact_mut(depth * width))
+            {
+                T::read_lines(isa, &block.block(0..depth, columns), &mut self.stage, depth);
+                T::pack_columns(isa, &self.stage, depth, panel);
+            }
+        }
+        panels
+    }
+}
+
+/// Sums A·B into C on one thread, where C is given as its rows.
+pub(crate) fn add_product<T: Real>(
+    isa: Isa,
+    c: &mut [&mut [T]],
+    sum: Sum<T>,
+    a: Operand<'_, T>,
+    b: Operand<'_, T>,
+) {
+    let ((m, k), (_, n)) = (a.shape(), b.shape());
+    let (height, block_columns) = (T::tile_shape(isa).0, block_columns::<T>(k));
+    let mut b_packer = Packer::new(isa, k, n.min(block_columns));
+    // The rows of a row-major A need only be copied, one sliver at a time.
+    let mut a_packer =
+        (a.order() == Order::ColumnMajor).then(|| Packer::new(isa, k, m.min(BLOCK_ROWS)));
+    let mut sliver = Aligned::zeros(height * DEPTH);
+
+    for terms in pieces(0..k, DEPTH) {
+        let (depth, sum) = (terms.len(), sum.after(terms.start));
+        for columns in pieces(0..n, block_columns) {
+            let (first_column, panels) =
+                (columns.start, b_packer.pack(b.block(terms.clone(), columns)));
+            for (rows, c) in pieces(0..m, BLOCK_ROWS).zip(c.chunks_mut(BLOCK_ROWS)) {
+                let a = a.block(rows, terms.clone());
+                let slivers = a_packer.as_mut().map(|packer| packer.pack(a.transposed()));
+                for (row, rows) in (0..).step_by(height).zip(c.chunks_mut(height)) {
+                    let target = Target { rows, first_column, sum, panels, depth };
+                    if let Some(slivers) = slivers {
+                        T::multiply_packed(isa, slivers, row, target);
+                    } else {
+                        T::read_lines(
+                            isa,
+                            &a.block(row..row + target.rows.len(), 0..depth),
+                            &mut sliver,
+                            DEPTH,
+                        );
+                        T::multiply_rows(isa, &sliver, target);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Sums Lᵀ·R into the rows of a triangle from `first_row` on, on one thread. Rows never get shorter.
+///
+/// The factors are packed whole, so that a table is read only once. If L is R, one packing serves both.
+pub(crate) fn add_triangular_product<T: Real>(
+    isa: Isa,
+    (c, first_row): (&mut [&mut [T]], usize),
+    sum: Sum<T>,
+    l: Option<Operand<'_, T>>,
+    r: Operand<'_, T>,
+) {
+    let longest = |rows: &[&mut [T]]| rows.last().map_or(0, |row| row.len());
+    let (k, n, (height, width)) = (r.shape().0, longest(c), T::tile_shape(isa));
+    let most = k.min(TRIANGULAR_DEPTH);
+    let (mut left, mut right) =
+        (l.map(|l| (l, Packer::new(isa, most, n))), Packer::new(isa, most, n));
+    for terms in pieces(0..k, most) {
+        let (depth, sum) = (terms.len(), sum.after(terms.start));
+        let panels = right.pack(r.block(terms.clone(), 0..n));
+        let slivers = left.as_mut().map_or(panels, |(l, packer)| packer.pack(l.block(terms, 0..n)));
+        for columns in pieces(0..n, block_columns::<T>(most)) {
+            for (rows, row) in c.chunks_mut(height).zip((first_row..).step_by(height)) {
+                let end = longest(rows).clamp(columns.start, columns.end).next_multiple_of(width);
+                let panels = &panels[columns.start * depth..end * depth];
+                T::multiply_packed(
+                    isa,
+                    slivers,
+                    row,
+                    Target { rows, first_column: columns.start, sum, panels, depth },
+                );
+            }
+        }
+    }
+}
