@@ -9,12 +9,15 @@ pub mod patches;
 pub use hotelling_matrix::{AsMatrix, Cholesky, Matrix, MatrixError, MatrixView, Qr, Real};
 pub use hotelling_pca::{
     Baseline, Convergence, Dependency, Error, Keep, LinearMap, Model, Moments, Pca, PcaOptions,
-    SecondPass, Solver, Step, principal_angles,
+    ProbabilisticOptions, ProbabilisticPca, SecondPass, Solver, SparseOptions, SparsePca,
+    SparseSolver, Step, principal_angles,
 };
 
 /// What most programs need, for one `use hotelling::prelude::*`.
 pub mod prelude {
-    pub use crate::{Keep, Matrix, MatrixView, Model, Moments, Pca, Solver};
+    pub use crate::{
+        Keep, Matrix, MatrixView, Model, Moments, Pca, ProbabilisticPca, Solver, SparsePca,
+    };
 }
 
 /// The symmetric eigensolver, its stages one by one, and the singular value decomposition.

@@ -26,6 +26,12 @@ pub enum Error {
         /// The cell's column.
         column: usize,
     },
+    /// Every cell of a column is missing.
+    #[error("every cell of the column with index {column} is missing: leave the column out")]
+    EmptyColumn {
+        /// The column.
+        column: usize,
+    },
     /// No column varies.
     #[error("every column is constant, so there is no variance to explain")]
     NoVariance,
@@ -46,6 +52,16 @@ pub enum Error {
         rank: usize,
         /// The number asked for.
         requested: usize,
+    },
+    /// The penalty of sparse PCA sets every loading of a component to zero.
+    #[error(
+        "the penalty leaves the component with index {component} no loading: try one under {limit:.2e}, or ask for a number of non-zeros"
+    )]
+    Penalty {
+        /// The component.
+        component: usize,
+        /// The penalty under which it would have had one, at the end of the fit.
+        limit: f64,
     },
     /// A variance is too large for the number type.
     #[error(

@@ -159,6 +159,16 @@ impl Frame {
         variance * self.deviation_unit * self.deviation_unit
     }
 
+    /// Each column's standard deviation in the model.
+    pub fn deviations<T: Real>(&self) -> Vec<T> {
+        // A column that varies must not look constant because its deviation underflows.
+        let deviation = |(&spread, &factor): (&f64, &f64)| match factor {
+            0.0 => T::ZERO,
+            _ => T::from_f64(spread * self.deviation_unit).max(T::MIN_POSITIVE),
+        };
+        self.spreads.iter().zip(&self.factors).map(deviation).collect()
+    }
+
     /// The variance along a unit `direction` that the rounding of the table's cells could cause.
     pub(crate) fn rounding_variance(&self, direction: &[f64], epsilon: f64) -> f64 {
         // A cell is off by up to half a unit in its last place, and a solver adds a few more.

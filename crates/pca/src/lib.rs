@@ -23,8 +23,10 @@ mod location;
 mod model;
 mod moments;
 mod plain;
+mod probabilistic;
 mod progress;
 mod solvers;
+mod sparse;
 mod table;
 
 pub use angles::principal_angles;
@@ -34,8 +36,10 @@ pub use linear::LinearMap;
 pub use model::Model;
 pub use moments::Moments;
 pub use plain::{Keep, Pca, PcaOptions, SecondPass};
+pub use probabilistic::{ProbabilisticOptions, ProbabilisticPca};
 pub use progress::{Convergence, Step};
 pub use solvers::Solver;
+pub use sparse::{SparseOptions, SparsePca, SparseSolver};
 
 /// What the autoencoder's crate shares with the models here.
 pub mod support {

@@ -38,17 +38,12 @@ impl<T: Real> Pca<T> {
         orient(&mut components);
 
         let rounded = |values: &[f64]| values.iter().map(|&value| T::from_f64(value)).collect();
-        // A column that varies must not look constant because its deviation underflows.
-        let deviation = |(&spread, &factor): (&f64, &f64)| match factor {
-            0.0 => T::ZERO,
-            _ => T::from_f64(spread * frame.deviation_unit).max(T::MIN_POSITIVE),
-        };
         Ok(Self {
             preprocessing: frame.preprocessing,
             sample: Some((frame.rows, frame.weight)),
             mean: rounded(&frame.mean),
             scale: rounded(&frame.scale),
-            deviations: frame.spreads.iter().zip(&frame.factors).map(deviation).collect(),
+            deviations: frame.deviations(),
             whitened: options.whiten.then(|| whitening(&components, &spectrum)),
             total_variance: T::from_f64(frame.model_variance(frame.total_variance())),
             components,
@@ -63,7 +58,7 @@ impl<T: Real> Pca<T> {
 }
 
 /// Puts zeros where the constant columns are, and makes up `count` rows with their axes.
-pub(super) fn with_constant_columns(
+pub(crate) fn with_constant_columns(
     vectors: Matrix<f64>,
     frame: &Frame,
     count: usize,

@@ -10,6 +10,7 @@ use alloc::vec::Vec;
 
 use hotelling_matrix::{Matrix, Real};
 
+pub(crate) use assemble::with_constant_columns;
 pub use keep::Keep;
 pub(crate) use keep::Wanted;
 pub use options::PcaOptions;

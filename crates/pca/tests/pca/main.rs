@@ -6,5 +6,7 @@ mod diagnostics;
 mod hard_tables;
 mod moments;
 mod paper;
+mod probabilistic;
 mod refusals;
 mod solvers;
+mod sparse;

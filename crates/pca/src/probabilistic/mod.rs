@@ -1,0 +1,154 @@
+//! Probabilistic PCA (Tipping and Bishop 1999): the fitted model.
+//!
+//! Each row is taken to be a linear image of a hidden code c, plus noise:
+//!
+//! > x = μ + Wᵀc + ε,   c ~ N(0, I),   ε ~ N(0, σ²I),
+//!
+//! so that x ~ N(μ, WᵀW + σ²I). The most likely W spans PCA's subspace. In return for the
+//! assumption, a row has a likelihood, and the cells that it has say something about those it
+//! lacks. Read `closed_form.rs`, `posterior.rs` and `em.rs` in that order.
+
+mod climb;
+mod closed_form;
+mod em;
+mod gaps;
+mod options;
+mod posterior;
+mod rows;
+
+use alloc::vec::Vec;
+
+use hotelling_matrix::{Matrix, Real};
+
+pub use options::ProbabilisticOptions;
+
+use crate::frame::Preprocessing;
+use crate::{Convergence, LinearMap};
+
+/// PCA as a Gaussian model, which gives rows a likelihood and takes missing cells as NaN.
+///
+/// As a [`Model`](crate::Model), it encodes a row by the mean of its code given the cells that it
+/// has, and decodes c as μ + Wᵀc. Codes have a variance just under one, and the noise shrinks a
+/// rebuilt row a little towards the mean. Residuals are summed over the cells that a row has.
+///
+/// ```
+/// use hotelling_matrix::Matrix;
+/// use hotelling_pca::ProbabilisticPca;
+///
+/// let x = Matrix::from_rows(&[[1.0, 2.1], [2.0, 3.9], [3.0, f64::NAN], [4.0, 8.1], [5.0, 9.9]]);
+/// let model = ProbabilisticPca::options().components(1).fit(&x)?;
+/// assert!(model.convergence().converged);
+/// assert_eq!(format!("{:.2}", model.fill(&x)?[(2, 1)]), "6.00");
+/// # Ok::<(), hotelling_pca::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+#[doc(alias = "ppca")]
+pub struct ProbabilisticPca<T> {
+    pub(crate) preprocessing: Preprocessing,
+    pub(crate) rows: u64,
+    pub(crate) mean: Vec<T>,
+    pub(crate) scale: Vec<T>,
+    pub(crate) deviations: Vec<T>,
+    pub(crate) components: Matrix<T>,
+    /// λ, none of them under the noise variance.
+    pub(crate) variances: Vec<T>,
+    pub(crate) noise_variance: T,
+    /// The encoder and the decoder, which [`maps`] derives from the three fields above.
+    pub(crate) maps: [Matrix<T>; 2],
+    pub(crate) total_variance: T,
+    pub(crate) log_likelihood: f64,
+    pub(crate) convergence: Convergence,
+}
+
+/// The rows of W are √(λ − σ²)·u. Those of the encoder, (WWᵀ + σ²I)⁻¹W, are that over λ.
+pub(crate) fn maps<T: Real>(components: &Matrix<T>, variances: &[T], noise: T) -> [Matrix<T>; 2] {
+    let (k, d) = components.shape();
+    let lengths = Vec::from_iter(variances.iter().map(|&variance| (variance - noise).sqrt()));
+    let w = Matrix::from_fn(k, d, |i, j| lengths[i] * components[(i, j)]);
+    [Matrix::from_fn(k, d, |i, j| w[(i, j)] / variances[i]), w]
+}
+
+/// The least σ², given the mean variance of a column: far enough above the rounding of a residual.
+fn least_noise<T: Real>(mean_variance: f64) -> f64 {
+    let share = (4.0 * T::EPSILON.to_f64()).max(1e-10);
+    share * share * mean_variance
+}
+
+impl ProbabilisticPca<f64> {
+    /// The default options: centre, and keep two components. They serve `f32` and `f64` alike.
+    pub fn options() -> ProbabilisticOptions {
+        ProbabilisticOptions::default()
+    }
+}
+
+impl<T: Real> ProbabilisticPca<T> {
+    /// The k principal directions, as orthonormal rows. The largest entry of each is positive.
+    pub fn components(&self) -> &Matrix<T> {
+        &self.components
+    }
+
+    /// The model's variance along each component, noise included, with divisor m.
+    pub fn explained_variance(&self) -> &[T] {
+        &self.variances
+    }
+
+    /// Each component's share of the whole variance.
+    pub fn explained_variance_ratio(&self) -> Vec<T> {
+        self.variances.iter().map(|&variance| variance / self.total_variance).collect()
+    }
+
+    /// The sum of the features' variances under the model. Without gaps, it is the table's own.
+    pub fn total_variance(&self) -> T {
+        self.total_variance
+    }
+
+    /// σ², the variance in every direction at right angles to the components.
+    ///
+    /// If the components leave nothing, it is held at 10⁻²⁰ of a column's mean variance
+    /// (2·10⁻¹³ in `f32`). That keeps the likelihood finite, though its value then means little
+    /// unless there are as many components as features.
+    pub fn noise_variance(&self) -> T {
+        self.noise_variance
+    }
+
+    /// The sum of the fitted rows' [`log_likelihoods`](Self::log_likelihoods).
+    pub fn log_likelihood(&self) -> f64 {
+        self.log_likelihood
+    }
+
+    /// μ, or zeros without centring. With gaps, it is not just the mean of the cells present.
+    pub fn mean(&self) -> &[T] {
+        &self.mean
+    }
+
+    /// What each feature is divided by: its standard deviation if standardised, or else one.
+    pub fn scale(&self) -> &[T] {
+        &self.scale
+    }
+
+    /// The standard deviation of each feature's cells after that division.
+    pub fn feature_deviations(&self) -> &[T] {
+        &self.deviations
+    }
+
+    /// The features that do not vary at all.
+    pub fn constant_features(&self) -> Vec<usize> {
+        (0..self.deviations.len()).filter(|&j| self.deviations[j] == T::ZERO).collect()
+    }
+
+    /// The number of rows fitted, not counting those without any cell. It is always known.
+    pub fn rows(&self) -> Option<u64> {
+        Some(self.rows)
+    }
+
+    /// How the fit ended. The closed form takes no iterations.
+    pub fn convergence(&self) -> Convergence {
+        self.convergence
+    }
+
+    /// The encoder for rows without gaps, and the decoder W, as plain slices.
+    pub fn linear_map(&self) -> LinearMap<'_, T> {
+        let [encoder, decoder] = self.maps.each_ref().map(Matrix::as_slice);
+        LinearMap { mean: &self.mean, scale: &self.scale, encoder, decoder }
+    }
+}

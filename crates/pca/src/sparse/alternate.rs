@@ -1,0 +1,199 @@
+//! The criterion of sparse PCA, and the alternation that lowers it.
+//!
+//! Let the rows β of B encode, and the orthonormal rows α of A decode. Up to a constant, the
+//! reconstruction error with two penalties on B is the sum over the components of
+//!
+//! > βᵀΣβ − 2αᵀΣβ + λ‖β‖² + λ₁‖β‖₁.
+//!
+//! Given A, each β is an elastic net. Given B, the best A is the matrix of orthonormal rows nearest
+//! to BΣ, which its SVD gives. The fit starts with PCA's directions as A, and takes turns.
+//!
+//! As λ grows, βᵀΣβ ceases to matter and the features part company: λβ becomes Σα with every entry
+//! moved towards zero by λ₁/2. This *soft thresholding* needs only products with Σ.
+
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+use hotelling_eigen::Svd;
+use hotelling_matrix::vector::{add_multiple, dot, largest_magnitude, norm};
+use hotelling_matrix::{Matrix, Real};
+
+use super::covariance::Covariance;
+use super::elastic_net::ElasticNet;
+use super::refit::largest_entries;
+use crate::Error;
+use crate::frame::Frame;
+use crate::plain::with_constant_columns;
+use crate::progress::Monitor;
+
+/// A penalty under this share of Σα is as good as none.
+const NEGLIGIBLE: f64 = 1e-12;
+
+/// The parts of the criterion that all components share.
+pub(super) struct Problem<'a> {
+    pub(super) sigma: &'a Covariance,
+    pub(super) frame: &'a Frame,
+    /// λ, or `None` for soft thresholding.
+    pub(super) ridge: Option<f64>,
+    /// Σ's largest eigenvalue. It stands in for an infinite λ, which only scales β.
+    pub(super) largest: f64,
+}
+
+/// The best B for some A.
+struct Loadings {
+    b: Matrix<f64>,
+    criterion: f64,
+    /// Whether every elastic net was solved to the end.
+    is_exact: bool,
+}
+
+impl Problem<'_> {
+    /// B, for the given λ₁ of each component.
+    ///
+    /// A small penalty turns A only a little in a step. So a step first tries to go further the way
+    /// that the last one went, and falls back on the plain step if the criterion would rise.
+    pub(super) fn with_penalties<T: Real>(
+        &self,
+        mut a: Matrix<f64>,
+        penalties: &[f64],
+        monitor: &mut Monitor<'_, T>,
+    ) -> Result<Matrix<f64>, Error> {
+        let mut nets = Vec::from_iter(penalties.iter().map(|&l1| self.net(l1)));
+        let mut shrink = |a: &Matrix<f64>| self.shrink(a, penalties, &mut nets);
+        let mut loadings = shrink(&a);
+        let (mut previous, mut streak) = (a.clone(), 0.0);
+        loop {
+            let plain = self.best_decoder(&loadings.b, &a)?;
+            let (step, way) = (&plain - &a, &plain - &previous);
+            if dot(step.as_slice(), way.as_slice()) <= 0.0 {
+                streak = 0.0;
+            }
+            let bold = nearest_orthonormal(&(way * (streak / (streak + 3.0)) + &plain))?;
+            let tried = shrink(&bold);
+            let allowed = loadings.criterion * (1.0 - 64.0 * f64::EPSILON);
+            (a, loadings, streak) = match streak == 0.0 || tried.criterion <= allowed {
+                true => (bold, tried, streak + 1.0),
+                false => (plain.clone(), shrink(&plain), 0.0),
+            };
+            previous = plain;
+            let moved = step.iter_rows().map(norm).fold(0.0, f64::max);
+            if self
+                .report(monitor, &loadings, if loadings.is_exact { moved } else { 1.0 })
+                .is_break()
+            {
+                return self.refuse_empty(&a, &loadings.b).map(|()| loadings.b);
+            }
+        }
+    }
+
+    /// The features of each component, at most as many as its count.
+    ///
+    /// Each λ₁ is lowered until one more feature would join. It changes from step to step, so the
+    /// alternation could go in circles, and it ends when the features cease to change for the better.
+    pub(super) fn with_counts<T: Real>(
+        &self,
+        mut a: Matrix<f64>,
+        counts: &[usize],
+        monitor: &mut Monitor<'_, T>,
+    ) -> Result<Vec<Vec<usize>>, Error> {
+        let (mut loadings, mut supports) = self.select(&a, counts);
+        loop {
+            a = self.best_decoder(&loadings.b, &a)?;
+            let (next, next_supports) = self.select(&a, counts);
+            let mut gain = 0.0;
+            if next.criterion < loadings.criterion && next_supports != supports {
+                gain = 1.0 - loadings.criterion / next.criterion;
+                (loadings, supports) = (next, next_supports);
+            }
+            if self.report(monitor, &loadings, gain).is_break() {
+                return Ok(supports);
+            }
+        }
+    }
+
+    fn net(&self, l1: f64) -> Option<ElasticNet<'_>> {
+        let Covariance::Matrix(sigma) = self.sigma else { return None };
+        self.ridge.map(|ridge| ElasticNet::new(sigma, ridge, l1))
+    }
+
+    /// The step for B with penalties. Each net goes on from its last answer.
+    fn shrink(
+        &self,
+        a: &Matrix<f64>,
+        penalties: &[f64],
+        nets: &mut [Option<ElasticNet<'_>>],
+    ) -> Loadings {
+        let targets = self.sigma.times(a);
+        let (mut b, mut criterion, mut is_exact) = (targets.clone(), 0.0, true);
+        for (i, (beta, net)) in b.iter_rows_mut().zip(nets).enumerate() {
+            let (c, bound) = (targets.row(i), penalties[i] / 2.0);
+            if let Some(net) = net {
+                is_exact &= net.follow(c, usize::MAX);
+                beta.copy_from_slice(&net.beta);
+            } else {
+                beta.iter_mut().for_each(|c| *c = (*c - c.clamp(-bound, bound)) / self.largest);
+            }
+            // At its minimum, the quadratic part of the criterion is minus half the rest.
+            criterion += bound * beta.iter().map(|entry| entry.abs()).sum::<f64>() - dot(c, beta);
+        }
+        Loadings { b, criterion, is_exact }
+    }
+
+    /// The step for B with counts. The penalty chooses the features, but does not shrink them.
+    fn select(&self, a: &Matrix<f64>, counts: &[usize]) -> (Loadings, Vec<Vec<usize>>) {
+        let targets = self.sigma.times(a);
+        let (mut b, mut supports) = (Matrix::zeros(a.rows(), a.columns()), Vec::new());
+        for ((beta, c), &count) in b.iter_rows_mut().zip(targets.iter_rows()).zip(counts) {
+            // Raising c from zero under a fixed penalty is the same as lowering the penalty.
+            let mut support = if let Some(mut net) = self.net(NEGLIGIBLE * largest_magnitude(c)) {
+                net.follow(c, count);
+                net.active.iter().zip(net.on_active(c)).for_each(|(&j, entry)| beta[j] = entry);
+                net.active
+            } else {
+                let support = largest_entries(c, count);
+                support.iter().for_each(|&j| beta[j] = c[j] / self.largest);
+                support
+            };
+            support.sort_unstable();
+            supports.push(support);
+        }
+        let criterion = -dot(targets.as_slice(), b.as_slice());
+        (Loadings { b, criterion, is_exact: true }, supports)
+    }
+
+    /// The step for A. Where β is zero any α would do, so it stays as near to `a` as it can.
+    fn best_decoder(&self, b: &Matrix<f64>, a: &Matrix<f64>) -> Result<Matrix<f64>, Error> {
+        let mut images = self.sigma.times(b);
+        let lengths = Vec::from_iter(images.iter_rows().map(norm));
+        let shortest = lengths.iter().copied().filter(|&length| length > 0.0).fold(1.0, f64::min);
+        for i in (0..a.rows()).filter(|&i| lengths[i] == 0.0) {
+            add_multiple(images.row_mut(i), NEGLIGIBLE * shortest, a.row(i));
+        }
+        nearest_orthonormal(&images)
+    }
+
+    fn report<T: Real>(
+        &self,
+        monitor: &mut Monitor<'_, T>,
+        loadings: &Loadings,
+        residual: f64,
+    ) -> ControlFlow<()> {
+        let b = with_constant_columns(loadings.b.clone(), self.frame, loadings.b.rows()).cast();
+        monitor.step(self.frame.model_variance(loadings.criterion), residual, Some(b.view()))
+    }
+
+    /// A component is empty if no entry of its Σα exceeds λ₁/2.
+    fn refuse_empty(&self, a: &Matrix<f64>, b: &Matrix<f64>) -> Result<(), Error> {
+        let Some(component) = b.iter_rows().position(|beta| norm(beta) == 0.0) else {
+            return Ok(());
+        };
+        let pull = largest_magnitude(&self.sigma.times_sparse(a.row(component)));
+        Err(Error::Penalty { component, limit: self.frame.model_variance(2.0 * pull) })
+    }
+}
+
+/// Uᵀ·V, where the rows are Uᵀ·S·V: the solution of the orthogonal Procrustes problem.
+fn nearest_orthonormal(rows: &Matrix<f64>) -> Result<Matrix<f64>, Error> {
+    let svd = Svd::new(rows)?;
+    Ok(svd.left_vectors().transposed() * svd.right_vectors())
+}

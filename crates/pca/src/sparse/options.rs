@@ -1,0 +1,176 @@
+//! The options of sparse PCA, and its entry points.
+
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+use hotelling_matrix::{AsMatrix, Real};
+
+use super::SparsePca;
+use crate::frame::Preprocessing;
+use crate::progress::ignore;
+use crate::{Error, Step};
+
+/// The form of the criterion that chooses the non-zero loadings.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum SparseSolver {
+    /// Soft thresholding for rows with d > 4m, unless a ridge is set, and else the elastic net.
+    #[default]
+    Auto,
+    /// The elastic net, on the d × d covariance matrix.
+    ElasticNet,
+    /// Its limit for an infinite ridge. A step takes O(mdk) operations on a wide table, and there
+    /// is no d × d matrix.
+    SoftThreshold,
+}
+
+/// What makes the components sparse: one value for all, or one for each.
+#[derive(Debug, Clone)]
+pub(super) enum Sparsity {
+    Penalties(Vec<f64>),
+    Counts(Vec<usize>),
+}
+
+/// The settings of a fit, from [`SparsePca::options`].
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct SparseOptions {
+    pub(super) components: Option<usize>,
+    pub(super) preprocessing: Preprocessing,
+    pub(super) sparsity: Option<Sparsity>,
+    pub(super) ridge: Option<f64>,
+    pub(super) solver: SparseSolver,
+    pub(super) max_iterations: usize,
+    pub(super) tolerance: f64,
+}
+
+impl Default for SparseOptions {
+    fn default() -> Self {
+        Self {
+            components: None,
+            preprocessing: Preprocessing::default(),
+            sparsity: None,
+            ridge: None,
+            solver: SparseSolver::Auto,
+            max_iterations: 2000,
+            tolerance: 1e-8,
+        }
+    }
+}
+
+impl SparseOptions {
+    /// The number k of components. The default is the length of a list of several penalties or
+    /// counts, or else 2, or 1 if the table has no more.
+    #[doc(alias = "n_components")]
+    pub fn components(self, count: usize) -> Self {
+        Self { components: Some(count), ..self }
+    }
+
+    /// Sets λ₁ in βᵀΣβ − 2αᵀΣβ + λ‖β‖² + λ₁‖β‖₁: one for all components, or one for each.
+    ///
+    /// Σ is the covariance matrix, so λ₁ has the unit of a variance. Zero gives plain PCA. It
+    /// replaces any [`nonzeros`](Self::nonzeros).
+    #[doc(alias = "penalty", alias = "alpha")]
+    pub fn l1(self, penalties: &[f64]) -> Self {
+        Self { sparsity: Some(Sparsity::Penalties(penalties.to_vec())), ..self }
+    }
+
+    /// Allows this many non-zero loadings: one count for all components, or one for each.
+    ///
+    /// The loadings are refitted on the features found, so shrinkage costs no variance. The default
+    /// is ⌈√d⌉. It replaces any [`l1`](Self::l1).
+    pub fn nonzeros(self, counts: &[usize]) -> Self {
+        Self { sparsity: Some(Sparsity::Counts(counts.to_vec())), ..self }
+    }
+
+    /// Sets the elastic net's λ, a variance. A larger one selects correlated features together.
+    ///
+    /// The default is 10⁻⁶ of PCA's k-th variance with penalties, and all of it with counts.
+    pub fn ridge(self, ridge: f64) -> Self {
+        Self { ridge: Some(ridge), ..self }
+    }
+
+    /// Chooses between the elastic net and soft thresholding.
+    pub fn solver(self, solver: SparseSolver) -> Self {
+        Self { solver, ..self }
+    }
+
+    /// Whether to subtract each column's mean, as by default.
+    pub fn center(self, center: bool) -> Self {
+        Self { preprocessing: Preprocessing { center, ..self.preprocessing }, ..self }
+    }
+
+    /// Whether to give every column variance one, as columns in different units need.
+    #[doc(alias = "scale")]
+    pub fn standardize(self, standardize: bool) -> Self {
+        Self { preprocessing: Preprocessing { standardize, ..self.preprocessing }, ..self }
+    }
+
+    /// Divides variances by m − `ddof`: 1 by default, as in scikit-learn and R, or 0.
+    pub fn ddof(self, ddof: usize) -> Self {
+        Self { preprocessing: Preprocessing { ddof, ..self.preprocessing }, ..self }
+    }
+
+    /// The cap on iterations, by default 2000. Reaching it leaves the model unconverged.
+    pub fn max_iterations(self, max_iterations: usize) -> Self {
+        Self { max_iterations, ..self }
+    }
+
+    /// With penalties, the fit stops when no unit vector α moves further than this. With counts,
+    /// it stops when the criterion improves by a smaller share. The default is 10⁻⁸.
+    pub fn tolerance(self, tolerance: f64) -> Self {
+        Self { tolerance, ..self }
+    }
+
+    /// Fits m rows of d features. Nothing in it is random.
+    ///
+    /// It starts from a PCA. A step of the elastic net then takes O(d²k) operations, and O(ds)
+    /// for each feature that joins or leaves a component of s non-zeros.
+    ///
+    /// # Errors
+    /// Those of [`PcaOptions::fit`](crate::PcaOptions::fit); if the table's rank is under k; if a
+    /// penalty leaves a component no loading; if a list has neither 1 nor k values; or if a count
+    /// or the cap is zero, or a penalty, the ridge or the tolerance is negative or not finite.
+    pub fn fit<T: Real>(&self, x: &impl AsMatrix<T>) -> Result<SparsePca<T>, Error> {
+        self.fit_observed(x, ignore)
+    }
+
+    /// Like [`fit`](Self::fit), and shows `observer` each step.
+    ///
+    /// The objective is the criterion of [`l1`](Self::l1), summed over the components, and it never
+    /// rises by more than rounding. With counts it has no λ₁, and for soft thresholding it is
+    /// rescaled. If the observer breaks, the model is unconverged.
+    ///
+    /// # Errors
+    /// Those of `fit`.
+    pub fn fit_observed<T: Real>(
+        &self,
+        x: &impl AsMatrix<T>,
+        mut observer: impl FnMut(&Step<'_, T>) -> ControlFlow<()>,
+    ) -> Result<SparsePca<T>, Error> {
+        self.fit_rows(x.as_matrix(), &mut observer)
+    }
+
+    /// Fits a covariance or correlation matrix, in O(d³) operations. The model's mean is zero.
+    ///
+    /// # Errors
+    /// Those of [`fit`](Self::fit), or if the matrix is not symmetric or not positive semi-definite.
+    pub fn fit_covariance<T: Real>(
+        &self,
+        covariance: &impl AsMatrix<T>,
+    ) -> Result<SparsePca<T>, Error> {
+        self.fit_covariance_observed(covariance, ignore)
+    }
+
+    /// Like [`fit_covariance`](Self::fit_covariance), and shows `observer` each step.
+    ///
+    /// # Errors
+    /// Those of `fit_covariance`.
+    pub fn fit_covariance_observed<T: Real>(
+        &self,
+        covariance: &impl AsMatrix<T>,
+        mut observer: impl FnMut(&Step<'_, T>) -> ControlFlow<()>,
+    ) -> Result<SparsePca<T>, Error> {
+        self.clone().center(true).ddof(0).fit_matrix(covariance.as_matrix(), &mut observer)
+    }
+}
