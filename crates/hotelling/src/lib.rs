@@ -6,17 +6,19 @@ extern crate alloc;
 
 pub mod patches;
 
+pub use hotelling_autoencoder::{Autoencoder, AutoencoderOptions, Decoder, Optimizer};
 pub use hotelling_matrix::{AsMatrix, Cholesky, Matrix, MatrixError, MatrixView, Qr, Real};
 pub use hotelling_pca::{
-    Baseline, Convergence, Dependency, Error, Keep, LinearMap, Model, Moments, Pca, PcaOptions,
-    ProbabilisticOptions, ProbabilisticPca, SecondPass, Solver, SparseOptions, SparsePca,
-    SparseSolver, Step, principal_angles,
+    Baseline, Convergence, Dependency, Error, Keep, LinearMap, Model, Moments, Outlier, Pca,
+    PcaOptions, ProbabilisticOptions, ProbabilisticPca, RobustDecomposition, RobustOptions,
+    RobustPca, SecondPass, Solver, SparseOptions, SparsePca, SparseSolver, Step, principal_angles,
 };
 
 /// What most programs need, for one `use hotelling::prelude::*`.
 pub mod prelude {
     pub use crate::{
-        Keep, Matrix, MatrixView, Model, Moments, Pca, ProbabilisticPca, Solver, SparsePca,
+        Autoencoder, Keep, Matrix, MatrixView, Model, Moments, Pca, ProbabilisticPca, RobustPca,
+        Solver, SparsePca,
     };
 }
 

@@ -32,6 +32,11 @@ pub enum Error {
         /// The column.
         column: usize,
     },
+    /// Robust PCA took all the variation for outliers.
+    #[error(
+        "the low-rank part does not vary, so it has no components: standardise, or raise lambda so that fewer cells count as outliers"
+    )]
+    FlatLowRank,
     /// No column varies.
     #[error("every column is constant, so there is no variance to explain")]
     NoVariance,

@@ -25,6 +25,7 @@ mod moments;
 mod plain;
 mod probabilistic;
 mod progress;
+mod robust;
 mod solvers;
 mod sparse;
 mod table;
@@ -38,13 +39,16 @@ pub use moments::Moments;
 pub use plain::{Keep, Pca, PcaOptions, SecondPass};
 pub use probabilistic::{ProbabilisticOptions, ProbabilisticPca};
 pub use progress::{Convergence, Step};
+pub use robust::{Outlier, RobustDecomposition, RobustOptions, RobustPca};
 pub use solvers::Solver;
 pub use sparse::{SparseOptions, SparsePca, SparseSolver};
 
 /// What the autoencoder's crate shares with the models here.
 pub mod support {
+    pub use hotelling_eigen::orient;
+
     pub use crate::frame::{Frame, Preprocessing};
     pub use crate::model::{Sealed, check_output, check_width};
-    pub use crate::progress::{Monitor, Observer, ignore};
+    pub use crate::progress::{Monitor, Observer, check_stopping, ignore};
     pub use crate::table::{Standardized, Table};
 }

@@ -8,5 +8,6 @@ mod moments;
 mod paper;
 mod probabilistic;
 mod refusals;
+mod robust;
 mod solvers;
 mod sparse;

@@ -1,0 +1,160 @@
+//! The driver: check the options, scale the table, choose the defaults, train.
+//!
+//! Training sees the table scaled to a mean column variance of 1. So one step size and one
+//! tolerance serve data in any unit.
+
+use alloc::vec::Vec;
+
+use hotelling_matrix::product::symmetric_product;
+use hotelling_matrix::vector::norm;
+use hotelling_matrix::{Matrix, MatrixView, Qr, Random, Real};
+use hotelling_pca::Error;
+use hotelling_pca::support::{Frame, Monitor, Observer, Table, check_stopping};
+
+use crate::assemble::{Sample, Trained};
+use crate::linear::Linear;
+use crate::network::Network;
+use crate::schedule::{Pace, Schedule};
+use crate::train::Training;
+use crate::{Autoencoder, AutoencoderOptions, Optimizer, span};
+
+/// Training keeps about a dozen numbers for each of the encoder's weights: 2 GB at this limit.
+const MOST_WEIGHTS: f64 = 2e7;
+const MOST_LAYERS: usize = 64;
+
+pub(crate) fn fit<T: Real>(
+    options: &AutoencoderOptions,
+    x: MatrixView<'_, T>,
+    observer: Observer<'_, T>,
+) -> Result<Autoencoder<T>, Error> {
+    let plan = Plan::new(options, x.shape())?;
+    let table = Table::new(x);
+    let frame = table.frame(options.preprocessing)?;
+    let unit = Real::sqrt(frame.total_variance() / frame.varying.len() as f64);
+    let mut z = table.standardized(&frame).operand().to_matrix().cast::<f64>() * (1.0 / unit);
+    if plan.is_linear() && plan.batches == 1 {
+        z = condensed(z);
+    }
+    let sample = Sample::new(frame, options.preprocessing, x.rows(), unit);
+
+    let mut monitor = Monitor::new(observer, plan.max_iterations, plan.tolerance);
+    let (trained, loss) = plan.train(options, &z, &sample, &mut monitor);
+    Ok(Autoencoder::assemble(trained, &z, &sample, loss, monitor.convergence()))
+}
+
+/// At most d rows with the same covariance, which is all that a linear autoencoder's loss sees.
+fn condensed(z: Matrix<f64>) -> Matrix<f64> {
+    let (m, d) = z.shape();
+    if m <= d { z } else { Qr::new(&z).r() * Real::sqrt(d as f64 / m as f64) }
+}
+
+/// The options, checked and with their defaults filled in.
+struct Plan {
+    /// The widths of the features, the hidden layers and the code.
+    widths: Vec<usize>,
+    optimizer: Optimizer,
+    batch_size: usize,
+    batches: usize,
+    max_iterations: usize,
+    tolerance: f64,
+}
+
+impl Plan {
+    fn new(options: &AutoencoderOptions, (m, d): (usize, usize)) -> Result<Self, Error> {
+        let limit = options.preprocessing.component_limit(m, d)?;
+        let requested = options.components.unwrap_or(limit.min(2));
+        if requested == 0 || requested > limit {
+            return Err(Error::ComponentCount { requested, limit });
+        }
+        let widths = [&[d], options.hidden.as_slice(), &[requested]].concat();
+        check(options, &widths)?;
+
+        let (optimizer, batch_size, max_iterations, tolerance) = match options.batch_size {
+            _ if !options.hidden.is_empty() => (Optimizer::Adam, 64, 10_000, 1e-3),
+            Some(rows) if rows < m => (Optimizer::Momentum, rows, 100_000, 1e-4),
+            _ => (Optimizer::Momentum, m, 100_000, 1e-7),
+        };
+        let batch_size = options.batch_size.unwrap_or(batch_size).min(m);
+        let plan = Self {
+            widths,
+            optimizer: options.optimizer.unwrap_or(optimizer),
+            batch_size,
+            batches: m.div_ceil(batch_size),
+            max_iterations: options.max_iterations.unwrap_or(max_iterations),
+            tolerance: options.tolerance.unwrap_or(tolerance),
+        };
+        check_stopping(plan.max_iterations, plan.tolerance)?;
+        Ok(plan)
+    }
+
+    fn is_linear(&self) -> bool {
+        self.widths.len() == 2
+    }
+
+    fn pace(&self) -> Pace {
+        let is_exact = self.is_linear() && self.batches == 1 && self.optimizer != Optimizer::Adam;
+        if is_exact { Pace::Steady } else { Pace::Slowing }
+    }
+
+    fn default_step_size(&self, z: &Matrix<f64>) -> f64 {
+        if self.optimizer == Optimizer::Adam {
+            // Adam moves every weight by about one step, and a wide layer adds those moves up.
+            let widest = self.widths.iter().fold(16, |widest, &width| width.max(widest));
+            return 0.04 / Real::sqrt(widest as f64);
+        }
+        // At its optimum the linear loss has curvature 4λ₁, and λ₁ ≤ ‖Q‖ in the Frobenius norm.
+        let tall = if z.rows() >= z.columns() { z.view() } else { z.transposed() };
+        let bound = norm(symmetric_product(tall).as_slice()) / z.rows() as f64;
+        if self.pace() == Pace::Steady { 0.25 / bound } else { 0.05 / bound }
+    }
+
+    fn train<T: Real>(
+        &self,
+        options: &AutoencoderOptions,
+        z: &Matrix<f64>,
+        sample: &Sample,
+        monitor: &mut Monitor<'_, T>,
+    ) -> (Trained, f64) {
+        let Frame { varying, spreads, .. } = &sample.frame;
+        let mut random = Random::new(options.seed);
+        let step_size = options.step_size.unwrap_or_else(|| self.default_step_size(z));
+        let training = |random| Training {
+            x: z,
+            loss_unit: sample.size * sample.size,
+            batch_size: self.batch_size,
+            optimizer: self.optimizer,
+            schedule: Schedule::new(step_size, self.pace(), self.batches, varying.len() as f64),
+            random,
+        };
+        if let [d, k] = self.widths[..] {
+            let narrowest = varying.iter().map(|&j| spreads[j] / sample.unit).fold(1.0, f64::min);
+            let residual = |linear: &Linear, loss| {
+                Some(span::residual(linear, z, loss, narrowest * narrowest))
+            };
+            let mut linear = Linear::random((k, d), varying, &mut random);
+            let loss = training(random).run(&mut linear, residual, monitor);
+            return (Trained::Linear(linear), loss);
+        }
+        let mut network = Network::random(&self.widths, options.decoder, varying, &mut random);
+        let loss = training(random).run(&mut network, |_, _| None, monitor);
+        (Trained::Layered(network), loss)
+    }
+}
+
+fn check(options: &AutoencoderOptions, widths: &[usize]) -> Result<(), Error> {
+    let weights: f64 = widths.windows(2).map(|pair| pair[0] as f64 * pair[1] as f64).sum();
+    let (name, requirement) = if options.hidden.contains(&0) {
+        ("the width of a hidden layer", "at least 1")
+    } else if options.hidden.len() > MOST_LAYERS {
+        ("the number of hidden layers", "at most 64")
+    } else if weights > MOST_WEIGHTS {
+        ("the layers", "narrow enough for the encoder to have at most 20 million weights")
+    } else if options.batch_size == Some(0) {
+        ("the batch size", "at least 1")
+    } else if options.step_size.is_some_and(|step| !(step > 0.0 && step.is_finite())) {
+        ("the step size", "positive and finite")
+    } else {
+        return Ok(());
+    };
+    Err(Error::InvalidOption { name, requirement })
+}

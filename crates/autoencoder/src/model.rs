@@ -1,0 +1,229 @@
+//! The trained model.
+
+use alloc::vec::Vec;
+
+use hotelling_matrix::vector::dot;
+use hotelling_matrix::{AsMatrix, Matrix, MatrixView, Real, scan};
+use hotelling_pca::support::{Preprocessing, Sealed, check_output, check_width};
+use hotelling_pca::{Convergence, Error, LinearMap, Model};
+
+use crate::AutoencoderOptions;
+use crate::layer::forward;
+use crate::network::Network;
+
+/// An encoder and a decoder, trained by gradient descent to rebuild each row from a short code.
+///
+/// ```
+/// use hotelling_autoencoder::Autoencoder;
+/// use hotelling_matrix::Matrix;
+/// use hotelling_pca::Model;
+///
+/// let x = Matrix::from_rows(&[[1.0, 2.1], [2.0, 3.9], [3.0, 6.1], [4.0, 7.9]]);
+/// let linear = Autoencoder::options().components(1).fit(&x)?;
+/// assert!(linear.convergence().converged);
+/// assert_eq!(format!("{:.2}", linear.components().unwrap()), "0.45  0.89");
+/// assert!(linear.reconstruction_error(&x)? < 0.002);
+/// # Ok::<(), hotelling_pca::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct Autoencoder<T> {
+    pub(crate) preprocessing: Preprocessing,
+    pub(crate) rows: u64,
+    pub(crate) mean: Vec<T>,
+    pub(crate) scale: Vec<T>,
+    /// Each feature's standard deviation after scaling.
+    pub(crate) deviations: Vec<T>,
+    pub(crate) total_variance: T,
+    pub(crate) maps: Maps<T>,
+    /// Present exactly if the decoder is linear.
+    pub(crate) subspace: Option<Subspace<T>>,
+    pub(crate) training_error: T,
+    pub(crate) convergence: Convergence,
+}
+
+/// The encoder and the decoder, between (x − mean)/scale and the code.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Maps<T> {
+    /// W and R, each k × d.
+    Linear {
+        encoder: Matrix<T>,
+        decoder: Matrix<T>,
+    },
+    Layered(Network<T>),
+}
+
+/// The span of a linear decoder.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Subspace<T> {
+    pub(crate) components: Matrix<T>,
+    pub(crate) variances: Vec<T>,
+}
+
+impl Autoencoder<f64> {
+    /// The default options: linear, with a code of two numbers. They serve `f32` and `f64` alike.
+    pub fn options() -> AutoencoderOptions {
+        AutoencoderOptions::default()
+    }
+}
+
+impl<T: Real> Autoencoder<T> {
+    /// k orthonormal rows that span the reconstructions, if the decoder is linear.
+    ///
+    /// Their span is PCA's. The rows themselves are not the principal directions, and the codes are
+    /// not the coordinates along them: the loss cannot tell one basis from another.
+    pub fn components(&self) -> Option<&Matrix<T>> {
+        self.subspace.as_ref().map(|subspace| &subspace.components)
+    }
+
+    /// The table's variance along each of the components, in falling order. The sum is PCA's.
+    pub fn explained_variance(&self) -> Option<&[T]> {
+        self.subspace.as_ref().map(|subspace| subspace.variances.as_slice())
+    }
+
+    /// Each component's share of the whole variance.
+    pub fn explained_variance_ratio(&self) -> Option<Vec<T>> {
+        let share = |&variance: &T| variance / self.total_variance;
+        Some(self.explained_variance()?.iter().map(share).collect())
+    }
+
+    /// The sum of the features' variances.
+    pub fn total_variance(&self) -> T {
+        self.total_variance
+    }
+
+    /// The reconstruction error on the rows that it was trained on.
+    pub fn training_error(&self) -> T {
+        self.training_error
+    }
+
+    /// k, the length of a code.
+    pub fn code_length(&self) -> usize {
+        match &self.maps {
+            Maps::Linear { encoder, .. } => encoder.rows(),
+            Maps::Layered(network) => network.decoder[0].weights.columns(),
+        }
+    }
+
+    /// The widths of the encoder's hidden layers.
+    pub fn hidden(&self) -> Vec<usize> {
+        let Maps::Layered(network) = &self.maps else { return Vec::new() };
+        network.encoder[1..].iter().map(|layer| layer.weights.columns()).collect()
+    }
+
+    /// What is subtracted from each feature: its mean, or zero without centring.
+    pub fn mean(&self) -> &[T] {
+        &self.mean
+    }
+
+    /// What each feature is then divided by: its standard deviation if standardised, or else one.
+    pub fn scale(&self) -> &[T] {
+        &self.scale
+    }
+
+    /// Each feature's standard deviation after that division.
+    pub fn feature_deviations(&self) -> &[T] {
+        &self.deviations
+    }
+
+    /// The features that do not vary at all.
+    pub fn constant_features(&self) -> Vec<usize> {
+        (0..self.deviations.len()).filter(|&j| self.deviations[j] == T::ZERO).collect()
+    }
+
+    /// The number of rows fitted. An autoencoder always knows it.
+    pub fn rows(&self) -> Option<u64> {
+        Some(self.rows)
+    }
+
+    /// How training ended. Its iterations are epochs.
+    pub fn convergence(&self) -> Convergence {
+        self.convergence
+    }
+
+    /// The trained W and R as plain slices, if there are no hidden layers.
+    pub fn linear_map(&self) -> Option<LinearMap<'_, T>> {
+        let Maps::Linear { encoder, decoder } = &self.maps else { return None };
+        self.map_of(encoder, decoder).ok()
+    }
+
+    fn map_of<'a>(&'a self, w: &'a Matrix<T>, r: &'a Matrix<T>) -> Result<LinearMap<'a, T>, Error> {
+        LinearMap::new(&self.mean, &self.scale, w.as_slice(), r.as_slice())
+    }
+
+    fn standardized(&self, mut x: Matrix<T>) -> Matrix<T> {
+        for row in x.iter_rows_mut() {
+            let cells = row.iter_mut().zip(self.mean.iter().zip(&self.scale));
+            cells.for_each(|(cell, (&mean, &scale))| *cell = (*cell - mean) / scale);
+        }
+        x
+    }
+
+    fn in_own_units(&self, mut z: Matrix<T>) -> Matrix<T> {
+        for row in z.iter_rows_mut() {
+            let cells = row.iter_mut().zip(self.mean.iter().zip(&self.scale));
+            cells.for_each(|(cell, (&mean, &scale))| *cell = mean + scale * *cell);
+        }
+        z
+    }
+}
+
+/// Applies `job` to a few rows at a time. It takes and makes rows of the two `widths`.
+fn by_runs<T: Real>(
+    network: &Network<T>,
+    input: MatrixView<'_, T>,
+    widths: (usize, usize),
+    job: impl Fn(Matrix<T>) -> Vec<T>,
+) -> Result<Matrix<T>, Error> {
+    check_width(input.columns(), widths.0)?;
+    // The tanh of an infinite cell is finite, so the output would not show it.
+    if let Some((row, column)) = scan::first_not_finite(input) {
+        return Err(Error::NotFinite { row, column });
+    }
+    let runs = network.runs(input.rows()).map(|rows| input.block(rows, 0..widths.0).to_matrix());
+    let output = Matrix::from_vec(runs.flat_map(job).collect(), input.rows(), widths.1)?;
+    check_output(input, output.view())?;
+    Ok(output)
+}
+
+impl<T> Sealed for Autoencoder<T> {}
+
+impl<T: Real> Model<T> for Autoencoder<T> {
+    fn transform(&self, x: &impl AsMatrix<T>) -> Result<Matrix<T>, Error> {
+        match &self.maps {
+            Maps::Linear { encoder, decoder } => self.map_of(encoder, decoder)?.transform(x),
+            Maps::Layered(network) => {
+                by_runs(network, x.as_matrix(), (self.mean.len(), self.code_length()), |x| {
+                    forward(&network.encoder, self.standardized(x)).1.into_vec()
+                })
+            }
+        }
+    }
+
+    fn inverse_transform(&self, codes: &impl AsMatrix<T>) -> Result<Matrix<T>, Error> {
+        match &self.maps {
+            Maps::Linear { encoder, decoder } => {
+                self.map_of(encoder, decoder)?.inverse_transform(codes)
+            }
+            Maps::Layered(network) => by_runs(
+                network,
+                codes.as_matrix(),
+                (self.code_length(), self.mean.len()),
+                |codes| self.in_own_units(forward(&network.decoder, codes).1).into_vec(),
+            ),
+        }
+    }
+
+    fn squared_residuals(&self, x: &impl AsMatrix<T>) -> Result<Vec<T>, Error> {
+        match &self.maps {
+            Maps::Linear { encoder, decoder } => {
+                self.map_of(encoder, decoder)?.squared_residuals(x)
+            }
+            Maps::Layered(network) => {
+                let squares = by_runs(network, x.as_matrix(), (self.mean.len(), 1), |x| {
+                    network.errors(&self.standardized(x)).iter_rows().map(|e| dot(e, e)).collect()
+                });
+                Ok(squares?.into_vec())
+            }
+        }
+    }
+}

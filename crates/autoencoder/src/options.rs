@@ -1,0 +1,148 @@
+//! The options of an autoencoder, and its entry points.
+
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+use hotelling_matrix::{AsMatrix, Real};
+use hotelling_pca::support::{Preprocessing, ignore};
+use hotelling_pca::{Error, Step};
+
+use crate::{Autoencoder, Optimizer};
+
+/// The form of the decoder, when the encoder has hidden layers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Decoder {
+    /// The encoder's hidden layers, in reverse.
+    #[default]
+    Mirrored,
+    /// One linear map, so that the reconstructions lie in a subspace.
+    Linear,
+}
+
+/// The settings of a fit, from [`Autoencoder::options`].
+///
+/// | default | linear | with hidden layers |
+/// | --- | --- | --- |
+/// | optimiser | momentum | Adam |
+/// | batch | all rows | 64 rows |
+/// | cap on epochs | 100,000 | 10,000 |
+/// | tolerance | 10⁻⁷, or 10⁻⁴ with mini-batches | 10⁻³ |
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct AutoencoderOptions {
+    pub(crate) components: Option<usize>,
+    pub(crate) hidden: Vec<usize>,
+    pub(crate) decoder: Decoder,
+    pub(crate) preprocessing: Preprocessing,
+    pub(crate) optimizer: Option<Optimizer>,
+    pub(crate) step_size: Option<f64>,
+    pub(crate) batch_size: Option<usize>,
+    pub(crate) seed: u64,
+    pub(crate) max_iterations: Option<usize>,
+    pub(crate) tolerance: Option<f64>,
+}
+
+impl AutoencoderOptions {
+    /// The length of the code: by default 2, or 1 if the table has no more.
+    #[doc(alias = "n_components")]
+    pub fn components(self, count: usize) -> Self {
+        Self { components: Some(count), ..self }
+    }
+
+    /// The widths of the encoder's tanh layers. With none, as by default, the autoencoder is linear.
+    ///
+    /// There may be up to 64 of them, with up to 20 million weights in the encoder.
+    pub fn hidden(self, widths: &[usize]) -> Self {
+        Self { hidden: widths.to_vec(), ..self }
+    }
+
+    /// Whether the decoder mirrors the hidden layers, as by default, or is linear.
+    pub fn decoder(self, decoder: Decoder) -> Self {
+        Self { decoder, ..self }
+    }
+
+    /// Whether to subtract each column's mean, as by default.
+    pub fn center(self, center: bool) -> Self {
+        Self { preprocessing: Preprocessing { center, ..self.preprocessing }, ..self }
+    }
+
+    /// Whether to give every column variance one. Training is then usually far quicker.
+    #[doc(alias = "scale")]
+    pub fn standardize(self, standardize: bool) -> Self {
+        Self { preprocessing: Preprocessing { standardize, ..self.preprocessing }, ..self }
+    }
+
+    /// Divides variances by m − `ddof`: 1 by default, or 0. The loss is always divided by m.
+    pub fn ddof(self, ddof: usize) -> Self {
+        Self { preprocessing: Preprocessing { ddof, ..self.preprocessing }, ..self }
+    }
+
+    /// How gradients become moves.
+    pub fn optimizer(self, optimizer: Optimizer) -> Self {
+        Self { optimizer: Some(optimizer), ..self }
+    }
+
+    /// The first step size, for the table scaled to a mean column variance of 1.
+    ///
+    /// The default suits the table and the optimiser. Training shortens a step that proves too long.
+    #[doc(alias = "learning_rate")]
+    pub fn step_size(self, step_size: f64) -> Self {
+        Self { step_size: Some(step_size), ..self }
+    }
+
+    /// The most rows that one move learns from.
+    pub fn batch_size(self, rows: usize) -> Self {
+        Self { batch_size: Some(rows), ..self }
+    }
+
+    /// The seed of the first weights and of the shuffling. The default is 0.
+    #[doc(alias = "random_state")]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The cap on epochs. Reaching it shows in the model's `convergence`.
+    #[doc(alias = "epochs")]
+    pub fn max_iterations(self, epochs: usize) -> Self {
+        Self { max_iterations: Some(epochs), ..self }
+    }
+
+    /// The residual at which to stop.
+    ///
+    /// For a linear autoencoder it bounds the avoidable share of the loss, and the angle to PCA's
+    /// subspace times the relative gap 1 − λₖ₊₁/λₖ. With hidden layers it is the relative range of
+    /// the loss over 200 moves or more, which shows that training has settled, perhaps in a local
+    /// minimum.
+    pub fn tolerance(self, tolerance: f64) -> Self {
+        Self { tolerance: Some(tolerance), ..self }
+    }
+
+    /// Trains on m rows of d features, in `f64` and on a copy of the table.
+    ///
+    /// An epoch takes O(m) operations for each weight. A linear autoencoder without mini-batches
+    /// takes O(md²) once, and then only O(d²k) for each epoch.
+    ///
+    /// # Errors
+    /// If the table has too few rows, no column that varies, a cell that is not finite or a
+    /// variance out of range; if it has fewer components than asked for; or if an option makes no
+    /// sense.
+    pub fn fit<T: Real>(&self, x: &impl AsMatrix<T>) -> Result<Autoencoder<T>, Error> {
+        self.fit_observed(x, ignore)
+    }
+
+    /// Like [`fit`](Self::fit), and shows `observer` each epoch.
+    ///
+    /// The objective is the reconstruction error, and the components are a linear decoder's rows,
+    /// which are not orthonormal. If the observer breaks, the model is unconverged.
+    ///
+    /// # Errors
+    /// Those of `fit`.
+    pub fn fit_observed<T: Real>(
+        &self,
+        x: &impl AsMatrix<T>,
+        mut observer: impl FnMut(&Step<'_, T>) -> ControlFlow<()>,
+    ) -> Result<Autoencoder<T>, Error> {
+        crate::fit::fit(self, x.as_matrix(), &mut observer)
+    }
+}

@@ -1,0 +1,158 @@
+//! Singular value thresholding: Σ σ·uvᵀ becomes Σ max(σ − τ, 0)·uvᵀ.
+//!
+//! Only the r triplets above τ matter, and they barely move from one iteration to the next. So
+//! most iterations take the previous vectors, with a few to spare, and improve them by one step of
+//! the power method, in O(mdr) operations. If even the spare ones come out above τ, or r is not
+//! small, the whole space is searched, in O(md·min(m, d)).
+
+use alloc::vec::Vec;
+
+use hotelling_eigen::{Reduced, right_singular_pairs};
+use hotelling_matrix::product::{add_product, symmetric_product};
+use hotelling_matrix::vector::{normalize, scale};
+use hotelling_matrix::{Matrix, MatrixView, Qr, Random, Real};
+
+use crate::Error;
+use crate::error::check_order;
+
+/// A nearby search is the cheaper one while it follows at most one in this many directions.
+const FEW_DIRECTIONS: usize = 4;
+
+/// Where to look for the singular vectors.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Search {
+    /// Near the previous ones, if that is cheaper and seems to be enough.
+    Nearby,
+    /// Everywhere.
+    Full,
+}
+
+/// Leading triplets. Row i of `left` times row i of `right` is σᵢ·uᵢvᵢᵀ, whichever holds the σᵢ.
+struct Triplets {
+    values: Vec<f64>,
+    left: Matrix<f64>,
+    right: Matrix<f64>,
+}
+
+/// Thresholds a sequence of matrices, each close to the one before.
+pub(super) struct Shrinker {
+    /// The last result's singular values, which are all positive.
+    values: Vec<f64>,
+    /// Multiples of its right singular vectors, and then the spare ones.
+    right: Matrix<f64>,
+    last_search: Search,
+    tolerance: f64,
+    random: Random,
+}
+
+/// How many directions to follow for a given rank.
+fn with_spares(rank: usize) -> usize {
+    rank + rank / 10 + 8
+}
+
+impl Shrinker {
+    pub(super) fn new((m, d): (usize, usize), tolerance: f64, seed: u64) -> Result<Self, Error> {
+        check_order(m.min(d))?;
+        let (right, random) = (Matrix::zeros(0, d), Random::new(seed));
+        Ok(Self { values: Vec::new(), right, last_search: Search::Full, tolerance, random })
+    }
+
+    /// Overwrites `result` with A, less `threshold` of each singular value.
+    pub(super) fn shrink(
+        &mut self,
+        a: &Matrix<f64>,
+        threshold: f64,
+        search: Search,
+        result: &mut Matrix<f64>,
+    ) -> Result<(), Error> {
+        let Triplets { mut values, mut left, right } = self.find(a.view(), threshold, search)?;
+        let rank = values.partition_point(|&value| value > threshold);
+        values.truncate(rank);
+        for (value, u) in values.iter_mut().zip(left.iter_rows_mut()) {
+            scale(u, 1.0 - threshold / *value);
+            *value -= threshold;
+        }
+        result.as_mut_slice().fill(0.0);
+        add_product(result, 1.0, first(&left, rank).transposed(), first(&right, rank));
+        (self.values, self.right) = (values, right);
+        Ok(())
+    }
+
+    /// The last result's singular values, in falling order.
+    pub(super) fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    /// Orthonormal rows that span the last result's rows.
+    pub(super) fn row_space(&self) -> Matrix<f64> {
+        let mut rows = first(&self.right, self.values.len()).to_matrix();
+        rows.iter_rows_mut().for_each(|row| _ = normalize(row));
+        rows
+    }
+
+    /// Whether the last result is exact, rather than from a nearby search.
+    pub(super) fn was_full(&self) -> bool {
+        self.last_search == Search::Full
+    }
+
+    fn find(
+        &mut self,
+        a: MatrixView<'_, f64>,
+        threshold: f64,
+        search: Search,
+    ) -> Result<Triplets, Error> {
+        let count = with_spares(self.values.len());
+        if search == Search::Nearby && count * FEW_DIRECTIONS <= a.rows().min(a.columns()) {
+            let triplets = self.nearby(a, threshold, count)?;
+            if triplets.values.last().is_some_and(|&least| least <= threshold) {
+                self.last_search = Search::Nearby;
+                return Ok(triplets);
+            }
+        }
+        self.last_search = Search::Full;
+        self.everywhere(a, threshold)
+    }
+
+    /// With Q an orthonormal basis of the images A·v, the triplets of the small Q·A are nearly A's.
+    fn nearby(
+        &mut self,
+        a: MatrixView<'_, f64>,
+        threshold: f64,
+        count: usize,
+    ) -> Result<Triplets, Error> {
+        let trials = Matrix::from_fn(count, a.columns(), |i, j| {
+            if i < self.right.rows() { self.right[(i, j)] } else { self.random.normal() }
+        });
+        let q = Qr::new(&(a * trials.transposed())).q_transposed();
+        let small = self.everywhere((&q * a).view(), threshold)?;
+        Ok(Triplets { left: small.left * q, ..small })
+    }
+
+    /// The triplets above the threshold and some spare ones, from the vectors of the shorter side.
+    fn everywhere(&self, a: MatrixView<'_, f64>, threshold: f64) -> Result<Triplets, Error> {
+        if a.rows() < a.columns() {
+            let Triplets { values, left, right } = self.everywhere(a.transposed(), threshold)?;
+            return Ok(Triplets { values, left: right, right: left });
+        }
+        let wanted = |values: &[f64]| {
+            with_spares(values.partition_point(|&value| value > threshold)).min(values.len())
+        };
+        let gram = Reduced::new(symmetric_product(a).view())?;
+        let mut values = gram.eigenvalues()?;
+        // AᵀA is rounded at ε·σ₁², which must not blur the singular values near the threshold.
+        let right = if 16.0 * f64::EPSILON * values[0] < self.tolerance * threshold * threshold {
+            values.iter_mut().for_each(|value| *value = Real::sqrt(value.max(0.0)));
+            gram.eigenpairs(wanted(&values))?.1
+        } else {
+            let (accurate, vectors) = right_singular_pairs(Qr::new(&a).r().view())?;
+            values = accurate;
+            first(&vectors, wanted(&values)).to_matrix()
+        };
+        values.truncate(right.rows());
+        Ok(Triplets { values, left: &right * a.transposed(), right })
+    }
+}
+
+fn first(rows: &Matrix<f64>, count: usize) -> MatrixView<'_, f64> {
+    rows.view().block(0..count, 0..rows.columns())
+}
