@@ -5,6 +5,8 @@
 extern crate alloc;
 
 pub mod patches;
+#[cfg(feature = "serde")]
+pub mod saved;
 
 pub use hotelling_autoencoder::{Autoencoder, AutoencoderOptions, Decoder, Optimizer};
 pub use hotelling_matrix::{AsMatrix, Cholesky, Matrix, MatrixError, MatrixView, Qr, Real};

@@ -26,6 +26,8 @@ mod plain;
 mod probabilistic;
 mod progress;
 mod robust;
+#[cfg(feature = "serde")]
+pub mod saved;
 mod solvers;
 mod sparse;
 mod table;

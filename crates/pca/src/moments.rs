@@ -194,7 +194,9 @@ impl Moments {
         match &mut self.summary {
             Some(summary) => summary.absorb(other)?,
             None => {
-                let products = other.products.map(|product| product.to_f64() / other.count);
+                let mut products = other.products.map(|product| product.to_f64() / other.count);
+                // What the product left above the diagonal would make equal moments look unequal.
+                products.iter_rows_mut().enumerate().for_each(|(i, row)| row[i + 1..].fill(0.0));
                 self.summary =
                     Some(Summary { location: other.location.clone(), products, count: 1.0 });
             }

@@ -69,7 +69,8 @@ impl<T: Real> Pca<T> {
         };
         let dropped: Vec<f64> = self.spectrum[count..].iter().map(|value| value.to_f64()).collect();
         let rounding = crate::choose::ROUNDING * self.epsilon * self.spectrum[0].to_f64();
-        let has_residual = self.knows_spectrum() && dropped.first().is_some_and(|&v| v > rounding);
+        let has_residual =
+            !self.solver.is_partial() && dropped.first().is_some_and(|&v| v > rounding);
         let Preprocessing { center, ddof, .. } = self.preprocessing;
         Baseline {
             mean: vec![0.0; count],

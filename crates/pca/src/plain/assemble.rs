@@ -6,9 +6,9 @@ use hotelling_eigen::orient;
 use hotelling_matrix::{Matrix, Real};
 
 use super::{Pca, PcaOptions};
+use crate::Error;
 use crate::frame::Frame;
 use crate::solvers::Spectrum;
-use crate::{Error, Solver};
 
 impl<T: Real> Pca<T> {
     /// `epsilon` is that of the data, which may be coarser than the model's.
@@ -21,8 +21,7 @@ impl<T: Real> Pca<T> {
         let (floor, needs_second_pass) = (spectrum.floor(epsilon), !spectrum.is_resolved(epsilon));
         let Spectrum { mut values, vectors, solver, convergence } = spectrum;
         let count = options.wanted(frame)?.fixed().unwrap_or(vectors.rows());
-        let is_partial = matches!(solver, Solver::Krylov | Solver::Randomized);
-        values.resize(if is_partial { count } else { frame.limit }, 0.0);
+        values.resize(if solver.is_partial() { count } else { frame.limit }, 0.0);
 
         let directions = with_constant_columns(vectors, frame, count);
         let is_real =

@@ -119,7 +119,7 @@ impl<T: Real> Pca<T> {
     /// If an iterative [solver](Self::solver) left the dropped eigenvalues unknown, the rule needs
     /// the number of rows and the fit was to a covariance matrix, or the rule is out of range.
     pub fn suggest(&self, rule: Keep) -> Result<usize, Error> {
-        if !self.knows_spectrum() {
+        if self.solver.is_partial() {
             return Err(Error::PartialSpectrum);
         }
         rule.check(self.spectrum.len())?;

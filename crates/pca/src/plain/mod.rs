@@ -10,6 +10,8 @@ use alloc::vec::Vec;
 
 use hotelling_matrix::{Matrix, Real};
 
+#[cfg(feature = "serde")]
+pub(crate) use assemble::whitening;
 pub(crate) use assemble::with_constant_columns;
 pub use keep::Keep;
 pub(crate) use keep::Wanted;
@@ -97,10 +99,6 @@ impl<T: Real> Pca<T> {
         &self.spectrum
     }
 
-    pub(crate) fn knows_spectrum(&self) -> bool {
-        !matches!(self.solver, Solver::Krylov | Solver::Randomized)
-    }
-
     /// The reconstruction error that each code length leaves on the fitted rows, from length 0 on.
     ///
     /// It is the sum of the dropped eigenvalues with divisor m, for as far as the spectrum is known.
@@ -109,10 +107,10 @@ impl<T: Real> Pca<T> {
             self.sample.map_or(1.0, |(_, weight)| 1.0 - self.preprocessing.ddof as f64 / weight);
         let known: f64 = self.spectrum.iter().map(|variance| variance.to_f64()).sum();
         // Adding from the smallest up keeps the digits that subtracting from the total would lose.
-        let mut dropped = if self.knows_spectrum() {
-            0.0
-        } else {
+        let mut dropped = if self.solver.is_partial() {
             (self.total_variance.to_f64() - known).max(0.0)
+        } else {
+            0.0
         };
         let mut errors = Vec::from([T::from_f64(dropped * per_row)]);
         for variance in self.spectrum.iter().rev() {

@@ -37,6 +37,11 @@ pub enum Solver {
 }
 
 impl Solver {
+    /// Whether it finds only the eigenvalues that are kept.
+    pub(crate) fn is_partial(self) -> bool {
+        matches!(self, Self::Krylov | Self::Randomized)
+    }
+
     /// The cheaper of the two solvers that form a square matrix.
     pub(crate) fn dense(rows: usize, columns: usize) -> Self {
         if columns <= rows { Self::Covariance } else { Self::Gram }

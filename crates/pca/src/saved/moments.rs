@@ -1,0 +1,91 @@
+//! The record of moments.
+
+use alloc::vec::Vec;
+
+use hotelling_matrix::Matrix;
+use libm::sqrt;
+use serde::{Deserialize, Serialize};
+
+use super::check::{Invalid, TOLERANCE, positive, require, vector};
+use super::shared::Precision;
+use crate::Moments;
+use crate::location::Location;
+use crate::moments::Summary;
+
+/// [`Moments`]. Without rows, its lists are empty.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MomentsRecord {
+    data_precision: Precision,
+    rows: u64,
+    weight: f64,
+    mean: Vec<f64>,
+    mean_remainder: Vec<f64>,
+    unit: Vec<f64>,
+    /// The lower triangle, in those units and with the weight as divisor.
+    covariance: Vec<Vec<f64>>,
+}
+
+impl MomentsRecord {
+    /// The record of some moments.
+    pub fn of(moments: &Moments) -> Self {
+        let summary = moments.summary.as_ref();
+        let list = |pick: fn(&Location) -> &Vec<f64>| {
+            summary.map_or_else(Vec::new, |summary| pick(&summary.location).clone())
+        };
+        let rows = summary.into_iter().flat_map(|summary| summary.products.iter_rows());
+        Self {
+            data_precision: Precision::of(moments.epsilon),
+            rows: moments.rows(),
+            weight: moments.total_weight(),
+            mean: list(|location| &location.mean),
+            mean_remainder: list(|location| &location.remainder),
+            unit: list(|location| &location.units),
+            covariance: rows.enumerate().map(|(i, row)| row[..=i].to_vec()).collect(),
+        }
+    }
+
+    /// The moments again, of a table with this many columns.
+    ///
+    /// # Errors
+    /// If no rows could have given the record.
+    pub fn restore(&self, columns: usize) -> Result<Moments, Invalid> {
+        let Self { rows, weight, .. } = *self;
+        require(rows < u64::MAX, "rows", "a count of rows")?;
+        let d = if rows == 0 { 0 } else { columns };
+        let mean: Vec<f64> = vector("mean", &self.mean, d)?;
+        let remainder: Vec<f64> = vector("mean_remainder", &self.mean_remainder, d)?;
+        let is_small = mean.iter().zip(&remainder).all(|(mean, rest)| mean + rest == *mean);
+        require(is_small, "mean_remainder", "within the rounding of the mean")?;
+        let units = vector("unit", &self.unit, d)?;
+        let products = self.products(&units)?;
+        let summary = if rows == 0 {
+            require(weight == 0.0, "weight", "0 without rows")?;
+            None
+        } else {
+            let weight = positive("weight", weight)?;
+            let location = Location { rows, weight, mean, remainder, units };
+            Some(Summary { location, products, count: 1.0 })
+        };
+        Ok(Moments { columns, summary, epsilon: self.data_precision.epsilon() })
+    }
+
+    fn products(&self, units: &[f64]) -> Result<Matrix<f64>, Invalid> {
+        let (q, d) = (&self.covariance, units.len());
+        let is_triangle = q.len() == d && (0..d).all(|i| q[i].len() == i + 1);
+        require(is_triangle, "covariance", "a lower triangle with a row for each feature")?;
+        let has_unit =
+            |j: usize| units[j] >= f64::MIN_POSITIVE || (units[j], q[j][j]) == (0.0, 0.0);
+        require((0..d).all(has_unit), "unit", "positive, or 0 for a constant column")?;
+        // A variance summed in `f32` can underflow where its covariances do not.
+        let least = f64::from(f32::MIN_POSITIVE);
+        let deviations = Vec::from_iter((0..d).map(|j| sqrt(q[j][j] + least)));
+        let is_bounded = |i: usize, j: usize| {
+            q[i][j].is_finite()
+                && q[i][j].abs() / (1.0 + TOLERANCE) <= deviations[i] * deviations[j]
+        };
+        let is_sound = (0..d).all(|i| q[i][i] >= 0.0 && (0..=i).all(|j| is_bounded(i, j)));
+        require(is_sound, "covariance", "free of negative variances and of correlations above 1")?;
+        Ok(Matrix::from_fn(d, d, |i, j| q[i].get(j).copied().unwrap_or(0.0)))
+    }
+}
