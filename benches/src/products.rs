@@ -32,6 +32,7 @@ fn product(race: &mut Race) {
 fn covariance(race: &mut Race) {
     let (m, d) = (70_000, 784);
     race.describe("centred covariance, 70,000 x 784", 0.7, 1e-12);
+    race.count(m as f64 * (d * (d + 1)) as f64);
     let x = data::factors_and_noise::<f64>(m, d);
     let covariance = || {
         let mut moments = Moments::new(d);

@@ -27,6 +27,11 @@ impl Race {
         self.record["tolerance"] = tolerance.into();
     }
 
+    /// Records how many floating-point operations the job takes.
+    pub fn count(&mut self, operations: f64) {
+        self.record["operations"] = operations.into();
+    }
+
     /// Asks `peers.py` to run its function `peer` on `x`, with the argument `k`.
     pub fn invite_python<T: Real>(&mut self, peer: &str, x: &Matrix<T>, k: usize) {
         let bytes =

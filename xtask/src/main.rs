@@ -1,5 +1,6 @@
 //! Figures, benchmarks and checks of the Hotelling workspace: `cargo xtask --help` lists them.
 
+mod bench;
 mod ci;
 mod figures;
 mod process;
@@ -12,6 +13,8 @@ use clap::Parser;
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Time Hotelling and its peers, and rewrite the table of docs/performance.md
+    Bench(bench::Options),
     /// Run every check that a change must pass
     Ci(ci::Options),
     /// Draw the figures of the docs, and recompute the numbers of docs/reproduction.md
@@ -20,6 +23,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Bench(options) => bench::run(&options),
         Task::Ci(options) => ci::run(&options),
         Task::Figures(options) => figures::run(&options),
     }
