@@ -10,11 +10,15 @@ use alloc::vec::Vec;
 use hotelling_matrix::block::{BlockMut, pieces};
 use hotelling_matrix::parallel::{self, Work};
 use hotelling_matrix::reflector::{
-    Sequence, block_size, reflect_rows_by_block, reflector_in_place,
+    Sequence, block_size, reflect_rows_by_block, reflect_rows_by_strips, reflector_in_place,
 };
 use hotelling_matrix::{AsMatrix, Matrix, Real};
 
 use crate::EigenError;
+
+/// Gathering reflectors into matrix products pays from this many vectors of this length on.
+const BLOCKED_COUNT: usize = 160;
+const BLOCKED_ORDER: usize = 400;
 
 /// The reflectors that made a matrix tridiagonal: an orthogonal Q with T = Q·A·Qᵀ.
 #[derive(Debug, Clone)]
@@ -58,6 +62,12 @@ impl<T: Real> Reflectors<T> {
 
     pub(crate) fn apply(&self, mut z: Matrix<T>) -> Matrix<T> {
         let (count, order) = z.shape();
+        if count < BLOCKED_COUNT || order < BLOCKED_ORDER {
+            let reflectors =
+                Vec::from_iter((2..order).map(|r| (&self.vectors.row(r)[..r], self.taus[r])));
+            reflect_rows_by_strips(&mut z, &reflectors);
+            return z;
+        }
         parallel::in_pool(Work::of([count, order, order / 8]), || {
             for block in pieces(2..order, block_size(count, order)) {
                 let length = block.end - 1;

@@ -135,8 +135,11 @@ pub(crate) fn by_ql<T: Real>(
     observer: &mut Observer<'_, T>,
 ) -> Result<(Vec<T>, Matrix<T>), EigenError> {
     let mut vectors = RotatedRows::identity(t.order());
-    let values =
-        ql.diagonalize(t, |row, Rotation { cos, sin }| vectors.rotate(row, cos, sin), observer)?;
+    let values = ql.diagonalize(
+        t,
+        |row, Rotation { cos, sin, .. }| vectors.rotate(row, cos, sin),
+        observer,
+    )?;
     let (values, order) = sort_falling(&values);
     Ok((values, vectors.into_rows(&order[..count.min(order.len())])))
 }

@@ -9,12 +9,16 @@ use hotelling_matrix::vector::is_safe_square;
 /// use hotelling_eigen::Rotation;
 ///
 /// let (rotation, length) = Rotation::onto_second_axis(3.0, 4.0);
-/// assert_eq!((rotation.cos(), rotation.sin(), length), (0.8, -0.6, 5.0));
+/// let (x, y) = rotation.apply(3.0, 4.0);
+/// assert!(length == 5.0 && f64::hypot(x, y - length) < 1e-14);
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Rotation<T> {
     pub(crate) cos: T,
     pub(crate) sin: T,
+    /// (cos, sin) times some length, and one over that length squared.
+    direction: (T, T),
+    inverse_square: T,
 }
 
 impl<T: Real> Rotation<T> {
@@ -22,22 +26,22 @@ impl<T: Real> Rotation<T> {
     #[inline]
     pub fn onto_second_axis(x: T, y: T) -> (Self, T) {
         let square = x * x + y * y;
-        if !is_safe_square(square) {
+        if !is_safe_square(square) && x.is_finite() && y.is_finite() {
             return Self::at_an_extreme_scale(x, y);
         }
-        let length = square.sqrt();
-        (Self { cos: y / length, sin: -x / length }, length)
+        let (length, inverse_square) = (square.sqrt(), T::ONE / square);
+        let inverse = length * inverse_square;
+        (Self { cos: y * inverse, sin: -x * inverse, direction: (y, -x), inverse_square }, length)
     }
 
     #[cold]
     fn at_an_extreme_scale(x: T, y: T) -> (Self, T) {
         let larger = x.abs().max(y.abs());
         if larger == T::ZERO {
-            return (Self { cos: T::ONE, sin: T::ZERO }, T::ZERO);
+            return (Self::onto_second_axis(T::ZERO, T::ONE).0, T::ZERO);
         }
-        let (x, y) = (x / larger, y / larger);
-        let length = x.hypot(y);
-        (Self { cos: y / length, sin: -x / length }, length * larger)
+        let (rotation, length) = Self::onto_second_axis(x / larger, y / larger);
+        (rotation, length * larger)
     }
 
     /// The cosine of its angle.
@@ -60,7 +64,9 @@ impl<T: Real> Rotation<T> {
     pub(crate) fn conjugate(&self, a: T, b: T, c: T) -> (T, T, T) {
         // Multiplied out with cos² + sin² = 1, all three entries share this term, and what the
         // diagonal gains in one place it loses in the other.
-        let shared = self.sin * (c - a) + self.cos * (b + b);
-        (a + self.sin * shared, self.cos * shared - b, c - self.sin * shared)
+        // Cosine and sine come only in pairs here, so there is no need to wait for the square root.
+        let (cos, sin) = self.direction;
+        let shared = (sin * (c - a) + cos * (b + b)) * self.inverse_square;
+        (a + sin * shared, cos * shared - b, c - sin * shared)
     }
 }

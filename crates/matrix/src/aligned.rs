@@ -6,7 +6,7 @@ use core::ops::{Deref, DerefMut, Range};
 
 use crate::Real;
 
-const CACHE_LINE_BYTES: usize = 64;
+pub(crate) const CACHE_LINE_BYTES: usize = 64;
 const PAGE_BYTES: usize = 4096;
 
 #[derive(Debug)]

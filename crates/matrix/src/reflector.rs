@@ -6,8 +6,10 @@
 
 use alloc::vec::Vec;
 
+use crate::aligned::Aligned;
 use crate::block::{BlockMut, pieces};
-use crate::kernels::Isa;
+use crate::kernels::{Isa, strip_width};
+use crate::parallel::{self, Work};
 use crate::product::{add_product, product, symmetric_product};
 use crate::vector::{add_multiple, dot, is_safe_square, largest_magnitude, scale};
 use crate::{Matrix, MatrixView, Real, power_of_two_below};
@@ -91,6 +93,28 @@ pub fn reflect_rows<T: Real>(rows: BlockMut<'_, T>, vector: &[T], tau: T) {
     if tau != T::ZERO {
         T::reflect_rows(Isa::best(), rows, vector, tau);
     }
+}
+
+/// Reflects each row of Z by each (v, τ) in turn, where v covers the row's leading entries.
+///
+/// A few rows at a time become the columns of a strip. Each lane of a vector then has a row to
+/// itself, and no inner product has to be summed across lanes.
+pub fn reflect_rows_by_strips<T: Real>(z: &mut Matrix<T>, reflectors: &[(&[T], T)]) {
+    let (width, (count, length)) = (strip_width::<T>(), z.shape());
+    let work = Work::of([count, length, 2 * reflectors.len()]);
+    parallel::for_each(z.as_mut_slice().chunks_mut(width * length.max(1)), work, |rows| {
+        let mut strip = Aligned::zeros(width * length);
+        for (lane, row) in rows.chunks_exact(length).enumerate() {
+            strip
+                .chunks_exact_mut(width)
+                .zip(row)
+                .for_each(|(entries, &entry)| entries[lane] = entry);
+        }
+        T::apply_reflectors(Isa::best(), &mut strip, reflectors);
+        for (lane, row) in rows.chunks_exact_mut(length).enumerate() {
+            strip.chunks_exact(width).zip(row).for_each(|(entries, entry)| *entry = entries[lane]);
+        }
+    });
 }
 
 /// The order in which a list of reflectors is applied.

@@ -3,9 +3,12 @@
 use crate::block::pieces;
 use crate::{MatrixView, Real, vector};
 
+/// All entries, in as few slices as the layout allows.
 fn lines<'a, T: Real>(a: MatrixView<'a, T>) -> impl Iterator<Item = &'a [T]> {
-    // A matrix without entries may still have very many lines.
-    (0..a.lines()).map(move |line| a.line(line)).take_while(|line| !line.is_empty())
+    let whole = a.as_slice();
+    whole
+        .into_iter()
+        .chain((0..if whole.is_some() { 0 } else { a.lines() }).map(move |line| a.line(line)))
 }
 
 /// The row and column of the first entry, in reading order, that is infinite or NaN.

@@ -144,6 +144,12 @@ impl<'a, T: Real> MatrixView<'a, T> {
         copy
     }
 
+    /// All entries, if there is no gap between the lines.
+    pub(crate) fn as_slice(&self) -> Option<&'a [T]> {
+        let length = self.rows * self.columns;
+        (length == self.lines() * self.stride).then(|| &self.values[..length])
+    }
+
     #[inline]
     pub(crate) fn lines(&self) -> usize {
         self.order.by_line(self.rows, self.columns).0

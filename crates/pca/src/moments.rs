@@ -12,12 +12,13 @@ use alloc::vec::Vec;
 
 use hotelling_matrix::parallel::{self, Work};
 use hotelling_matrix::product::{lower_product, mirror_lower_triangle};
+use hotelling_matrix::vector::add_multiple;
 use hotelling_matrix::{AsMatrix, Matrix, MatrixView, Real};
 
 use crate::Error;
 use crate::error::check_order;
 use crate::frame::{Frame, Preprocessing};
-use crate::location::{Location, in_units, unit_of};
+use crate::location::{Location, in_units, two_sum, unit_of};
 use crate::model::check_width;
 use crate::table::{Table, runs, work_within_run};
 
@@ -59,12 +60,48 @@ pub(crate) struct Summary<T> {
 
 impl<T: Real> Summary<T> {
     fn of(table: Table<'_, T>, work: Work) -> Result<Self, Error> {
+        if let Some(summary) = Self::in_one_pass(table, work) {
+            return Ok(summary);
+        }
         let location = table.locate(work)?;
         let centered = table.about(&location);
         Ok(Self {
             location,
-            products: lower_product(centered.operand(), work),
+            products: lower_product(centered.operand(), work).0,
             count: centered.count,
+        })
+    }
+
+    /// Saves the pass that finds the mean, by centring on the mean of a few rows and correcting.
+    ///
+    /// The correction is a subtraction, so it stands only if it proves to cost at most three bits.
+    fn in_one_pass(table: Table<'_, T>, work: Work) -> Option<Self> {
+        const SAMPLE: usize = 32;
+        let (rows, columns) = table.x.shape();
+        if table.weights.is_some() || rows < 32 * SAMPLE {
+            return None;
+        }
+        let sample = Matrix::from_fn(SAMPLE, columns, |i, j| table.x[(i * rows / SAMPLE, j)]);
+        // Only a look at every row can tell a constant column from one that varies very little.
+        let mut location = Table::new(sample.view())
+            .locate(Work::NONE)
+            .ok()
+            .filter(|found| !found.units.contains(&0.0))?;
+        let (mut products, sums) = lower_product(table.about(&location).operand(), work);
+
+        let count = rows as f64;
+        for (j, (row, &sum)) in products.iter_rows_mut().zip(&sums).enumerate() {
+            let (miss, mean_square) = (sum.to_f64() / count, row[j].to_f64() / count);
+            // The second test is for rows far outside the sample's range, and for NaN.
+            (miss * miss <= 0.875 * mean_square && mean_square <= 4.0).then_some(())?;
+            add_multiple(&mut row[..=j], T::from_f64(-miss), &sums[..=j]);
+            (location.mean[j], location.remainder[j]) =
+                two_sum(location.mean[j], location.remainder[j] + miss * location.units[j]);
+        }
+        Some(Self {
+            location: Location { rows: rows as u64, weight: count, ..location },
+            products,
+            count,
         })
     }
 }

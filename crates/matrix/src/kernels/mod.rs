@@ -8,8 +8,9 @@
 mod columns;
 mod lanes;
 mod pack;
+mod prefetch;
 mod rank_two;
-mod rotations;
+mod strip;
 #[cfg(test)]
 mod tests;
 mod tile;
@@ -18,8 +19,9 @@ mod vector;
 use fearless_simd::{Level, dispatch};
 
 pub(crate) use columns::{RUN, move_to_sums};
+pub(crate) use prefetch::Upcoming;
 pub(crate) use rank_two::{Band, diagonal_block, row_start};
-pub(crate) use rotations::{QueuedRotation, strip_width};
+pub(crate) use strip::{QueuedRotation, strip_width};
 pub(crate) use tile::{DEPTH, Target};
 
 use crate::block::BlockMut;
@@ -70,9 +72,11 @@ kernels! {
     pack::read_lines(block: &Operand<'_, Self>, lines: &mut [Self], stride: usize);
     pack::pack_rows(rows: &[Self], stride: usize, panels: &mut [Self], depth: usize);
     pack::pack_columns(columns: &[Self], depth: usize, panel: &mut [Self]);
+    pack::add_column_sums(panels: &[Self], depth: usize, sums: &mut [Self]);
     tile::tile_shape() -> (usize, usize);
-    tile::multiply_rows(sliver: &[Self], target: Target<'_, '_, Self>);
-    tile::multiply_packed(packed: &[Self], first_row: usize, target: Target<'_, '_, Self>);
+    tile::multiply_rows(sliver: &[Self], target: Target<'_, '_, Self>, next: &mut Upcoming<'_, Self>);
+    tile::multiply_packed(packed: &[Self], first_row: usize, target: Target<'_, '_, Self>, next: &mut Upcoming<'_, Self>);
     rank_two::multiply_band(band: Band<'_, Self>, update: Option<[&[Self]; 2]>, x: &[Self], y: &mut [Self]);
-    rotations::apply_rotations(strip: &mut [Self], queue: &[QueuedRotation<Self>]);
+    strip::apply_reflectors(strip: &mut [Self], reflectors: &[(&[Self], Self)]);
+    strip::apply_rotations(strip: &mut [Self], queue: &[QueuedRotation<Self>]);
 }

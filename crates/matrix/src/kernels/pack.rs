@@ -7,7 +7,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::lanes::Lanes;
+use super::lanes::{Lanes, lanes, load, splat, store};
 use super::tile::tile_shape;
 use crate::Operand;
 use crate::view::Order;
@@ -81,6 +81,26 @@ pub(super) fn pack_columns<S: Simd, T: Lanes>(
         let (left, right) = columns.split_at(depth);
         for (row, (&left, &right)) in panel.chunks_exact_mut(width).zip(left.iter().zip(right)) {
             row[2 * pair..2 * pair + 2].copy_from_slice(&[left, right]);
+        }
+    }
+}
+
+/// Adds the sum of each column of the panels to `sums`, which is padded as they are.
+#[inline(always)]
+pub(super) fn add_column_sums<S: Simd, T: Lanes>(
+    simd: S,
+    panels: &[T],
+    depth: usize,
+    sums: &mut [T],
+) {
+    let (_, width) = tile_shape::<S, T>(simd);
+    for (panel, sums) in panels.chunks_exact(depth * width).zip(sums.chunks_exact_mut(width)) {
+        for j in 0..width / lanes::<S, T>() {
+            let [mut even, mut odd] = [splat(simd, T::ZERO); 2];
+            for row in panel.chunks_exact(width) {
+                (even, odd) = (odd, even + load(simd, row, j));
+            }
+            store(load(simd, sums, j) + (even + odd), sums, j);
         }
     }
 }

@@ -81,8 +81,18 @@ fn check_centered<T: Real>((m, d): (usize, usize), order: bool, seed: u64) {
         let (mut lower, mut general) = (Matrix::zeros(d, d), Matrix::zeros(d, d));
         let mut rows =
             Vec::from_iter(lower.iter_rows_mut().enumerate().map(|(i, row)| &mut row[..=i]));
-        blocked::add_triangular_product(isa, (&mut rows[d / 3..], d / 3), Sum::Replace, None, a);
+        let totals = blocked::add_triangular_product(
+            isa,
+            (&mut rows[d / 3..], d / 3),
+            Sum::Replace,
+            None,
+            a,
+        );
         blocked::add_triangular_product(isa, (&mut rows[..d / 3], 0), Sum::Replace, Some(a), a);
+        assert_eq!(
+            totals,
+            Vec::from_iter((0..d).map(|j| z.iter_rows().map(|row| row[j]).sum::<T>()))
+        );
         (0..d).for_each(|i| assert_eq!(lower.row(i)[..=i], expected.row(i)[..=i], "{isa:?}"));
         blocked::add_product(
             isa,
@@ -175,6 +185,10 @@ fn check_rotations<T: Real>(rows: &[usize], seed: u64) {
         let mut strip = strip.clone();
         T::apply_rotations(isa, strip.as_mut_slice(), &queue);
         assert_eq!(strip, expected, "{isa:?}");
+        // This reflector exchanges the first two rows, and changes their signs.
+        T::apply_reflectors(isa, strip.as_mut_slice(), &[(&[T::ONE; 2], T::ONE)]);
+        let mirrored = |i, j| if i < 2 { -expected[(1 - i, j)] } else { expected[(i, j)] };
+        assert_eq!(strip, Matrix::from_fn(6, strip.columns(), mirrored), "{isa:?}");
     }
 }
 

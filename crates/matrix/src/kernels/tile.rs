@@ -7,10 +7,14 @@
 use fearless_simd::prelude::*;
 
 use super::lanes::{Lanes, lanes, load, splat, store};
+use super::prefetch::{Upcoming, prefetch};
+use crate::aligned::CACHE_LINE_BYTES;
 use crate::product::Sum;
 
 /// The most terms that are summed in registers before a tile is added to C.
 pub(crate) const DEPTH: usize = 256;
+/// Terms between two requests for the memory that is needed next.
+const BURST: usize = 16;
 /// No instruction set has a higher tile than this, nor a wider one in vectors or in numbers.
 const MOST: Tile = Tile { rows: 8, vectors: 3, width: 48 };
 
@@ -52,14 +56,17 @@ pub struct Target<'a, 'c, T> {
 
 /// For a sliver whose rows lie `DEPTH` apart.
 #[inline(always)]
-pub(super) fn multiply_rows<S: Simd, T: Lanes>(simd: S, sliver: &[T], target: Target<'_, '_, T>) {
-    let sliver = &sliver[..const { tile_of::<S, T>().rows * DEPTH }];
-    multiply(
-        simd,
-        target,
-        #[inline(always)]
-        |i, p| sliver[i * DEPTH + p],
-    );
+pub(super) fn multiply_rows<S: Simd, T: Lanes>(
+    simd: S,
+    sliver: &[T],
+    target: Target<'_, '_, T>,
+    next: &mut Upcoming<'_, T>,
+) {
+    let mut lines = [sliver; MOST.rows];
+    for (i, line) in lines[..const { tile_of::<S, T>().rows }].iter_mut().enumerate() {
+        *line = &sliver[i * DEPTH..][..DEPTH];
+    }
+    multiply(simd, (lines, 1), target, next);
 }
 
 /// For the sliver from `first_row` on, where Aᵀ is packed in panels just as B is.
@@ -69,6 +76,7 @@ pub(super) fn multiply_packed<S: Simd, T: Lanes>(
     packed: &[T],
     first_row: usize,
     target: Target<'_, '_, T>,
+    next: &mut Upcoming<'_, T>,
 ) {
     let Tile { rows, width, .. } = const { tile_of::<S, T>() };
     let length = (target.depth - 1) * width + 1;
@@ -78,32 +86,70 @@ pub(super) fn multiply_packed<S: Simd, T: Lanes>(
         let row = first_row + i.min(target.rows.len() - 1);
         *line = &packed[row / width * width * target.depth + row % width..][..length];
     }
-    multiply(
-        simd,
-        target,
-        #[inline(always)]
-        |i, p| lines[i][p * width],
-    );
+    multiply(simd, (lines, width), target, next);
 }
 
-/// Adds α·Σₚ a(i, p)·bₚⱼ to each tile of the target.
+/// The rows of a sliver, and the distance from one entry of a row to the next.
+type Sliver<'a, T> = ([&'a [T]; MOST.rows], usize);
+type Sums<S, T> = [[<T as Lanes>::Vector<S>; MOST.vectors]; MOST.rows];
+
+/// Adds aᵢₚ·bₚⱼ to the sums, for `count` values of p from `start` on.
 #[inline(always)]
 #[expect(clippy::needless_range_loop, reason = "only constant indices keep the sums in registers")]
-fn multiply<S: Simd, T: Lanes>(simd: S, target: Target<'_, '_, T>, a: impl Fn(usize, usize) -> T) {
+fn add_terms<S: Simd, T: Lanes>(
+    simd: S,
+    sums: &mut Sums<S, T>,
+    (mut a, step): Sliver<'_, T>,
+    panel: &[T],
+    start: usize,
+    count: usize,
+) {
+    let Tile { rows, vectors, width } = const { tile_of::<S, T>() };
+    let b = &panel[start * width..][..count * width];
+    for i in 0..rows {
+        a[i] = &a[i][start * step..][..(count - 1) * step + 1];
+    }
+    for p in 0..count {
+        for i in 0..rows {
+            let a = splat(simd, a[i][p * step]);
+            for j in 0..vectors {
+                sums[i][j] = a.mul_add(load(simd, b, p * vectors + j), sums[i][j]);
+            }
+        }
+    }
+}
+
+/// Adds the product of the sliver and each panel to the target.
+#[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "only constant indices keep the sums in registers")]
+fn multiply<S: Simd, T: Lanes>(
+    simd: S,
+    sliver: Sliver<'_, T>,
+    target: Target<'_, '_, T>,
+    next: &mut Upcoming<'_, T>,
+) {
     let Tile { rows, vectors, width } = const { tile_of::<S, T>() };
     let depth = target.depth.min(DEPTH);
     for (index, panel) in target.panels.chunks_exact(depth * width).enumerate() {
-        let mut sums = [[splat(simd, T::ZERO); MOST.vectors]; MOST.rows];
-        for p in 0..depth {
-            let b = &panel[p * width..p * width + width];
-            for i in 0..rows {
-                let a = splat(simd, a(i, p));
-                for j in 0..vectors {
-                    sums[i][j] = a.mul_add(load(simd, b, j), sums[i][j]);
+        let column = target.first_column + index * width;
+        for row in target.rows.iter() {
+            for j in 0..(width * size_of::<T>()).div_ceil(CACHE_LINE_BYTES) {
+                // The last entry, since a row that straddles two lines shares the first with its neighbour.
+                if let Some(entry) =
+                    row.get(column + width - 1 - j * CACHE_LINE_BYTES / size_of::<T>())
+                {
+                    prefetch(simd, entry);
                 }
             }
         }
-        let column = target.first_column + index * width;
+        let mut sums = [[splat(simd, T::ZERO); MOST.vectors]; MOST.rows];
+        for burst in 0..depth / BURST {
+            next.advance(simd);
+            add_terms::<S, T>(simd, &mut sums, sliver, panel, burst * BURST, BURST);
+        }
+        for p in depth / BURST * BURST..depth {
+            add_terms::<S, T>(simd, &mut sums, sliver, panel, p, 1);
+        }
         let alpha = splat(simd, target.sum.factor());
         for i in 0..rows {
             let Some(row) = target.rows.get_mut(i) else { break };

@@ -4,10 +4,14 @@
 //! the second-level cache. Slivers of A, as high as a tile, pass over it one at a time and stay in
 //! the first-level cache while they meet each of its panels.
 
+use alloc::vec;
+use alloc::vec::Vec;
+use core::ops::Range;
+
 use super::Sum;
 use crate::aligned::Aligned;
 use crate::block::pieces;
-use crate::kernels::{DEPTH, Isa, Target};
+use crate::kernels::{DEPTH, Isa, Target, Upcoming};
 use crate::view::Order;
 use crate::{Operand, Real};
 
@@ -23,6 +27,11 @@ const STAGED_ROWS: usize = 8;
 /// The columns in a block of B. Every tile's width divides them.
 fn block_columns<T>(terms: usize) -> usize {
     BLOCK_BYTES / size_of::<T>() / terms.clamp(32, DEPTH) / 48 * 48
+}
+
+/// The stretch of `length` that follows `range`, as far as `end` allows.
+fn following(range: &Range<usize>, length: usize, end: usize) -> Range<usize> {
+    range.end.min(end)..(range.end + length).min(end)
 }
 
 /// Room for one packed block of B or of Aᵀ.
@@ -84,15 +93,24 @@ pub(crate) fn add_product<T: Real>(
     for terms in pieces(0..k, DEPTH) {
         let (depth, sum) = (terms.len(), sum.after(terms.start));
         for columns in pieces(0..n, block_columns) {
+            let next_b = match following(&columns, block_columns, n) {
+                next if next.is_empty() => {
+                    b.block(following(&terms, DEPTH, k), 0..n.min(block_columns))
+                }
+                next => b.block(terms.clone(), next),
+            };
             let (first_column, panels) =
                 (columns.start, b_packer.pack(b.block(terms.clone(), columns)));
             for (rows, c) in pieces(0..m, BLOCK_ROWS).zip(c.chunks_mut(BLOCK_ROWS)) {
+                // While one block of rows is multiplied the next is fetched, or after the last, more of B.
+                let next_a = a.block(following(&rows, BLOCK_ROWS, m), terms.clone());
+                let next = &mut Upcoming::new(if rows.end < m { next_a } else { next_b }.parts().0);
                 let a = a.block(rows, terms.clone());
                 let slivers = a_packer.as_mut().map(|packer| packer.pack(a.transposed()));
                 for (row, rows) in (0..).step_by(height).zip(c.chunks_mut(height)) {
                     let target = Target { rows, first_column, sum, panels, depth };
                     if let Some(slivers) = slivers {
-                        T::multiply_packed(isa, slivers, row, target);
+                        T::multiply_packed(isa, slivers, row, target, next);
                     } else {
                         T::read_lines(
                             isa,
@@ -100,7 +118,7 @@ pub(crate) fn add_product<T: Real>(
                             &mut sliver,
                             DEPTH,
                         );
-                        T::multiply_rows(isa, &sliver, target);
+                        T::multiply_rows(isa, &sliver, target, next);
                     }
                 }
             }
@@ -110,22 +128,26 @@ pub(crate) fn add_product<T: Real>(
 
 /// Sums Lᵀ·R into the rows of a triangle from `first_row` on, on one thread. Rows never get shorter.
 ///
-/// The factors are packed whole, so that a table is read only once. If L is R, one packing serves both.
+/// The factors are packed whole, so that a table is read only once. If L is R, one packing serves
+/// both. The sums of the columns of R that the rows reach come at almost no cost, and are returned.
 pub(crate) fn add_triangular_product<T: Real>(
     isa: Isa,
     (c, first_row): (&mut [&mut [T]], usize),
     sum: Sum<T>,
     l: Option<Operand<'_, T>>,
     r: Operand<'_, T>,
-) {
+) -> Vec<T> {
     let longest = |rows: &[&mut [T]]| rows.last().map_or(0, |row| row.len());
     let (k, n, (height, width)) = (r.shape().0, longest(c), T::tile_shape(isa));
     let most = k.min(TRIANGULAR_DEPTH);
     let (mut left, mut right) =
         (l.map(|l| (l, Packer::new(isa, most, n))), Packer::new(isa, most, n));
+    let mut sums = vec![T::ZERO; n.next_multiple_of(width)];
     for terms in pieces(0..k, most) {
+        let next = &mut Upcoming::new(r.block(following(&terms, most, k), 0..n).parts().0);
         let (depth, sum) = (terms.len(), sum.after(terms.start));
         let panels = right.pack(r.block(terms.clone(), 0..n));
+        T::add_column_sums(isa, panels, depth, &mut sums);
         let slivers = left.as_mut().map_or(panels, |(l, packer)| packer.pack(l.block(terms, 0..n)));
         for columns in pieces(0..n, block_columns::<T>(most)) {
             for (rows, row) in c.chunks_mut(height).zip((first_row..).step_by(height)) {
@@ -136,8 +158,11 @@ pub(crate) fn add_triangular_product<T: Real>(
                     slivers,
                     row,
                     Target { rows, first_column: columns.start, sum, panels, depth },
+                    next,
                 );
             }
         }
     }
+    sums.truncate(n);
+    sums
 }

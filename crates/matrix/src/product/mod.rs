@@ -127,29 +127,33 @@ fn add_shared_product<T: Real>(
 pub fn symmetric_product<'a, T: Real>(a: impl Into<Operand<'a, T>>) -> Matrix<T> {
     let a = a.into();
     let (depth, order) = a.shape();
-    let mut c = lower_product(a, Work::of([depth, order, order / 2]));
+    let (mut c, _) = lower_product(a, Work::of([depth, order, order / 2]));
     mirror_lower_triangle(&mut c);
     c
 }
 
-/// The lower triangle of AᵀA, with anything above it. The threads that `work` merits share it.
-pub fn lower_product<T: Real>(a: Operand<'_, T>, work: Work) -> Matrix<T> {
+/// The lower triangle of AᵀA, with anything above it, and the sum of each column of A.
+///
+/// The threads that `work` merits share it.
+pub fn lower_product<T: Real>(a: Operand<'_, T>, work: Work) -> (Matrix<T>, Vec<T>) {
     let order = a.shape().1;
     let mut c = Matrix::zeros(order, order);
     // Rows that end on a whole vector are finished faster.
     let rows = c.iter_rows_mut().enumerate().map(|(i, row)| &mut row[..order.min(i / 8 * 8 + 8)]);
-    add_triangular_product(&mut Vec::from_iter(rows), Sum::Replace, None, a, work);
-    c
+    let sums = add_triangular_product(&mut Vec::from_iter(rows), Sum::Replace, None, a, work);
+    (c, sums)
 }
 
 /// Sums Lᵀ·R into the rows of a triangle, in bands of equal area. No L stands for R.
+///
+/// Returns the sums of the columns of R.
 pub(crate) fn add_triangular_product<T: Real>(
     mut rows: &mut [&mut [T]],
     sum: Sum<T>,
     l: Option<Operand<'_, T>>,
     r: Operand<'_, T>,
     work: Work,
-) {
+) -> Vec<T> {
     let (order, threads) = (rows.len(), work.threads());
     let bands = (0..threads).rev().filter_map(|band| {
         // The triangle above row r has an area proportional to r².
@@ -158,7 +162,10 @@ pub(crate) fn add_triangular_product<T: Real>(
         let band = rows.split_off_mut(first..).filter(|band| !band.is_empty())?;
         Some((band, first))
     });
-    parallel::for_each(bands, work, |c| blocked::add_triangular_product(Isa::best(), c, sum, l, r));
+    let sums =
+        parallel::map(bands, work, |c| blocked::add_triangular_product(Isa::best(), c, sum, l, r));
+    // The lowest band comes first, and reaches every column.
+    sums.into_iter().next().unwrap_or_default()
 }
 
 /// Copies what lies below the diagonal of a square matrix to its place above.

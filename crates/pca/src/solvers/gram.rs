@@ -37,7 +37,7 @@ fn gram_matrix<T: Real>(z: &Standardized<'_, T>) -> Result<Matrix<f64>, Error> {
     check_order(m)?;
     let (runs, work) = (runs(d), Work::of([d, m, m / 2 + 16]));
     let within = work_within_run(work, runs.len(), m);
-    let multiply = |columns| lower_product(z.operand().block(0..m, columns).transposed(), within);
+    let multiply = |columns| lower_product(z.operand().block(0..m, columns).transposed(), within).0;
     let mut gram = Matrix::zeros(m, m);
     parallel::fold_in_order(runs, (work, m * m * size_of::<T>()), multiply, |run| {
         let entries = gram.as_mut_slice().iter_mut().zip(run.as_slice());

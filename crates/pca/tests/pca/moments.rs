@@ -58,3 +58,18 @@ fn a_second_pass_over_other_rows_is_refused() {
     pass.push(&x.view().block(0..364, 0..8)).unwrap();
     assert!(matches!(pass.finish(), Err(Error::InvalidOption { .. })));
 }
+
+#[test]
+fn rows_that_a_sample_misrepresents_cost_no_digit() {
+    let noise = Random::new(1).normal_matrix::<f64>(4096, 2);
+    let every_64th = |i: usize, j| noise[(i, j)] + if i % 64 == 0 { 1e3 } else { 0.0 };
+    let one_spike = |i: usize, j| if i == 77 { 1e140 } else { 1e-100 * noise[(i, j)] };
+    for x in
+        [Matrix::from_fn(4096, 2, every_64th), Matrix::from_fn(4096, 2, one_spike), noise.clone()]
+    {
+        let pca = Pca::options().fit(&x).unwrap();
+        assert_close(&pca.explained_variance()[..1], &exact_pca(&x, 1).0[..1], 1e-13);
+        let mean = x.iter_rows().map(|row| row[1]).sum::<f64>() / 4096.0;
+        assert_close(&pca.mean()[1..], &[mean], 1e-12);
+    }
+}

@@ -1,4 +1,4 @@
-//! A queue of plane rotations, applied to one strip of [`RotatedRows`](crate::RotatedRows).
+//! Rotations and reflectors, applied to the rows of a narrow strip that stays in the cache.
 
 use fearless_simd::prelude::*;
 
@@ -50,6 +50,30 @@ pub(super) fn apply_rotations<S: Simd, T: Lanes>(
         }
         for (j, &y) in carried[..vectors].iter().enumerate() {
             store(y, &mut strip[lower * width..][..width], j);
+        }
+    }
+}
+
+/// Reflects each column of the strip by each (v, τ) in turn. v covers the leading rows.
+#[inline(always)]
+pub(super) fn apply_reflectors<S: Simd, T: Lanes>(
+    simd: S,
+    strip: &mut [T],
+    reflectors: &[(&[T], T)],
+) {
+    let width = strip_width::<T>();
+    let vectors = width / lanes::<S, T>();
+    for &(v, tau) in reflectors {
+        let mut along = [splat(simd, T::ZERO); MOST_VECTORS];
+        for (row, &v) in strip.chunks_exact(width).zip(v) {
+            for (j, sum) in along[..vectors].iter_mut().enumerate() {
+                *sum = splat(simd, v).mul_add(load(simd, row, j), *sum);
+            }
+        }
+        for (row, &v) in strip.chunks_exact_mut(width).zip(v) {
+            for (j, &sum) in along[..vectors].iter().enumerate() {
+                store(splat(simd, v).mul_add(sum * -tau, load(simd, row, j)), row, j);
+            }
         }
     }
 }
