@@ -17,7 +17,7 @@ use crate::{
 /// Up to this order the plain reduction is the fastest, and it finishes every larger one.
 const PLAIN_ORDER: usize = 12;
 /// Up to this order the triangle fits the second-level caches, and the fused reduction is.
-const FUSED_ORDER: usize = 448;
+const FUSED_ORDER: usize = 560;
 /// From this order on, divide and conquer is faster than QL with eigenvectors,
 const DIVIDE_FOR_VECTORS: usize = 56;
 /// and from this order on without them.

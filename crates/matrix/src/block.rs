@@ -92,3 +92,25 @@ pub fn matrix_of_rows<T: Real>(
     rows.for_each(|row| values.extend(row));
     Matrix::from_vec(values, count, columns).expect("rows of the stated width")
 }
+
+/// The first `count` rows in the given `order` of all rows. If that is all of them, none is copied.
+pub fn keep_rows<T: Real>(mut matrix: Matrix<T>, order: &[usize], count: usize) -> Matrix<T> {
+    if count < order.len() {
+        return matrix.select_rows(&order[..count]);
+    }
+    let (mut rows, mut order) = (Vec::from_iter(matrix.iter_rows_mut()), order.to_vec());
+    for first in 0..rows.len() {
+        // Follow the cycle through this row, and mark each row that has arrived.
+        let mut place = first;
+        loop {
+            let source = core::mem::replace(&mut order[place], place);
+            let (true, Ok([x, y])) = (source != first, rows.get_disjoint_mut([place, source]))
+            else {
+                break;
+            };
+            x.swap_with_slice(y);
+            place = source;
+        }
+    }
+    matrix
+}

@@ -63,7 +63,7 @@ pub fn for_each<I: Send>(
 
 /// Computes `part` of each item and hands the parts to `add` in order.
 ///
-/// Only a few parts exist at once, however many items there are: two for each thread, or as
+/// Only a few parts exist at once, however many items there are: four for each thread, or as
 /// many as fit in 64 MiB if each takes `part_bytes`.
 ///
 /// # Errors
@@ -74,7 +74,7 @@ pub fn fold_in_order<I: Send, R: Send, E>(
     part: impl Fn(I) -> R + Sync,
     mut add: impl FnMut(R) -> Result<(), E>,
 ) -> Result<(), E> {
-    let wave = (2 * work.threads()).min((64 << 20) / part_bytes.max(1)).max(1);
+    let wave = (4 * work.threads()).min((64 << 20) / part_bytes.max(1)).max(1);
     let mut items = items.into_iter().peekable();
     while items.peek().is_some() {
         map(items.by_ref().take(wave), work, &part).into_iter().try_for_each(&mut add)?;

@@ -19,6 +19,7 @@ mod secular;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use hotelling_matrix::block::keep_rows;
 use hotelling_matrix::parallel::{self, Work};
 use hotelling_matrix::{Matrix, Real};
 
@@ -29,7 +30,7 @@ use crate::symmetric::sort_falling;
 use crate::{EigenError, Tridiagonal};
 
 /// Blocks up to this order go to implicit QL.
-const LEAF: usize = 16;
+const LEAF: usize = 24;
 
 /// Which entries of the eigenvectors are kept.
 #[derive(Debug, Clone, Copy)]
@@ -52,7 +53,7 @@ pub(crate) fn eigenpairs<T: Real>(
 ) -> Result<(Vec<T>, Matrix<T>), EigenError> {
     let mut vectors = Matrix::zeros(t.order(), t.order());
     let (values, order) = sort_falling(&solve_into(t, &mut vectors, Entries::From(0))?);
-    Ok((values, vectors.select_rows(&order[..count.min(order.len())])))
+    Ok((values, keep_rows(vectors, &order, count)))
 }
 
 fn solve_into<T: Real>(

@@ -71,7 +71,7 @@ fn the_second_difference_matrix_has_its_closed_form_spectrum() {
 
 #[test]
 fn a_dense_matrix_too_large_for_the_cache_has_its_closed_form_spectrum() {
-    let n = 485;
+    let n = 597;
     let a = Matrix::from_fn(n, n, |i, j| (1 + i.min(j)) as f64);
     let angle = |k: usize| (2 * k + 1) as f64 * PI / (4 * n + 2) as f64;
     let expected = Vec::from_iter((0..n).map(|k| 0.25 / angle(k).sin().powi(2)));
