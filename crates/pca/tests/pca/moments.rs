@@ -62,13 +62,15 @@ fn a_second_pass_over_other_rows_is_refused() {
 #[test]
 fn rows_that_a_sample_misrepresents_cost_no_digit() {
     let noise = Random::new(1).normal_matrix::<f64>(4096, 2);
-    let every_64th = |i: usize, j| noise[(i, j)] + if i % 64 == 0 { 1e3 } else { 0.0 };
-    let one_spike = |i: usize, j| if i == 77 { 1e140 } else { 1e-100 * noise[(i, j)] };
-    for x in
-        [Matrix::from_fn(4096, 2, every_64th), Matrix::from_fn(4096, 2, one_spike), noise.clone()]
-    {
-        let pca = Pca::options().fit(&x).unwrap();
-        assert_close(&pca.explained_variance()[..1], &exact_pca(&x, 1).0[..1], 1e-13);
+    let every_64th = Matrix::from_fn(4096, 2, |i, j| {
+        noise[(i, j)] + if i.is_multiple_of(64) { 1e3 } else { 0.0 }
+    });
+    let one_spike =
+        Matrix::from_fn(4096, 2, |i, j| if i == 77 { 1e140 } else { 1e-100 * noise[(i, j)] });
+    let largest = [exact_pca(&noise, 1).0[0], exact_pca(&every_64th, 1).0[0], 2e280 / 4096.0];
+    for (x, largest) in [noise, every_64th, one_spike].iter().zip(largest) {
+        let pca = Pca::options().fit(x).unwrap();
+        assert_close(&pca.explained_variance()[..1], &[largest], 1e-13);
         let mean = x.iter_rows().map(|row| row[1]).sum::<f64>() / 4096.0;
         assert_close(&pca.mean()[1..], &[mean], 1e-12);
     }
