@@ -11,6 +11,7 @@ use crate::Error;
 use crate::table::Standardized;
 
 /// Σ in the solvers' units, over the columns that vary.
+#[derive(Clone)]
 pub(super) enum Covariance {
     Matrix(Matrix<f64>),
     /// F, with a row for each feature, such that Σ = F·Fᵀ.

@@ -21,6 +21,9 @@ use crate::Error;
 /// Every exchange gains variance, so they end. This bounds the time as well.
 const MAX_EXCHANGES: usize = 100;
 
+/// A variance that grows by a smaller factor has only been rounded differently.
+const GAIN: f64 = 1.0 + 1e-12;
+
 /// The components so far, and what they leave of Σ.
 pub(super) struct Components {
     pub(super) loadings: Matrix<f64>,
@@ -41,19 +44,34 @@ pub(super) fn as_they_are<T: Real>(sigma: Covariance, b: &Matrix<f64>) -> Compon
 }
 
 /// The components of most adjusted variance on the `supports`, or on better ones nearby.
+///
+/// What an exchange gains one component it can take from the later ones, so it must raise the sum.
 pub(super) fn on_supports<T: Real>(
     sigma: Covariance,
     supports: &[Vec<usize>],
     counts: &[usize],
 ) -> Result<Components, Error> {
+    let kept = in_turn::<T>(sigma.clone(), supports, counts, 0)?;
+    let exchanged = in_turn::<T>(sigma, supports, counts, MAX_EXCHANGES)?;
+    let sum = |components: &Components| components.variances.iter().sum::<f64>();
+    let is_short = supports.iter().zip(counts).any(|(support, &count)| support.len() < count);
+    Ok(if is_short || sum(&exchanged) > sum(&kept) * GAIN { exchanged } else { kept })
+}
+
+fn in_turn<T: Real>(
+    sigma: Covariance,
+    supports: &[Vec<usize>],
+    counts: &[usize],
+    exchanges: usize,
+) -> Result<Components, Error> {
     let mut components = Components::new(sigma);
     for (support, &count) in supports.iter().zip(counts) {
-        let left = &components.left;
-        let found = (!support.is_empty()).then(|| exchange(left, support, count)).transpose()?;
+        let best_from = |support: &[usize]| exchange(&components.left, support, count, exchanges);
+        let found = (!support.is_empty()).then(|| best_from(support)).transpose()?;
         // The earlier components may have used up all that these features had.
         let (_, v) = match found.filter(|(variance, v)| *variance > components.rounding::<T>(v)) {
             Some(found) => found,
-            None => exchange(left, &largest_entries(&left.diagonal(), count), count)?,
+            None => best_from(&largest_entries(&components.left.diagonal(), count))?,
         };
         components.push::<T>(v);
     }
@@ -61,16 +79,21 @@ pub(super) fn on_supports<T: Real>(
 }
 
 /// The best direction on `support`, improved for as long as exchanging features gains variance.
-fn exchange(sigma: &Covariance, support: &[usize], count: usize) -> Result<(f64, Vec<f64>), Error> {
+fn exchange(
+    sigma: &Covariance,
+    support: &[usize],
+    count: usize,
+    exchanges: usize,
+) -> Result<(f64, Vec<f64>), Error> {
     let (mut variance, mut v) = sigma.leading(support)?;
     let mut support = support.to_vec();
-    for _ in 0..MAX_EXCHANGES {
+    for _ in 0..exchanges {
         let proposed = largest_entries(&sigma.times_sparse(&v), count);
         if proposed == support {
             break;
         }
         let (next_variance, next) = sigma.leading(&proposed)?;
-        if next_variance <= variance * (1.0 + 1e-12) {
+        if next_variance <= variance * GAIN {
             break;
         }
         (variance, v, support) = (next_variance, next, proposed);
