@@ -115,7 +115,8 @@ impl Gaussian {
                 scale(row, wanted / length);
             }
         }
-        Self { mean, w, sigma: self.sigma }
+        let sigma = self.sigma * Real::powf(self.sigma / previous.sigma, momentum);
+        Self { mean, w, sigma: sigma.max(least) }
     }
 }
 
