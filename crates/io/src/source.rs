@@ -1,10 +1,10 @@
 //! Where bytes come from: a file, a pipe or memory, any of them gzipped.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Cursor, Read, Seek, Write};
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::error::{Error, Result};
 use crate::limits;
@@ -23,6 +23,8 @@ enum Origin {
     Memory(Arc<[u8]>),
     /// Can be read only once.
     Pipe(Option<Bytes>),
+    /// Read from the copy as far as that goes, and then from the pipe.
+    Copied(Tee),
 }
 
 /// One reading of a source, unpacked.
@@ -62,19 +64,18 @@ impl Source {
         Self { name, origin, position: Arc::default() }
     }
 
-    /// Allows several passes, by copying a pipe to a nameless temporary file.
+    /// Allows several passes, by copying what is read from a pipe to a nameless temporary file.
     ///
     /// # Errors
-    /// If the pipe cannot be read or the copy cannot be written.
+    /// If that file cannot be made.
     pub fn rewindable(mut self) -> Result<Self> {
-        if let Origin::Pipe(Some(pipe)) = &mut self.origin {
-            let copied =
-                tempfile::tempfile().and_then(|mut copy| io::copy(pipe, &mut copy).and(Ok(copy)));
-            let copy = copied.map_err(|error| {
-                Error::data(format!("cannot copy it to a temporary file: {error}"))
-                    .in_file(&self.name)
-            })?;
-            self.origin = Origin::File(Arc::new(copy));
+        if let Origin::Pipe(unread) = &mut self.origin
+            && let Some(pipe) = unread.take()
+        {
+            let copy = tempfile::tempfile()
+                .map_err(|error| Error::from(cannot_copy(error)).in_file(&self.name))?;
+            self.origin =
+                Origin::Copied(Tee { pipe: Arc::new(Mutex::new(pipe)), copy: Arc::new(copy) });
         }
         Ok(self)
     }
@@ -89,7 +90,7 @@ impl Source {
         match &self.origin {
             Origin::File(file) => file.metadata().ok().map(|metadata| metadata.len()),
             Origin::Memory(bytes) => Some(bytes.len() as u64),
-            Origin::Pipe(_) => None,
+            Origin::Pipe(_) | Origin::Copied(_) => None,
         }
     }
 
@@ -128,6 +129,10 @@ impl Source {
             Origin::File(file) => {
                 file.rewind()?;
                 Box::new(Arc::clone(file))
+            }
+            Origin::Copied(tee) => {
+                tee.copy.rewind()?;
+                Box::new(Arc::clone(&tee.copy).chain(tee.clone()))
             }
             Origin::Memory(bytes) => Box::new(Cursor::new(Arc::clone(bytes))),
             Origin::Pipe(pipe) => {
@@ -191,4 +196,28 @@ impl Read for Counted {
         self.1.fetch_add(count as u64, Ordering::Relaxed);
         Ok(count)
     }
+}
+
+/// A pipe that leaves a copy of what is read from it.
+#[derive(Clone)]
+struct Tee {
+    pipe: Arc<Mutex<Bytes>>,
+    copy: Arc<File>,
+}
+
+impl Read for Tee {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut pipe = self.pipe.lock().unwrap_or_else(PoisonError::into_inner);
+        let count = pipe.read(buffer)?;
+        if count == 0 && !buffer.is_empty() {
+            // A terminal would wait for a second end of input.
+            *pipe = Box::new(io::empty());
+        }
+        self.copy.write_all(&buffer[..count]).map_err(cannot_copy)?;
+        Ok(count)
+    }
+}
+
+fn cannot_copy(error: io::Error) -> io::Error {
+    io::Error::other(format!("cannot keep a temporary copy for a second pass: {error}"))
 }

@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use super::content::{Kind, all_distinct, content, kind};
 use super::number::{is_dressed_number, is_missing, is_unit, parse_either};
 use super::sample::{Row, usual_width};
+use super::series::{are_years, could_be_an_axis, is_series, is_year};
 use crate::error::{Error, Result};
 use crate::table::schema::Content;
 use crate::table::{Delimiter, ReadOptions};
@@ -124,49 +125,40 @@ impl Sample<'_> {
         self.numeric.is_empty() || self.count(row, Kind::Text) > 0
     }
 
-    /// Whether a first row with numbers in it is a header all the same, as years or wavelengths are.
+    /// Whether a first row with numbers in it is a header all the same, as one of years is.
     fn numbers_are_names(&self, index: usize) -> Result<bool> {
         let (row, below) = (&self.rows[index], &self.rows[index + 1..]);
         let Some(next) = below.first() else { return Ok(false) };
-        let values = |row: &Row<'_>| -> Vec<f64> {
-            self.numeric.iter().filter_map(|&c| parse_either(row.cell(c))).collect()
-        };
-        let (first, second) = (values(row), values(next));
-        let words = self
-            .numeric
-            .iter()
-            .map(|&column| row.cell(column))
-            .filter(|cell| is_word(cell))
-            .count();
-        let nameless_corner = row.cell(0).is_empty() && all_distinct(below, 0);
-        let counts_from_zero =
-            first.iter().zip(0..).all(|(&value, index)| value == f64::from(index));
-        let pandas = counts_from_zero
-            && nameless_corner
+        let first = self.values(row);
+        let others: Vec<_> = below.iter().take(20).map(|row| self.values(row)).collect();
+        let words = self.numeric.iter().filter(|&&column| is_word(row.cell(column))).count();
+
+        let counts_from_zero = !first.is_empty()
+            && first.iter().zip(0..).all(|(&value, index)| value == f64::from(index));
+        let has_row_names = row.cell(0).is_empty()
+            && all_distinct(below, 0)
             && parse_either(next.cell(0)).is_none_or(|value| value == 0.0);
-        let years = are_years(&first) && !second.iter().any(is_year);
-        if !first.is_empty() && (pandas || years)
+        let from_pandas = counts_from_zero && has_row_names;
+        let years = are_years(&first) && !others[0].iter().any(is_year);
+        if from_pandas
+            || years
             || words > self.count(row, Kind::Number)
             || (words > 0 && is_series(&first))
         {
             return Ok(true);
         }
-        let fractions = |row: &Row<'_>| values(row).iter().any(|value| value.fract() != 0.0);
-        let whole_steps = is_series(&first)
-            && !fractions(row)
-            && below.len() >= 5
-            && below.iter().take(20).all(fractions);
-        let sorted_alone = first.len() >= 8
-            && is_monotonic(&first)
-            && !below.iter().take(5).any(|row| is_monotonic(&values(row)));
-        if words > 0 || whole_steps || sorted_alone {
+        if words > 0 || could_be_an_axis(&first, &others) {
+            let line = row.line;
             return Err(Error::data(format!(
-                "line {} could be column names or data; choose with --header yes or --header no, \
-                 or pass over it with --skip {}",
-                row.line, row.line
+                "line {line} could be column names or data; choose with --header yes or --header no, \
+                 or pass over it with --skip {line}"
             )));
         }
         Ok(false)
+    }
+
+    fn values(&self, row: &Row<'_>) -> Vec<f64> {
+        self.numeric.iter().filter_map(|&column| parse_either(row.cell(column))).collect()
     }
 
     fn holds_units(&self, row: &Row<'_>) -> bool {
@@ -254,24 +246,4 @@ fn header_cells(row: &Row<'_>) -> Vec<String> {
 /// Text that is no mistyped number: `depth` or `x1`, but not `1O.5`.
 fn is_word(cell: &str) -> bool {
     kind(cell) == Kind::Text && cell.starts_with(char::is_alphabetic) && !cell.contains('.')
-}
-
-fn is_year(value: &f64) -> bool {
-    (1800.0..=2200.0).contains(value) && value.fract() == 0.0
-}
-
-fn are_years(values: &[f64]) -> bool {
-    values.len() >= 2 && values.iter().all(is_year) && is_monotonic(values)
-}
-
-fn is_monotonic(values: &[f64]) -> bool {
-    values.is_sorted_by(|a, b| a < b) || values.is_sorted_by(|a, b| a > b)
-}
-
-/// Three or more values in equal steps.
-fn is_series(values: &[f64]) -> bool {
-    let even = |three: &[f64]| {
-        (three[2] - 2.0 * three[1] + three[0]).abs() < 0.01 * (three[1] - three[0]).abs()
-    };
-    values.len() >= 3 && values.windows(3).all(even)
 }

@@ -9,6 +9,7 @@ mod number;
 mod quick;
 mod rows;
 mod sample;
+mod series;
 
 use hotelling_matrix::Real;
 use rayon::prelude::*;

@@ -43,7 +43,8 @@ fn a_typo_far_beyond_the_sample_is_located() {
 
 #[test]
 fn an_endless_line_is_refused() {
-    let source = Source::reader("pipe", b"a,b\n".chain(std::io::repeat(b'7')));
+    let source =
+        Source::reader("pipe", b"a,b\n".chain(std::io::repeat(b'7'))).rewindable().unwrap();
     let error = Table::open(source, &ReadOptions::default())
         .and_then(|mut table| table.read::<f64>())
         .unwrap_err();

@@ -145,3 +145,11 @@ fn a_row_called_total_stays_unless_it_holds_the_sums() {
 fn distances_can_be_column_names() {
     assert_eq!(read("100m,400m\n10.9,48.4\n10.4,49.2\n").0.schema().features, ["100m", "400m"]);
 }
+
+#[test]
+fn the_falling_first_row_of_a_correlation_matrix_is_data() {
+    let row = |i: i32| {
+        (0..30).map(|j| format!("{} ", 0.9_f64.powi((i - j).abs()))).collect::<String>() + "\n"
+    };
+    assert_eq!(read((0..30).map(row).collect::<String>()).1.rows(), 30);
+}
