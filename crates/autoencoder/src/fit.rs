@@ -16,7 +16,7 @@ use crate::linear::Linear;
 use crate::network::Network;
 use crate::schedule::{Pace, Schedule};
 use crate::train::Training;
-use crate::{Autoencoder, AutoencoderOptions, Optimizer, span};
+use crate::{Autoencoder, AutoencoderOptions, Decoder, Optimizer, span};
 
 /// Training keeps about a dozen numbers for each of the encoder's weights: 2 GB at this limit.
 const MOST_WEIGHTS: f64 = 2e7;
@@ -70,8 +70,12 @@ impl Plan {
         check(options, &widths)?;
 
         let (optimizer, batch_size, max_iterations, tolerance) = match options.batch_size {
-            _ if !options.hidden.is_empty() => (Optimizer::Adam, 64, 10_000, 1e-3),
-            Some(rows) if rows < m => (Optimizer::Momentum, rows, 100_000, 1e-4),
+            _ if !options.hidden.is_empty() => match options.decoder {
+                Decoder::Mirrored => (Optimizer::Adam, 64, 10_000, 1e-3),
+                // The loss sees only the square of the angle to the best subspace.
+                Decoder::Linear => (Optimizer::Adam, 64, 10_000, 1e-5),
+            },
+            Some(rows) if rows < m => (Optimizer::Momentum, rows, 10_000, 1e-3),
             _ => (Optimizer::Momentum, m, 100_000, 1e-7),
         };
         let batch_size = options.batch_size.unwrap_or(batch_size).min(m);
@@ -105,7 +109,13 @@ impl Plan {
         // At its optimum the linear loss has curvature 4λ₁, and λ₁ ≤ ‖Q‖ in the Frobenius norm.
         let tall = if z.rows() >= z.columns() { z.view() } else { z.transposed() };
         let bound = norm(symmetric_product(tall).as_slice()) / z.rows() as f64;
-        if self.pace() == Pace::Steady { 0.25 / bound } else { 0.05 / bound }
+        let share = match (self.pace(), self.optimizer) {
+            (Pace::Steady, _) => 0.25,
+            // Momentum adds up about ten noisy moves.
+            (Pace::Slowing, Optimizer::Momentum) => 0.02,
+            (Pace::Slowing, _) => 0.05,
+        };
+        share / bound
     }
 
     fn train<T: Real>(

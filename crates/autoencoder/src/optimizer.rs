@@ -18,10 +18,21 @@ pub enum Optimizer {
     GradientDescent,
     /// Also by a share of the previous move, as Nesterov proposed. The share grows towards 1, and
     /// starts again from 0 whenever the weights are moving uphill (O'Donoghue and Candès 2015).
+    /// With mini-batches it stays at 0.9.
     Momentum,
     /// By −η times each weight's running mean gradient over its running root mean square (Kingma
     /// and Ba 2015).
     Adam,
+}
+
+/// Momentum's share with mini-batches, where noise would decide when to start again.
+const NOISY_SHARE: f64 = 0.9;
+
+/// Whether a gradient comes from all the rows or from a mini-batch.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Gradients {
+    Exact,
+    Noisy,
 }
 
 /// How much of Adam's running mean and mean square is kept at each step, as in its paper.
@@ -32,6 +43,7 @@ const ADAM_FLOOR: f64 = 1e-8;
 /// An optimiser, and what it remembers of earlier gradients.
 pub(crate) struct Descent {
     optimizer: Optimizer,
+    gradients: Gradients,
     /// The steps since it started, or started again.
     steps: f64,
     /// Momentum's velocity, or Adam's running mean.
@@ -40,8 +52,9 @@ pub(crate) struct Descent {
 }
 
 impl Descent {
-    pub(crate) fn new(optimizer: Optimizer, weights: usize) -> Self {
-        Self { optimizer, steps: 0.0, mean: vec![0.0; weights], mean_square: vec![0.0; weights] }
+    pub(crate) fn new(optimizer: Optimizer, gradients: Gradients, weights: usize) -> Self {
+        let zeros = vec![0.0; weights];
+        Self { optimizer, gradients, steps: 0.0, mean: zeros.clone(), mean_square: zeros }
     }
 
     /// Overwrites a gradient with the move that it calls for.
@@ -55,12 +68,13 @@ impl Descent {
     }
 
     fn add_momentum(&mut self, gradient: &mut [f64]) {
-        if dot(gradient, &self.mean) < 0.0 {
+        let is_exact = self.gradients == Gradients::Exact;
+        if is_exact && dot(gradient, &self.mean) < 0.0 {
             self.steps = 0.0;
             self.mean.fill(0.0);
         }
         self.steps += 1.0;
-        let share = self.steps / (self.steps + 3.0);
+        let share = if is_exact { self.steps / (self.steps + 3.0) } else { NOISY_SHARE };
         for (g, velocity) in gradient.iter_mut().zip(&mut self.mean) {
             *velocity = share * (*velocity + *g);
             *g += *velocity;

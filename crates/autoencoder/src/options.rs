@@ -26,8 +26,8 @@ pub enum Decoder {
 /// | --- | --- | --- |
 /// | optimiser | momentum | Adam |
 /// | batch | all rows | 64 rows |
-/// | cap on epochs | 100,000 | 10,000 |
-/// | tolerance | 10⁻⁷, or 10⁻⁴ with mini-batches | 10⁻³ |
+/// | cap on epochs | 100,000, or 10,000 with mini-batches | 10,000 |
+/// | tolerance | 10⁻⁷, or 10⁻³ with mini-batches | 10⁻³, or 10⁻⁵ with a linear decoder |
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct AutoencoderOptions {

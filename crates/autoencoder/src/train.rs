@@ -10,7 +10,7 @@ use hotelling_matrix::{Matrix, Random, Real};
 use hotelling_pca::support::Monitor;
 
 use crate::Optimizer;
-use crate::optimizer::Descent;
+use crate::optimizer::{Descent, Gradients};
 use crate::schedule::Schedule;
 
 /// A loss this many times that of the random start has blown up.
@@ -62,7 +62,9 @@ impl Training<'_> {
         monitor: &mut Monitor<'_, T>,
     ) -> f64 {
         let count = network.weights_mut().iter().map(|weights| weights.len()).sum();
-        let mut descent = Descent::new(self.optimizer, count);
+        let gradients =
+            if self.batch_size < self.x.rows() { Gradients::Noisy } else { Gradients::Exact };
+        let mut descent = Descent::new(self.optimizer, gradients, count);
         let first_loss = network.loss(self.x);
         let mut best = (network.clone(), first_loss);
         loop {
@@ -73,7 +75,7 @@ impl Training<'_> {
             } else {
                 // The step was too long. Go back, and try again with a shorter one.
                 (*network, loss) = best.clone();
-                descent = Descent::new(self.optimizer, count);
+                descent = Descent::new(self.optimizer, gradients, count);
                 self.schedule.back_off();
             }
             if loss < best.1 {

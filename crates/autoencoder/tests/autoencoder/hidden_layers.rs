@@ -35,7 +35,7 @@ fn a_linear_decoder_finds_pcas_subspace_again() {
     let model = options.fit(&x).unwrap();
     let (values, vectors) = exact_pca(&x, 0);
     assert!(model.convergence().converged);
-    assert!(sine_of_largest_angle(model.components().unwrap(), &vectors.select_rows(&[0])) < 1e-2);
+    assert!(sine_of_largest_angle(model.components().unwrap(), &vectors.select_rows(&[0])) < 2e-3);
     assert!((1.0..1.002).contains(&(model.training_error() / values[1])));
 }
 

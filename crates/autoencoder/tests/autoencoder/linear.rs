@@ -105,8 +105,8 @@ fn every_optimiser_finds_it_and_momentum_is_quicker_than_plain_descent() {
 fn mini_batches_find_it_less_exactly() {
     let x = table_with_spectrum(40, 4, &[4.0, 2.0, 0.5, 0.2], 1);
     for optimizer in [Optimizer::GradientDescent, Optimizer::Momentum, Optimizer::Adam] {
-        let options = Autoencoder::options().optimizer(optimizer).batch_size(16).tolerance(1e-3);
-        assert_finds_pca(options, &x, 2, (5e-3, 2e-3));
+        let options = Autoencoder::options().optimizer(optimizer).batch_size(16).tolerance(1e-4);
+        assert_finds_pca(options, &x, 2, (1e-3, 2e-4));
     }
 }
 
