@@ -142,7 +142,10 @@ fn other_data_than_the_papers_is_drawn_under_target_and_then_fails() {
     for difference in ["Days: 365, not 366", "170.127, not 130.9", "Patches: 2, not 234"] {
         assert!(message.contains(difference), "{message}");
     }
-    assert!(!message.contains("81%") && !message.contains("loads on"), "{message}");
+    assert!(
+        !message.contains("81%") && !message.contains("The four") && !message.contains("loads on"),
+        "{message}"
+    );
     let figure = fs::read_to_string(target.path().join("figures/temperatures.svg")).unwrap();
     assert!(figure.contains("krems-2024.json") && !figure.contains("stand-in"));
     assert!(is_empty(docs.path()));
@@ -168,7 +171,8 @@ fn the_check_passes_on_the_docs_and_fails_once_a_digit_changes() {
 
     // Computed with numpy.
     let text = fs::read_to_string(&page).unwrap();
-    for value in ["170.127", "7.850", "69.06%", "2.4753", "3.309e-3", "16.35%", "12.42%", "10.41%"]
+    for value in
+        ["170.127", "7.850", "69.06%", "2.4753", "3.309e-3", "16.35%", "12.42%", "10.41%", "93.48%"]
     {
         assert!(text.contains(value), "{value}");
     }

@@ -7,7 +7,7 @@ use hotelling::prelude::*;
 use hotelling_io::Source;
 use serde_json::Value;
 
-use super::{Origin, bundled, read_columns};
+use super::{Origin, bundled, read_columns, standardized_pca};
 
 /// The eight measurements as GeoSphere Austria names them, and as the stand-in does.
 pub const PARAMETERS: [&str; 8] =
@@ -47,6 +47,14 @@ impl Weather {
             day[PRECIPITATION] = day[PRECIPITATION].max(0.0);
         }
         Ok(Self { origin: Origin::file(path), days })
+    }
+
+    /// The first sparse component with `nonzeros` loadings, and its variance as a fraction of λ₁.
+    pub fn sparse_direction(&self, nonzeros: usize) -> Result<(Vec<f64>, f64)> {
+        let options = SparsePca::options().components(1).nonzeros(&[nonzeros]);
+        let sparse = options.standardize(true).ddof(0).fit(&self.days)?;
+        let largest = standardized_pca(&self.days)?.explained_variance()[0];
+        Ok((sparse.components().row(0).to_vec(), sparse.explained_variance()[0] / largest))
     }
 
     /// The lowest and the highest temperature of each day.

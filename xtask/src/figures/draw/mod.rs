@@ -1,5 +1,7 @@
 //! The figures, one to a file, and the little that they share.
 
+mod autoencoder_angle;
+mod autoencoder_curve;
 mod boston_loadings;
 mod boston_scatter;
 mod boston_variance;
@@ -7,11 +9,14 @@ mod boston_violin;
 mod centering;
 mod householder_steps;
 mod photograph;
+mod ppca_noise;
 mod product_tiles;
 mod ql_convergence;
 mod reconstruction_error;
+mod robust_outliers;
 mod secular_equation;
 mod solver_digits;
+mod sparse_variance;
 mod temperatures;
 mod two_lines;
 
@@ -48,6 +53,11 @@ pub const FIGURES: &[Figure] = &[
     Figure { file: "secular-equation.svg", draw: secular_equation::draw },
     Figure { file: "solver-digits.svg", draw: solver_digits::draw },
     Figure { file: "product-tiles.svg", draw: product_tiles::draw },
+    Figure { file: "ppca-noise.svg", draw: ppca_noise::draw },
+    Figure { file: "sparse-variance.svg", draw: sparse_variance::draw },
+    Figure { file: "robust-outliers.svg", draw: robust_outliers::draw },
+    Figure { file: "autoencoder-angle.svg", draw: autoencoder_angle::draw },
+    Figure { file: "autoencoder-curve.svg", draw: autoencoder_curve::draw },
 ];
 
 impl Figure {
@@ -72,6 +82,11 @@ fn dotted_line(points: &[Point], index: usize, name: Option<&str>) -> [Mark; 2] 
     let color = Color::series(index);
     let dots = Mark::dots(points.to_vec()).color(color).symbol(Symbol::series(index));
     [Mark::line(points.to_vec()).color(color), name.into_iter().fold(dots, Mark::named)]
+}
+
+/// The largest principal angle between the spans of two sets of rows, in radians.
+fn largest_angle(a: &Matrix<f64>, b: &Matrix<f64>) -> Result<f64> {
+    Ok(hotelling::principal_angles(a, b)?.into_iter().fold(0.0, f64::max))
 }
 
 /// The tutorial's scores and the true ones, each with a title and a colour.

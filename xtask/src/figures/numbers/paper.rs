@@ -23,6 +23,8 @@ pub fn weather(weather: &Weather) -> Result<Vec<Claim>> {
 
     let exact = |subject, theirs, ours| Claim::exact(origin, subject, theirs, ours);
     let rounded = |subject, theirs, ours| Claim::rounded(origin, subject, theirs, ours);
+    let (sparse, kept) = weather.sparse_direction(4)?;
+    let undefined = "no: not defined there";
     let february = days.row(FIRST_OF_FEBRUARY);
     Ok(vec![
         exact("Days", "366", days.rows().to_string()),
@@ -46,6 +48,8 @@ pub fn weather(weather: &Weather) -> Result<Vec<Claim>> {
             "lowest, highest, mean",
             loaded(all.components().row(last), NOTABLE_LOADING),
         ),
+        rounded("Variance that four loadings keep", "81%", kept).apart(undefined),
+        exact("The four", "lowest, highest, mean, sunshine", loaded(&sparse, 0.0)).apart(undefined),
     ])
 }
 
