@@ -1,4 +1,43 @@
 //! Principal component analysis in pure Rust, from the matrix up.
+//!
+//! Choose options, `fit` a table with one point to a row, and get a model that never changes:
+//!
+//! ```
+//! use hotelling::prelude::*;
+//!
+//! let heights_and_weights = [1.62, 55.0, 1.70, 68.0, 1.75, 70.0, 1.83, 86.0];
+//! let x = MatrixView::from_row_major(&heights_and_weights, 4, 2)?;
+//! let pca = Pca::options().keep(Keep::Variance(0.95)).standardize(true).fit(&x)?;
+//! let scores = pca.transform(&x)?;
+//! let rebuilt = pca.inverse_transform(&scores)?;
+//! assert_eq!((scores.shape(), rebuilt.shape()), ((4, 1), (4, 2)));
+//! # Ok::<(), hotelling::Error>(())
+//! ```
+//!
+//! | to | use |
+//! | --- | --- |
+//! | find the directions of largest variance | [`Pca`] |
+//! | fill gaps, or score rows by likelihood | [`ProbabilisticPca`] |
+//! | get components of a few features each | [`SparsePca`] |
+//! | separate gross errors from the signal | [`RobustPca`] |
+//! | follow a curve, or learn by gradient descent | [`Autoencoder`] |
+//! | fit more rows than memory holds | [`Moments`] |
+//! | find unusual rows | [`Baseline`] |
+//! | apply a model without allocating | [`LinearMap`] |
+//! | decompose a matrix, or watch it being done | [`eigen`] |
+//!
+//! All five models implement [`Model`], and work in `f32` and `f64`. Bad data or options give an
+//! [`Error`] that says where and why. Indices count from 0.
+//!
+//! # Features
+//!
+//! | feature | default | adds |
+//! | --- | --- | --- |
+//! | `std` | yes | the widest SIMD that the processor has, chosen at run time |
+//! | `rayon` | yes | threads, from the caller's pool; their number changes no bit of a result |
+//! | `serde` | no | the module `saved`: models and moments as versioned JSON |
+//!
+//! Without them the crate is `no_std`, and needs only an allocator.
 
 #![no_std]
 

@@ -11,7 +11,8 @@ use crate::block::{BlockMut, pieces};
 use crate::reflector::{
     Sequence, block_size, reflect_rows, reflect_rows_by_block, reflector_in_place,
 };
-use crate::{AsMatrix, Matrix, Real};
+use crate::vector::{largest_magnitude, scale};
+use crate::{AsMatrix, Matrix, Real, power_of_two_below};
 
 /// A = Q·R, where Q has orthonormal columns and R is upper triangular.
 ///
@@ -37,7 +38,13 @@ impl<T: Real> Qr<T> {
     /// Factors A, in O(mn·min(m, n)) operations. Entries that are not finite spread to the factors.
     pub fn new(a: &impl AsMatrix<T>) -> Self {
         let (m, n) = a.as_matrix().shape();
-        let vectors = a.as_matrix().transposed().to_matrix();
+        let mut vectors = a.as_matrix().transposed().to_matrix();
+        // Scaling a column by a power of two changes nothing in Q, and keeps every sum in range.
+        let units = Vec::from_iter(vectors.iter_rows_mut().map(|column| {
+            let unit = power_of_two_below(largest_magnitude(column));
+            scale(column, T::ONE / unit);
+            unit
+        }));
         let mut qr = Self { vectors, taus: Vec::new(), r: Matrix::zeros(m.min(n), n) };
         for panel in pieces(0..m.min(n), block_size(n / 2, m).min(24)) {
             panel.clone().for_each(|j| qr.clear_column(j, panel.end));
@@ -45,6 +52,9 @@ impl<T: Real> Qr<T> {
         }
         for j in m..n {
             (0..m).for_each(|i| qr.r[(i, j)] = qr.vectors[(j, i)]);
+        }
+        for row in qr.r.iter_rows_mut() {
+            row.iter_mut().zip(&units).for_each(|(entry, &unit)| *entry *= unit);
         }
         qr
     }

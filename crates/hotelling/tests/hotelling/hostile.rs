@@ -21,7 +21,20 @@ struct Nasty {
 fn magnitudes<T: Real>() -> [T; 12] {
     let (least, most, of) = (T::MIN_POSITIVE, T::MAX, T::from_f64);
     let [tiny, huge] = [least.sqrt(), most.sqrt()];
-    [T::ONE, least * T::EPSILON, least, tiny, tiny * of(1e6), huge / of(1e6), huge, most / of(100.0), -most, T::ZERO, of(f64::NAN), of(f64::INFINITY)]
+    [
+        T::ONE,
+        least * T::EPSILON,
+        least,
+        tiny,
+        tiny * of(1e6),
+        huge / of(1e6),
+        huge,
+        most / of(100.0),
+        -most,
+        T::ZERO,
+        of(f64::NAN),
+        of(f64::INFINITY),
+    ]
 }
 
 impl Nasty {
@@ -46,10 +59,23 @@ impl Nasty {
 
 fn nasty() -> impl Strategy<Value = Nasty> {
     let unit = || prop_oneof![Just(0), 0..10usize];
-    let strays = prop_oneof![Just(vec![]), prop::collection::vec((any::<Index>(), 0..12usize), 0..3)];
-    ((0..9usize, 0..7usize), prop::collection::vec(-9..10i8, 64), 0..6u8, [unit(), unit()], any::<bool>(), strays).prop_map(
-        |(shape, cells, pattern, [all, first], same, strays)| Nasty { shape, cells, pattern, units: [all, if same { all } else { first }], strays },
+    let strays =
+        prop_oneof![Just(vec![]), prop::collection::vec((any::<Index>(), 0..12usize), 0..3)];
+    (
+        (0..9usize, 0..7usize),
+        prop::collection::vec(-9..10i8, 64),
+        0..6u8,
+        [unit(), unit()],
+        any::<bool>(),
+        strays,
     )
+        .prop_map(|(shape, cells, pattern, [all, first], same, strays)| Nasty {
+            shape,
+            cells,
+            pattern,
+            units: [all, if same { all } else { first }],
+            strays,
+        })
 }
 
 /// Options, now and then absurd.
@@ -64,7 +90,8 @@ struct Settings {
 fn settings() -> impl Strategy<Value = Settings> {
     let count = prop_oneof![6 => 1..4usize, 1 => select(vec![0, 6, usize::MAX])];
     let number = prop_oneof![3 => 0.01..1.0, 1 => select(vec![0.0, -1.0, 1e-300, 1e300, f64::NAN, f64::INFINITY])];
-    (count, number, any::<[bool; 5]>(), 0..42usize).prop_map(|(count, number, flags, choice)| Settings { count, number, flags, choice })
+    (count, number, any::<[bool; 5]>(), 0..42usize)
+        .prop_map(|(count, number, flags, choice)| Settings { count, number, flags, choice })
 }
 
 #[track_caller]
@@ -81,7 +108,9 @@ fn check_model<T: Real>(model: &impl Model<T>, tables: [&Matrix<T>; 2]) {
         assert_finite(model.reconstruction_error(x).ok().as_slice());
         if let (Ok(baseline), Ok(scores)) = (Baseline::of(model, x), scores) {
             assert_finite(&baseline.t2(&scores).unwrap_or_default());
-            assert_finite(&Vec::from_iter([baseline.t2_limit(0.99), baseline.q_limit(0.99)].into_iter().flatten().flatten()));
+            assert_finite(&Vec::from_iter(
+                [baseline.t2_limit(0.99), baseline.q_limit(0.99)].into_iter().flatten().flatten(),
+            ));
         }
     }
 }
@@ -89,31 +118,82 @@ fn check_model<T: Real>(model: &impl Model<T>, tables: [&Matrix<T>; 2]) {
 fn check_variances<T: Real>(components: &Matrix<T>, variances: &[T], ratios: &[T]) {
     assert_finite(components.as_slice());
     assert_finite(variances);
-    assert!(ratios.iter().all(|&ratio| ratio >= T::ZERO) && ratios.iter().copied().sum::<T>().to_f64() < 1.001, "{ratios:?}");
+    assert!(
+        ratios.iter().all(|&ratio| ratio >= T::ZERO)
+            && ratios.iter().copied().sum::<T>().to_f64() < 1.001,
+        "{ratios:?}"
+    );
 }
 
-fn check_pca<T: Real>(table: &Nasty, other: &Nasty, &Settings { count, number, flags, choice }: &Settings) {
+fn check_pca<T: Real>(
+    table: &Nasty,
+    other: &Nasty,
+    &Settings { count, number, flags, choice }: &Settings,
+) {
     let (x, other) = (table.build::<T>(), other.build::<T>());
-    let keeps = [Keep::All, Keep::Components(count), Keep::Variance(number), Keep::Minka, Keep::Parallel, Keep::GavishDonoho, Keep::Kaiser];
-    let solvers = [Solver::Auto, Solver::Covariance, Solver::Gram, Solver::Svd, Solver::Krylov, Solver::Randomized];
-    let options = Pca::options().keep(keeps[choice % 7]).solver(solvers[choice / 7]).center(flags[0]).standardize(flags[1]);
+    let keeps = [
+        Keep::All,
+        Keep::Components(count),
+        Keep::Variance(number),
+        Keep::Minka,
+        Keep::Parallel,
+        Keep::GavishDonoho,
+        Keep::Kaiser,
+    ];
+    let solvers = [
+        Solver::Auto,
+        Solver::Covariance,
+        Solver::Gram,
+        Solver::Svd,
+        Solver::Krylov,
+        Solver::Randomized,
+    ];
+    let options = Pca::options()
+        .keep(keeps[choice % 7])
+        .solver(solvers[choice / 7])
+        .center(flags[0])
+        .standardize(flags[1]);
     let options = options.whiten(flags[2]).ddof(usize::from(flags[3]));
-    let weights = Vec::from_iter(other.as_slice().iter().cycle().take(x.rows()).map(|weight| weight.abs()));
+    let weights =
+        Vec::from_iter(other.as_slice().iter().cycle().take(x.rows()).map(|weight| weight.abs()));
     let mut moments = Moments::new(x.columns());
     let _ = (moments.push(&x), moments.push(&other), moments.push_weighted(&x, &weights));
     assert_finite(moments.covariance(1).as_ref().map_or(&[], Matrix::as_slice));
     for dependency in moments.dependencies().unwrap_or_default() {
-        assert_finite(&Vec::from_iter(dependency.terms().iter().map(|term| term.1).chain([dependency.intercept()])));
+        assert_finite(&Vec::from_iter(
+            dependency.terms().iter().map(|term| term.1).chain([dependency.intercept()]),
+        ));
     }
     let covariance = options.fit_covariance(&(x.transposed() * &x));
-    for pca in [options.fit(&x), options.fit_weighted(&x, &weights), options.fit_moments(&moments), covariance].iter().flatten() {
-        check_variances(pca.components(), pca.explained_variance(), &pca.explained_variance_ratio());
+    for pca in [
+        options.fit(&x),
+        options.fit_weighted(&x, &weights),
+        options.fit_moments(&moments),
+        covariance,
+    ]
+    .iter()
+    .flatten()
+    {
+        check_variances(
+            pca.components(),
+            pca.explained_variance(),
+            &pca.explained_variance_ratio(),
+        );
         assert!(orthogonality_loss(pca.components()) < 1e3 * T::EPSILON.to_f64());
         assert_finite(&pca.error_by_code_length());
         if pca.solver() != Solver::Randomized {
-            assert_close(&[pca.spectrum().iter().copied().sum::<T>()], &[pca.total_variance().to_f64()], 1e3 * T::EPSILON.to_f64());
+            assert_close(
+                &[pca.spectrum().iter().copied().sum::<T>()],
+                &[pca.total_variance().to_f64()],
+                1e3 * T::EPSILON.to_f64(),
+            );
         }
-        for output in [Ok(pca.correlations()), pca.row_squared_cosines(&x), pca.row_contributions(&x), pca.t2_contributions(&x)] {
+        for output in [
+            Ok(pca.correlations()),
+            pca.row_squared_cosines(&x),
+            pca.row_contributions(&x),
+            pca.t2_contributions(&x),
+        ] {
             assert_finite(output.as_ref().map_or(&[], Matrix::as_slice));
         }
         check_model(pca, [&x, &other]);
@@ -123,22 +203,45 @@ fn check_pca<T: Real>(table: &Nasty, other: &Nasty, &Settings { count, number, f
 /// Sets the options that the four iterative models share.
 macro_rules! options {
     ($model:ident, $settings:expr) => {
-        $model::options().components($settings.count).center($settings.flags[0]).standardize($settings.flags[1]).max_iterations($settings.choice)
+        $model::options()
+            .components($settings.count)
+            .center($settings.flags[0])
+            .standardize($settings.flags[1])
+            .max_iterations($settings.choice)
     };
 }
 
 fn check_variants<T: Real>(table: &Nasty, other: &Nasty, settings: &Settings) {
-    let (x, other, &Settings { count, number, flags, choice }) = (table.build::<T>(), other.build::<T>(), settings);
+    let (x, other, &Settings { count, number, flags, choice }) =
+        (table.build::<T>(), other.build::<T>(), settings);
     if let Ok(model) = options!(ProbabilisticPca, settings).em(flags[2]).tolerance(number).fit(&x) {
-        check_variances(model.components(), model.explained_variance(), &model.explained_variance_ratio());
+        check_variances(
+            model.components(),
+            model.explained_variance(),
+            &model.explained_variance_ratio(),
+        );
         assert_finite(&[model.noise_variance().to_f64(), model.log_likelihood()]);
         assert_finite(&model.log_likelihoods(&x).unwrap_or_default());
-        [model.fill(&x), model.sample(3, 0)].iter().flatten().for_each(|rows| assert_finite(rows.as_slice()));
+        [model.fill(&x), model.sample(3, 0)]
+            .iter()
+            .flatten()
+            .for_each(|rows| assert_finite(rows.as_slice()));
         check_model(&model, [&x, &other]);
     }
-    let sparse = options!(SparsePca, settings).solver(if flags[2] { SparseSolver::SoftThreshold } else { SparseSolver::default() });
-    if let Ok(model) = if flags[3] { sparse.l1(&[number]) } else { sparse.nonzeros(&[count]).ridge(number) }.fit(&x) {
-        check_variances(model.components(), model.explained_variance(), &model.explained_variance_ratio());
+    let sparse = options!(SparsePca, settings).solver(if flags[2] {
+        SparseSolver::SoftThreshold
+    } else {
+        SparseSolver::default()
+    });
+    if let Ok(model) =
+        if flags[3] { sparse.l1(&[number]) } else { sparse.nonzeros(&[count]).ridge(number) }
+            .fit(&x)
+    {
+        check_variances(
+            model.components(),
+            model.explained_variance(),
+            &model.explained_variance_ratio(),
+        );
         check_model(&model, [&x, &other]);
     }
     if let Ok(parts) = options!(RobustPca, settings).lambda(number).fit(&x) {
@@ -147,7 +250,9 @@ fn check_variants<T: Real>(table: &Nasty, other: &Nasty, settings: &Settings) {
         parts.model().into_iter().for_each(|model| check_model(model, [&x, &other]));
     }
     let optimizer = [Optimizer::GradientDescent, Optimizer::Momentum, Optimizer::Adam][choice % 3];
-    let mut network = options!(Autoencoder, settings).hidden(&[count][..usize::from(flags[2])]).optimizer(optimizer);
+    let mut network = options!(Autoencoder, settings)
+        .hidden(&[count][..usize::from(flags[2])])
+        .optimizer(optimizer);
     if flags[3] {
         network = network.step_size(number).batch_size(count);
     }
@@ -163,12 +268,20 @@ fn check_decompositions<T: Real>(table: &Nasty, other: &Nasty, settings: &Settin
     let symmetric = Matrix::from_fn(order, order, |i, j| x[(i.max(j), i.min(j))]);
     // Near overflow only a scaled copy can be compared, and subnormal results have few digits.
     let is_rebuilt = |a: &Matrix<T>, values: &[T], left: &Matrix<T>, right: &Matrix<T>| {
-        let unit = a.as_slice().iter().fold(T::MIN_POSITIVE, |most, cell| most.max(cell.abs())).to_f64();
-        let stretched = Matrix::from_fn(right.rows(), right.columns(), |i, j| values[i].to_f64() / unit * right[(i, j)].to_f64());
-        let error = distance(&(left.cast::<f64>().transposed() * stretched), &a.map(|cell| cell.to_f64() / unit));
-        error.max(orthogonality_loss(left)).max(orthogonality_loss(right)) < 100.0 * T::EPSILON.to_f64()
+        let unit =
+            a.as_slice().iter().fold(T::MIN_POSITIVE, |most, cell| most.max(cell.abs())).to_f64();
+        let stretched = Matrix::from_fn(right.rows(), right.columns(), |i, j| {
+            values[i].to_f64() / unit * right[(i, j)].to_f64()
+        });
+        let error = distance(
+            &(left.cast::<f64>().transposed() * stretched),
+            &a.map(|cell| cell.to_f64() / unit),
+        );
+        error.max(orthogonality_loss(left)).max(orthogonality_loss(right))
+            < 100.0 * T::EPSILON.to_f64()
     };
-    let options = SymmetricEigen::options().solver([EigenSolver::Auto, EigenSolver::Ql, EigenSolver::Divide][settings.choice % 3]);
+    let options = SymmetricEigen::options()
+        .solver([EigenSolver::Auto, EigenSolver::Ql, EigenSolver::Divide][settings.choice % 3]);
     for a in [&symmetric, &x] {
         if let Ok(eigen) = options.decompose(a) {
             assert!(is_rebuilt(a, eigen.values(), eigen.vectors(), eigen.vectors()));

@@ -5,16 +5,25 @@ use hotelling::prelude::*;
 use hotelling_matrix::Random;
 
 fn assert_same_bits<R: PartialEq + Send>(job: impl Fn() -> R + Sync) {
-    let on = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(&job);
+    let on = |threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(&job)
+    };
     assert!(on(1) == on(3));
 }
 
 #[test]
 fn pca_has_the_same_bits_on_any_number_of_threads() {
-    for (m, d, solver) in [(9000, 40, Solver::Auto), (5000, 30, Solver::Svd), (90, 2500, Solver::Auto), (500, 400, Solver::Krylov)] {
+    for (m, d, solver) in [
+        (9000, 40, Solver::Auto),
+        (5000, 30, Solver::Svd),
+        (90, 2500, Solver::Auto),
+        (500, 400, Solver::Krylov),
+    ] {
         let noise = Random::new(1).normal_matrix::<f64>(m, d);
         let x = Matrix::from_fn(m, d, |i, j| noise[(i, j)] / (j + 1) as f64);
-        assert_same_bits(|| Pca::options().keep(Keep::Components(5)).solver(solver).fit(&x).unwrap());
+        assert_same_bits(|| {
+            Pca::options().keep(Keep::Components(5)).solver(solver).fit(&x).unwrap()
+        });
     }
 }
 

@@ -55,6 +55,16 @@ fn a_reflector_keeps_its_digits_at_any_scale() {
 }
 
 #[test]
+fn qr_of_entries_near_overflow_is_finite() {
+    let qr = Qr::new(&Matrix::from_rows(&[[3.0, 0.9 * f64::MAX], [4.0, 0.0]]));
+    let expected = Matrix::from_rows(&[[5.0, 0.54], [0.0, 0.72]]);
+    let units = [1.0, f64::MAX];
+    assert!(
+        distance(&Matrix::from_fn(2, 2, |i, j| qr.r()[(i, j)].abs() / units[j]), &expected) < 1e-15
+    );
+}
+
+#[test]
 fn cholesky_names_the_pivot_that_fails() {
     let error = Cholesky::new(&Matrix::from_rows(&[[1.0, 2.0], [2.0, 1.0]])).unwrap_err();
     assert!(matches!(error, MatrixError::NotPositiveDefinite { row: 1, .. }));
