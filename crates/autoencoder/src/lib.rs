@@ -25,6 +25,8 @@ mod model;
 mod network;
 mod optimizer;
 mod options;
+#[cfg(feature = "serde")]
+pub mod saved;
 mod schedule;
 mod span;
 mod train;

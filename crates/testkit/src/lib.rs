@@ -5,6 +5,8 @@
 mod data;
 mod jacobi;
 mod measures;
+#[cfg(doctest)]
+mod pages;
 
 pub use data::{
     bundled, case, case_path, expected_matrix, expected_vector, orthonormal_rows,

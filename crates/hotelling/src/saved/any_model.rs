@@ -4,7 +4,9 @@ use alloc::vec::Vec;
 
 use hotelling_pca::support::Sealed;
 
-use crate::{AsMatrix, Error, Matrix, Model, Pca, Real};
+use crate::{
+    AsMatrix, Autoencoder, Error, Matrix, Model, Pca, ProbabilisticPca, Real, RobustPca, SparsePca,
+};
 
 /// A model whose kind is known only when its file is read. Each kind converts with `into`.
 #[derive(Debug, Clone, PartialEq)]
@@ -12,6 +14,14 @@ use crate::{AsMatrix, Error, Matrix, Model, Pca, Real};
 pub enum AnyModel<T> {
     /// Plain PCA.
     Pca(Pca<T>),
+    /// Probabilistic PCA, the one kind that takes rows with missing cells.
+    Probabilistic(ProbabilisticPca<T>),
+    /// Sparse PCA.
+    Sparse(SparsePca<T>),
+    /// Robust PCA.
+    Robust(RobustPca<T>),
+    /// An autoencoder.
+    Autoencoder(Autoencoder<T>),
 }
 
 /// Evaluates one expression on whichever model is inside.
@@ -19,6 +29,10 @@ macro_rules! with_model {
     ($any:expr, $model:ident => $result:expr) => {
         match $any {
             AnyModel::Pca($model) => $result,
+            AnyModel::Probabilistic($model) => $result,
+            AnyModel::Sparse($model) => $result,
+            AnyModel::Robust($model) => $result,
+            AnyModel::Autoencoder($model) => $result,
         }
     };
 }
@@ -33,7 +47,13 @@ macro_rules! conversions {
     )*};
 }
 
-conversions!(Pca(Pca));
+conversions!(
+    Pca(Pca),
+    Probabilistic(ProbabilisticPca),
+    Sparse(SparsePca),
+    Robust(RobustPca),
+    Autoencoder(Autoencoder)
+);
 
 impl<T: Real> AnyModel<T> {
     /// What is subtracted from each feature.
@@ -48,7 +68,13 @@ impl<T: Real> AnyModel<T> {
 
     /// k, the number of scores that a row gets.
     pub fn code_length(&self) -> usize {
-        with_model!(self, model => model.components().rows())
+        match self {
+            Self::Pca(model) => model.components().rows(),
+            Self::Probabilistic(model) => model.components().rows(),
+            Self::Sparse(model) => model.components().rows(),
+            Self::Robust(model) => model.components().rows(),
+            Self::Autoencoder(model) => model.code_length(),
+        }
     }
 }
 

@@ -3,7 +3,8 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use hotelling_pca::saved::{PcaRecord, Precision};
+use hotelling_autoencoder::saved::AutoencoderRecord;
+use hotelling_pca::saved::{PcaRecord, Precision, ProbabilisticRecord, RobustRecord, SparseRecord};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::envelope::{VERSION, check_header, checked_names, parse, print};
@@ -36,6 +37,10 @@ struct File {
 #[serde(rename_all = "lowercase")]
 enum Record {
     Pca(PcaRecord),
+    Ppca(ProbabilisticRecord),
+    Sparse(SparseRecord),
+    Robust(RobustRecord),
+    Autoencoder(AutoencoderRecord),
 }
 
 impl<T: Real> SavedModel<T> {
@@ -85,6 +90,10 @@ impl<T: Real> SavedModel<T> {
         check_header(&file.format, file.version, FORMAT)?;
         let model = match file.model {
             Record::Pca(record) => record.restore().map(AnyModel::Pca),
+            Record::Ppca(record) => record.restore().map(AnyModel::Probabilistic),
+            Record::Sparse(record) => record.restore().map(AnyModel::Sparse),
+            Record::Robust(record) => record.restore().map(AnyModel::Robust),
+            Record::Autoencoder(record) => record.restore().map(AnyModel::Autoencoder),
         };
         Self::new(model.map_err(inconsistent)?, file.features)
     }
@@ -94,6 +103,10 @@ impl<T: Real> Serialize for SavedModel<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let model = match &self.model {
             AnyModel::Pca(model) => Record::Pca(PcaRecord::of(model)),
+            AnyModel::Probabilistic(model) => Record::Ppca(ProbabilisticRecord::of(model)),
+            AnyModel::Sparse(model) => Record::Sparse(SparseRecord::of(model)),
+            AnyModel::Robust(model) => Record::Robust(RobustRecord::of(model)),
+            AnyModel::Autoencoder(model) => Record::Autoencoder(AutoencoderRecord::of(model)),
         };
         let (precision, features) = (Precision::of(T::EPSILON.to_f64()), self.features.clone());
         File { format: FORMAT.into(), version: VERSION, precision, features, model }

@@ -2,4 +2,6 @@
 
 mod hostile;
 mod patches;
+#[cfg(feature = "serde")]
+mod saved;
 mod threads;

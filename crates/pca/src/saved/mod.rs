@@ -8,6 +8,7 @@ mod check;
 mod moments;
 mod plain;
 mod shared;
+mod variants;
 
 pub use check::{
     Invalid, matrix, orthonormal, positive, require, rows_of, variances, vector, widened,
@@ -15,3 +16,4 @@ pub use check::{
 pub use moments::MomentsRecord;
 pub use plain::PcaRecord;
 pub use shared::{ColumnsRecord, ConvergenceRecord, Precision};
+pub use variants::{ProbabilisticRecord, RobustRecord, SparseRecord};

@@ -1,0 +1,211 @@
+//! Model and moments files. Those in `tests/files/` must stay readable for good: never edit them.
+
+use std::path::Path;
+
+use hotelling::prelude::*;
+use hotelling::saved::{AnyModel, SavedError, SavedModel, SavedMoments};
+use hotelling::{Autoencoder, Decoder, ProbabilisticPca, Real, RobustPca, SparsePca};
+use hotelling_testkit::{assert_near, case, seeded, weather};
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+const KINDS: [&str; 7] =
+    ["pca", "pca-f32", "ppca", "sparse", "robust", "autoencoder-linear", "autoencoder"];
+
+fn file(name: &str) -> Value {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/files/{name}.json"));
+    serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
+}
+
+fn names(count: usize) -> impl Iterator<Item = String> {
+    (1..=count).map(|j| format!("\"Größe\"\n{j}"))
+}
+
+/// Every kind of model that the table allows, under several options.
+fn models<T: Real>(x: &Matrix<T>, standardize: bool) -> Vec<AnyModel<T>> {
+    let pca = || Pca::options().standardize(standardize);
+    let two = || pca().keep(Keep::Components(2));
+    let network = || Autoencoder::options().standardize(standardize).max_iterations(3);
+    let robust = RobustPca::options().standardize(standardize).max_iterations(20).fit(x);
+    let fits = [
+        pca().fit(x).map(Into::into),
+        pca().center(false).ddof(0).solver(Solver::Gram).fit(x).map(Into::into),
+        two().whiten(true).fit_weighted(x, &vec![T::from_f64(0.7); x.rows()]).map(Into::into),
+        two().solver(Solver::Randomized).fit(x).map(Into::into),
+        two().fit_covariance(&(x.transposed() * x)).map(Into::into),
+        ProbabilisticPca::options().standardize(standardize).fit(x).map(Into::into),
+        SparsePca::options().standardize(standardize).fit(x).map(Into::into),
+        robust.and_then(|parts| parts.into_model()).map(Into::into),
+        network().fit(x).map(Into::into),
+        network().hidden(&[3]).fit(x).map(Into::into),
+        network().hidden(&[3, 4]).decoder(Decoder::Linear).fit(x).map(Into::into),
+    ];
+    fits.into_iter().flatten().collect()
+}
+
+fn round_trips<T: Real>(x: &Matrix<T>, standardize: bool) -> usize {
+    let models = models(x, standardize);
+    for model in &models {
+        let saved = SavedModel::new(model.clone(), names(x.columns())).unwrap();
+        assert_eq!(SavedModel::from_json(saved.to_json()), Ok(saved));
+    }
+    models.len()
+}
+
+#[test]
+fn every_kind_of_model_round_trips_every_bit_in_either_precision() {
+    let x = case("base");
+    assert_eq!([round_trips(&x, false), round_trips(&x.cast::<f32>(), true)], [11; 2]);
+}
+
+#[test]
+fn whatever_a_hard_table_fits_can_be_loaded() {
+    let tables =
+        ["constant-column", "dependent-column", "graded", "large-mean", "small-units", "wide"];
+    for (i, x) in tables.map(case).iter().enumerate() {
+        assert!(round_trips(x, i % 2 == 0) + round_trips(&x.cast::<f32>(), i % 2 == 1) > 11);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn moments_round_trip_every_bit(rows in 0..40_usize, exponent in -30..30, is_single: bool) {
+        let x = weather().view().block(0..rows, 0..8).to_matrix() * 10_f64.powi(exponent);
+        let mut moments = Moments::new(8);
+        if is_single { moments.push(&x.cast::<f32>()) } else { moments.push(&x) }.unwrap();
+        let saved = SavedMoments::new(moments, names(8)).unwrap();
+        prop_assert_eq!(SavedMoments::from_json(saved.to_json()), Ok(saved));
+    }
+}
+
+#[test]
+fn files_of_version_one_give_the_scores_and_rows_that_numpy_gets_from_them() {
+    let expected = file("v1/expected");
+    let numbers = |value: &Value| serde_json::from_value::<Vec<f64>>(value.clone()).unwrap();
+    let row = Matrix::from_vec(numbers(&expected["row"]), 1, 3).unwrap();
+    for kind in KINDS {
+        let saved = SavedModel::<f64>::from_json(file(&format!("v1/{kind}")).to_string()).unwrap();
+        let scores = saved.model().transform(&row).unwrap();
+        let rebuilt = saved.model().inverse_transform(&scores).unwrap();
+        assert_eq!(saved.features(), ["a", "b", "c"]);
+        assert_near(scores.as_slice(), &numbers(&expected[kind]["scores"]), 1e-12);
+        assert_near(rebuilt.as_slice(), &numbers(&expected[kind]["rebuilt"]), 1e-12);
+    }
+    let saved = SavedMoments::from_json(file("v1/moments").to_string()).unwrap();
+    let covariance = saved.moments().covariance(1).unwrap();
+    assert_near(covariance.as_slice(), &numbers(&expected["covariance"]), 1e-12);
+}
+
+/// Copies of a file with one part removed, doubled or replaced. The flag marks a missing key.
+fn damaged(value: &Value) -> Vec<(Value, bool)> {
+    let others = [json!(null), json!(0), json!(-1), json!(1e-320), json!(1e308), json!(u64::MAX)];
+    let mut copies = Vec::from_iter(others.into_iter().chain([json!([])]).map(|v| (v, false)));
+    let mut edit = |change: &dyn Fn(&mut Value), lacks_key| {
+        let mut copy = value.clone();
+        change(&mut copy);
+        copies.push((copy, lacks_key));
+    };
+    for (key, inner) in value.as_object().into_iter().flatten() {
+        edit(&|copy| _ = copy.as_object_mut().unwrap().remove(key), true);
+        damaged(inner).iter().for_each(|(v, lacks)| edit(&|copy| copy[key] = v.clone(), *lacks));
+    }
+    if let Some(first) = value.get(0) {
+        edit(&|copy| _ = copy.as_array_mut().unwrap().pop(), false);
+        edit(&|copy| copy.as_array_mut().unwrap().push(first.clone()), false);
+        damaged(first).iter().for_each(|(v, lacks)| edit(&|copy| copy[0] = v.clone(), *lacks));
+    }
+    copies
+}
+
+fn assert_finite_or_refused(result: Result<Matrix<f64>, hotelling::Error>) {
+    assert!(result.iter().flat_map(Matrix::as_slice).all(|cell| cell.is_finite()), "{result:?}");
+}
+
+#[test]
+fn a_damaged_model_is_refused_or_still_safe_to_use() {
+    let rows = Matrix::from_rows(&[[1.0, 2.0, 3.0], [0.0, -1.0, 0.5]]);
+    for (copy, lacks_key) in KINDS.iter().flat_map(|kind| damaged(&file(&format!("v1/{kind}")))) {
+        let Ok(saved) = SavedModel::<f64>::from_json(copy.to_string()) else { continue };
+        assert!(!lacks_key, "{copy}");
+        let model = saved.model();
+        let squares = model.squared_residuals(&rows);
+        assert_finite_or_refused(squares.map(|q| Matrix::from_vec(q, 2, 1).unwrap()));
+        assert_finite_or_refused(model.transform(&rows).and_then(|t| model.inverse_transform(&t)));
+        if let AnyModel::Probabilistic(model) = model {
+            assert_finite_or_refused(model.fill(&Matrix::from_rows(&[[1.0, f64::NAN, 3.0]])));
+        }
+        if let AnyModel::Pca(pca) = model {
+            let counts = [Keep::Minka, Keep::GavishDonoho].map(|rule| pca.suggest(rule));
+            assert!(counts.iter().flatten().all(|count| (1..=3).contains(count)));
+            let limits = [pca.baseline().t2_limit(0.99), pca.baseline().q_limit(0.99)];
+            assert!(limits.iter().flatten().flatten().all(|limit| limit.is_finite()), "{copy}");
+            assert_finite_or_refused(pca.t2_contributions(&rows));
+        }
+    }
+}
+
+#[test]
+fn damaged_moments_are_refused_or_still_safe_to_use() {
+    let whole = SavedMoments::from_json(file("v1/moments").to_string()).unwrap().into_moments();
+    for (copy, lacks_key) in damaged(&file("v1/moments")) {
+        let Ok(saved) = SavedMoments::from_json(copy.to_string()) else { continue };
+        assert!(!lacks_key, "{copy}");
+        let mut merged = whole.clone();
+        assert_finite_or_refused(merged.merge(saved.moments()).and_then(|()| merged.covariance(1)));
+        let fit = Pca::options().fit_moments(saved.moments());
+        assert_finite_or_refused(fit.map(|pca| pca.components().clone()));
+    }
+}
+
+#[test]
+fn an_inconsistent_file_names_its_field() {
+    let edits = [
+        ("pca", "/pca/components/0/0", json!(0.3), "components"),
+        ("pca", "/pca/columns/scale/1", json!(0), "scale"),
+        ("pca", "/pca/columns/scale", json!([1]), "scale"),
+        ("pca", "/pca/spectrum/0", json!(1e-3), "spectrum"),
+        ("pca", "/pca/encoder/1/1", json!(7), "encoder"),
+        ("pca", "/pca/rank", json!(3), "rank"),
+        ("ppca", "/ppca/noise_variance", json!(1e9), "noise_variance"),
+        ("sparse", "/sparse/decoder", json!([[1, 2, 3]]), "decoder"),
+        ("autoencoder", "/autoencoder/decoder/1/biases", json!([1]), "biases"),
+    ];
+    for (kind, place, value, blamed) in edits {
+        let mut copy = file(&format!("v1/{kind}"));
+        *copy["model"].pointer_mut(place).unwrap() = value;
+        let error = SavedModel::<f64>::from_json(copy.to_string()).unwrap_err();
+        assert!(
+            matches!(error, SavedError::Inconsistent { field, .. } if field == blamed),
+            "{error}"
+        );
+        assert!(serde_json::from_value::<SavedModel<f64>>(copy).is_err());
+    }
+}
+
+#[test]
+fn a_newer_cut_or_other_file_says_which_it_is() {
+    let load = |json: &str| SavedModel::<f64>::from_json(json).unwrap_err();
+    let newer = r#"{"model": {"kernel": 1}, "version": 2, "format": "hotelling-model"}"#;
+    assert_eq!(load(newer), SavedError::Version { found: 2, newest: 1 });
+    assert!(load(&file("v1/pca").to_string()[..200]).to_string().contains("line 1 column 200"));
+    assert!(matches!(load(&file("v1/moments").to_string()), SavedError::Format { .. }));
+}
+
+#[test]
+fn a_model_narrows_to_f32_unless_it_is_out_of_range() {
+    let narrowed = |unit: f64| {
+        let pca = Pca::options().fit(&(case("base") * unit)).unwrap();
+        SavedModel::<f32>::from_json(SavedModel::new(pca, names(3)).unwrap().to_json())
+    };
+    assert_eq!(narrowed(1.0).unwrap().model().code_length(), 3);
+    assert!(matches!(narrowed(1e30), Err(SavedError::Inconsistent { .. })));
+}
+
+#[test]
+fn names_must_tell_the_features_apart() {
+    let named = |names: &[&str]| SavedMoments::new(Moments::new(2), names.iter().copied());
+    assert_eq!(named(&["a"]), Err(SavedError::NameCount { names: 1, features: 2 }));
+    assert_eq!(named(&["a", "a"]), Err(SavedError::RepeatedName { name: "a".into() }));
+}

@@ -1,0 +1,20 @@
+//! Runs the Rust snippets of the manual as doctests.
+//!
+//! They are included here because a published crate cannot reach files outside its own folder.
+
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {$(
+        #[doc = include_str!(concat!("../../../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    model_files: "docs/model-files.md",
+    variance: "docs/learn/variance.md",
+    householder: "docs/learn/householder.md",
+    implicit_ql: "docs/learn/implicit-ql.md",
+    divide_and_conquer: "docs/learn/divide-and-conquer.md",
+    solvers: "docs/learn/solvers.md",
+    fast_product: "docs/learn/fast-product.md",
+}
