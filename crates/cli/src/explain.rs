@@ -101,6 +101,17 @@ impl Naming {
                 place(column),
                 self.column(row)
             ),
+            Error::EmptyColumn { column, .. } => {
+                format!("{} has no values; leave it out with --ignore", self.column(column))
+            }
+            Error::Penalty { component, limit, .. } => format!(
+                "--l1 leaves PC{} no loading at all; try a penalty under {limit:.2e}, or use --nonzeros",
+                component + 1
+            ),
+            Error::FlatLowRank => {
+                "all of the variation was taken for outliers; use --scale, or raise --lambda"
+                    .to_owned()
+            }
             Error::UnknownRows => {
                 return usage(
                     "this rule needs the number of rows, which a covariance matrix does not tell; use --choose kaiser or --variance",

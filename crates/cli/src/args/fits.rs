@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::shared::{FitArgs, TableArgs, share};
+use super::shared::{FitArgs, TableArgs, count, not_negative, positive, share};
 
 #[derive(Debug, Args)]
 pub struct PcaArgs {
     /// A table (- is standard input), or any number of files from `moments`
-    #[arg(required = true, num_args = 1, value_name = "FILE")]
+    #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
     /// Keep the fewest components that hold this share of the variance, such as 0.95
@@ -63,4 +63,109 @@ pub enum PcaSolver {
     Svd,
     Krylov,
     Randomized,
+}
+
+#[derive(Debug, Args)]
+pub struct PpcaArgs {
+    /// A table (- is standard input)
+    pub file: PathBuf,
+
+    /// Use expectation-maximisation even if no cell is missing
+    #[arg(long)]
+    pub em: bool,
+
+    /// Write the table with its missing cells estimated
+    #[arg(long, value_name = "OUT")]
+    pub filled: Option<PathBuf>,
+
+    /// The most steps to take
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub max_iterations: Option<usize>,
+
+    #[command(flatten)]
+    pub fit: FitArgs,
+
+    #[command(flatten)]
+    pub table: TableArgs,
+}
+
+#[derive(Debug, Args)]
+#[command(group = clap::ArgGroup::new("sparsity").required(true))]
+pub struct SparseArgs {
+    /// A table (- is standard input)
+    pub file: PathBuf,
+
+    /// How many columns each component may use; one number serves for all
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = count, group = "sparsity")]
+    pub nonzeros: Vec<usize>,
+
+    /// Each component's lasso penalty; one number serves for all
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = not_negative, group = "sparsity", allow_negative_numbers = true)]
+    pub l1: Vec<f64>,
+
+    /// FILE is a covariance or correlation matrix
+    #[arg(long, conflicts_with_all = ["scores", "no_center", "group", "missing"])]
+    pub covariance: bool,
+
+    /// The most steps to take
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub max_iterations: Option<usize>,
+
+    #[command(flatten)]
+    pub fit: FitArgs,
+
+    #[command(flatten)]
+    pub table: TableArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct RobustArgs {
+    /// A table (- is standard input)
+    pub file: PathBuf,
+
+    /// The price of calling a cell wrong; more gives fewer outliers [default: 1/√max(rows, columns)]
+    #[arg(long, value_name = "X", value_parser = positive, allow_negative_numbers = true)]
+    pub lambda: Option<f64>,
+
+    /// Write the cleaned table
+    #[arg(long, value_name = "OUT")]
+    pub low_rank: Option<PathBuf>,
+
+    /// Write what was taken from each cell, which is mostly zero
+    #[arg(long, value_name = "OUT")]
+    pub outliers: Option<PathBuf>,
+
+    /// The most steps to take
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub max_iterations: Option<usize>,
+
+    #[command(flatten)]
+    pub fit: FitArgs,
+
+    #[command(flatten)]
+    pub table: TableArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct AutoencoderArgs {
+    /// A table (- is standard input)
+    pub file: PathBuf,
+
+    /// The widths of the encoder's tanh layers; the decoder mirrors them
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = count)]
+    pub hidden: Vec<usize>,
+
+    /// Give the decoder no hidden layers
+    #[arg(long)]
+    pub linear_decoder: bool,
+
+    /// The most passes over the table
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub epochs: Option<usize>,
+
+    #[command(flatten)]
+    pub fit: FitArgs,
+
+    #[command(flatten)]
+    pub table: TableArgs,
 }

@@ -40,6 +40,48 @@ pub enum Command {
   hotelling pca part*.json -k 10")]
     Pca(Box<PcaArgs>),
 
+    /// Probabilistic PCA, which estimates missing cells
+    #[command(after_help = "Examples:
+  hotelling ppca sensors.csv --scale -k 3 --filled complete.csv
+  hotelling ppca table.csv -k 2 --em --json")]
+    Ppca(PpcaArgs),
+
+    /// Sparse PCA: components that use few columns
+    #[command(after_help = "Examples:
+  hotelling sparse table.csv --scale -k 2 --nonzeros 4
+  hotelling sparse correlations.csv --covariance --l1 0.06,0.16,0.1")]
+    Sparse(SparseArgs),
+
+    /// Robust PCA: a low-rank table plus a few wrong cells; takes missing cells
+    #[command(after_help = "Examples:
+  hotelling robust table.csv --scale
+  hotelling robust table.csv --scale --low-rank clean.csv --outliers errors.csv")]
+    Robust(RobustArgs),
+
+    /// An autoencoder: linear, or with hidden layers
+    #[command(after_help = "Examples:
+  hotelling autoencoder table.csv --scale -k 2
+  hotelling autoencoder curve.csv -k 1 --hidden 12 --scores codes.csv")]
+    Autoencoder(AutoencoderArgs),
+
+    /// The scores of new rows under a saved model
+    #[command(after_help = "Examples:
+  hotelling transform model.json new.csv -o scores.csv
+  hotelling transform model.json embeddings.npy -o reduced.npy")]
+    Transform(ApplyArgs),
+
+    /// New rows as a saved model rebuilds them from their scores
+    #[command(after_help = "Examples:
+  hotelling reconstruct model.json new.csv -o rebuilt.csv")]
+    Reconstruct(ApplyArgs),
+
+    /// Reduce one shard of a table, in one pass, to what `pca` needs of it
+    #[command(after_help = "Examples:
+  hotelling moments january.csv -o part1.json
+  zstdcat february.csv.zst | hotelling moments - -o part2.json
+  hotelling pca part*.json --scale")]
+    Moments(MomentsArgs),
+
     /// The eigenvalues and eigenvectors of a symmetric matrix
     #[command(after_help = "Examples:
   hotelling eigen matrix.csv --vectors vectors.csv

@@ -141,6 +141,10 @@ pub struct ResultArgs {
     #[arg(long, value_name = "OUT")]
     pub loadings: Option<PathBuf>,
 
+    /// Save the model as JSON, for `transform` and `reconstruct`
+    #[arg(long, value_name = "OUT")]
+    pub model: Option<PathBuf>,
+
     /// Write a self-contained HTML page
     #[arg(long, value_name = "OUT")]
     pub report: Option<PathBuf>,

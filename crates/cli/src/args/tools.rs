@@ -4,7 +4,41 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::shared::{FormatArgs, count};
+use super::shared::{FormatArgs, TableArgs, count};
+
+#[derive(Debug, Args)]
+pub struct ApplyArgs {
+    /// A file that --model saved
+    pub model: PathBuf,
+
+    /// A table with the model's columns, in any order (- is standard input)
+    pub file: PathBuf,
+
+    /// Where to write: CSV, or a bare matrix if the name ends in .npy
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    pub output: PathBuf,
+
+    #[command(flatten)]
+    pub table: TableArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct MomentsArgs {
+    /// A table (- is standard input)
+    #[arg(default_value = "-")]
+    pub file: PathBuf,
+
+    /// Where to write the one line of JSON
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    pub output: PathBuf,
+
+    /// Count each row as many times as this column says
+    #[arg(long, value_name = "COLUMN")]
+    pub weights: Option<String>,
+
+    #[command(flatten)]
+    pub table: TableArgs,
+}
 
 #[derive(Debug, Args)]
 pub struct EigenArgs {

@@ -12,9 +12,15 @@ macro_rules! shared_options {
     }};
 }
 
+mod apply;
+mod autoencoder;
 mod compress;
 mod eigen;
+mod moments;
 mod pca;
+mod ppca;
+mod robust;
+mod sparse;
 mod trace;
 
 use std::ops::ControlFlow;
@@ -27,9 +33,19 @@ use hotelling_io::Batch;
 use crate::args::{Arguments, Command};
 use crate::console::{self, Progress};
 
+/// Advice for a fit that has reached its cap.
+const MORE_ITERATIONS: &str = "Raise --max-iterations.";
+
 pub fn run(command: &Command) -> Result<()> {
     match command {
         Command::Pca(args) => pca::run(args),
+        Command::Ppca(args) => ppca::run(args),
+        Command::Sparse(args) => sparse::run(args),
+        Command::Robust(args) => robust::run(args),
+        Command::Autoencoder(args) => autoencoder::run(args),
+        Command::Transform(args) => apply::run(args, apply::Job::Transform),
+        Command::Reconstruct(args) => apply::run(args, apply::Job::Reconstruct),
+        Command::Moments(args) => moments::run(args),
         Command::Eigen(args) => eigen::run(args),
         Command::Compress(args) => compress::run(args),
         Command::Completions { shell } => {

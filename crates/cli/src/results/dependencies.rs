@@ -9,38 +9,39 @@ use crate::words::{counted, rounded};
 
 const NAMED_TERMS: usize = 5;
 
-/// "Dependency: mean ≈ 0.5·low + 0.5·high − 0.02 (leaves 0.3% of its variance)"
-pub(super) fn formula(dependency: &Dependency, names: &[String]) -> String {
-    let signed = |value: f64| {
-        format!(" {} {}", if value < 0.0 { '−' } else { '+' }, rounded(value.abs(), 4))
-    };
-    let terms = dependency.terms();
-    let named = terms.iter().take(NAMED_TERMS);
-    let mut sum: String = named
-        .map(|&(column, weight)| format!("{}·{}", signed(weight), printable(&names[column])))
-        .collect();
-    if terms.len() > NAMED_TERMS {
-        sum += &format!(" + {}", counted(terms.len() - NAMED_TERMS, "more term"));
-    }
-    if dependency.intercept() != 0.0 {
-        sum += &signed(dependency.intercept());
-    }
-    let (column, sum) =
-        (printable(&names[dependency.column()]), sum.strip_prefix(" +").unwrap_or(&sum));
-    match dependency.unexplained() {
-        0.0 => format!("Exact dependency: {column} ={sum}"),
-        share => format!(
-            "Near-exact dependency: {column} ≈{sum}, up to {}% of its variance",
-            rounded(100.0 * share, 2)
-        ),
-    }
-}
-
 impl Findings {
     /// Rows with gaps have no moments, and then nothing is found out.
     pub fn find_dependencies<T: Real>(&mut self, rows: &Batch<T>) {
         let mut moments = Moments::new(self.naming.features.len());
         self.dependencies = push(&mut moments, rows).and_then(|()| moments.dependencies()).ok();
+    }
+
+    /// "Near-exact dependency: mean ≈ 0.5·low + 0.5·high − 0.02, up to 0.3% of its variance"
+    pub(super) fn formula(&self, dependency: &Dependency) -> String {
+        let name = |column: usize| printable(&self.naming.features[column]);
+        let signed = |value: f64| {
+            format!(" {} {}", if value < 0.0 { '−' } else { '+' }, rounded(value.abs(), 4))
+        };
+        let (column, terms) = (dependency.column(), dependency.terms());
+        let term = |&(other, weight): &(usize, f64)| {
+            format!("{}·", signed(weight)).replace(" 1·", " ") + &name(other)
+        };
+        let mut sum: String = terms.iter().take(NAMED_TERMS).map(term).collect();
+        if terms.len() > NAMED_TERMS {
+            sum += &format!(" + {}", counted(terms.len() - NAMED_TERMS, "more term"));
+        }
+        // A smaller constant is the rounding of the means.
+        if dependency.intercept().abs() > 1e-12 * self.deviations[column] {
+            sum += &signed(dependency.intercept());
+        }
+        let (column, sum) = (name(column), sum.strip_prefix(" +").unwrap_or(&sum));
+        match dependency.unexplained() {
+            0.0 => format!("Exact dependency: {column} ={sum}"),
+            share => format!(
+                "Near-exact dependency: {column} ≈{sum}, up to {}% of its variance",
+                rounded(100.0 * share, 2)
+            ),
+        }
     }
 
     /// The dependency as a sum that is nearly constant, which is how a report shows it.

@@ -21,6 +21,8 @@ pub struct Findings {
     /// The length of a row's code.
     pub kept: usize,
     pub components: Option<Matrix<f64>>,
+    /// Whether score i lies along component i, as a picture of both assumes.
+    pub scores_follow_components: bool,
     pub correlations: Option<Matrix<f64>>,
     /// The variances of the kept components and then of any dropped ones that are known.
     pub variances: Vec<f64>,
@@ -52,6 +54,7 @@ impl Findings {
             rows: None,
             kept: 0,
             components: None,
+            scores_follow_components: true,
             correlations: None,
             variances: Vec::new(),
             total_variance: 0.0,

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use anyhow::Result;
-use hotelling::{Model, Real};
-use hotelling_io::OutputFile;
+use hotelling::saved::{AnyModel, SavedModel};
+use hotelling::{Baseline, Model, Real};
+use hotelling_io::{Batch, OutputFile};
 use hotelling_plot::{Limits, Row};
 
 use super::report::write_plots;
@@ -12,14 +13,14 @@ use super::sample::Sample;
 use super::{DiagnosticsFile, Findings, RowFile, Run, Watch, write_matrix};
 use crate::args::ResultArgs;
 use crate::console::aside;
-use crate::input::Rows;
+use crate::input::{Input, Rows};
 
 pub struct FitFiles<'a> {
     pub run: Run,
     args: &'a ResultArgs,
     scores: Option<OutputFile>,
     loadings: Option<OutputFile>,
-
+    model: Option<OutputFile>,
     report: Option<OutputFile>,
     sample: Option<(Vec<Row>, Limits)>,
 }
@@ -36,7 +37,7 @@ impl<'a> FitFiles<'a> {
         Ok(Self {
             scores: run.optional(&args.scores)?,
             loadings: run.optional(&args.loadings)?,
-
+            model: run.optional(&args.model)?,
             report: run.optional(&args.report)?,
             sample: None,
             args,
@@ -77,6 +78,26 @@ impl<'a> FitFiles<'a> {
         diagnostics.into_iter().try_for_each(DiagnosticsFile::finish)
     }
 
+    /// [`Self::visit_rows`] for a model whose rows are all in memory, and are its baseline.
+    pub fn visit_held_rows<T: Real, M: Model<T> + Sync>(
+        &mut self,
+        input: &mut Input,
+        rows: &Batch<T>,
+        model: &M,
+        findings: &mut Findings,
+    ) -> Result<()> {
+        let mut watch = None;
+        if self.draws() {
+            let baseline = Baseline::of(model, &rows.view())
+                .map_err(|error| input.naming.explain_in(rows, error))?;
+            watch = Some(Watch { model, components: findings.kept, baseline });
+            if self.looks_for_dependencies(findings) {
+                findings.find_dependencies(rows);
+            }
+        }
+        self.visit_rows(Rows { input, held: Some(rows) }, (model, findings), watch, None)
+    }
+
     /// The search takes O(d³) operations, which a report is worth for longer than a summary is.
     pub fn looks_for_dependencies(&self, findings: &Findings) -> bool {
         let most_columns = match (self.draws(), self.args.json) {
@@ -89,7 +110,11 @@ impl<'a> FitFiles<'a> {
     }
 
     /// Writes the rest, commits all, and prints.
-    pub fn finish(mut self, findings: &Findings) -> Result<()> {
+    pub fn finish<T: Real>(
+        mut self,
+        findings: &Findings,
+        model: impl Into<AnyModel<T>>,
+    ) -> Result<()> {
         if self.draws() {
             let report = findings.report(self.sample.take());
             if let Some(file) = self.report {
@@ -110,7 +135,11 @@ impl<'a> FitFiles<'a> {
                 &loadings,
             )?;
         }
-
+        if let Some(file) = self.model {
+            file.finish_with(
+                SavedModel::new(model, &findings.naming.features)?.to_json().as_bytes(),
+            )?;
+        }
         let printed = self.run.finish(|| findings.to_json(), || findings.summary());
         findings.warnings.iter().for_each(|warning| aside(&format!("warning: {warning}")));
         printed

@@ -17,7 +17,7 @@ pub use findings::Findings;
 pub use fit_files::FitFiles;
 pub use run::Run;
 pub use sample::Watch;
-pub use tables::{RowFile, write_matrix};
+pub use tables::{RowFile, write_like, write_matrix};
 
 pub fn doubles<T: Real>(values: &[T]) -> Vec<f64> {
     values.iter().map(|value| value.to_f64()).collect()

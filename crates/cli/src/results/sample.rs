@@ -68,7 +68,7 @@ impl<'a, M> Sample<'a, M> {
             let label =
                 |column: Option<usize>| column.map(|column| rows.label(index, column).to_owned());
             let row = || Row {
-                number: self.seen + 1,
+                number: rows.place(index) as usize,
                 label: label(self.id).filter(|label| !label.is_empty()),
                 group: label(self.group),
                 scores: doubles(&scores.row(index)[..scores.columns().min(2)]),

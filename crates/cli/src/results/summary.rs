@@ -3,7 +3,7 @@
 use hotelling_io::printable;
 
 use super::Findings;
-use super::dependencies::formula;
+
 use crate::words::{abridged, counted, listed, number, percent, table};
 
 /// The share of the variance for which the summary counts components.
@@ -35,7 +35,7 @@ impl Findings {
         }
         let dependencies = self.dependencies.as_deref().unwrap_or_default();
         for dependency in dependencies.iter().take(FEW) {
-            lines.push(formula(dependency, &self.naming.features));
+            lines.push(self.formula(dependency));
         }
         lines.extend(
             (dependencies.len() > FEW)

@@ -21,6 +21,19 @@ impl<T: Real> RowFile<T> {
     }
 }
 
+/// Writes a table that has the input's own rows and columns, if it was asked for.
+pub fn write_like<T: Real>(
+    file: Option<OutputFile>,
+    schema: &Schema,
+    rows: &Batch<T>,
+    values: &Matrix<T>,
+) -> Result<()> {
+    let Some(file) = file else { return Ok(()) };
+    let mut file = RowFile::new(file, schema, &schema.features)?;
+    file.write(rows, values)?;
+    file.finish()
+}
+
 /// Writes a matrix under the names of its `columns`, and perhaps beside a heading and row names.
 pub fn write_matrix<T: Real>(
     file: OutputFile,

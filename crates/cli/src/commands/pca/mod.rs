@@ -7,11 +7,11 @@ use anyhow::Result;
 use hotelling::{Baseline, Keep, Pca, PcaOptions, Real, Solver};
 use hotelling_io::{Missing, OutputFile, ReadOptions, Source};
 
+use super::moments;
 use crate::args::{PcaArgs, PcaSolver};
-
+use crate::explain::usage;
 use crate::input::{Input, Rows};
 use crate::results::{DiagnosticsFile, Findings, FitFiles, Watch};
-
 use stream::Remains;
 
 const METHOD: &str = "PCA";
@@ -19,8 +19,10 @@ const METHOD: &str = "PCA";
 pub fn run(args: &PcaArgs) -> Result<()> {
     let mut files = FitFiles::open(&args.files, &args.fit.results)?;
     let diagnostics = files.run.optional(&args.diagnostics)?;
-    let source = Source::open(&args.files[0])?.rewindable()?;
-
+    let mut source = Source::open(&args.files[0])?.rewindable()?;
+    if args.files.len() > 1 || source.is_json()? {
+        return of_shards(args, files, source);
+    }
     if args.covariance {
         let input = Input::for_covariance(source, &args.table)?;
         return in_precision!(input.schema().precision, of_covariance(args, files, input));
@@ -85,7 +87,7 @@ fn of_table<T: Real>(
     });
     let rows = Rows { input: &mut input, held };
     files.visit_rows(rows, (&pca, &findings), watch.transpose()?, diagnostics.transpose()?)?;
-    files.finish(&findings)
+    files.finish(&findings, pca)
 }
 
 fn of_covariance<T: Real>(args: &PcaArgs, files: FitFiles<'_>, mut input: Input) -> Result<()> {
@@ -100,7 +102,43 @@ fn of_covariance<T: Real>(args: &PcaArgs, files: FitFiles<'_>, mut input: Input)
         &files,
         "A covariance matrix does not hold them; fit the rows to get them.",
     );
-    files.finish(&findings)
+    files.finish(&findings, pca)
+}
+
+fn of_shards(args: &PcaArgs, files: FitFiles<'_>, first: Source) -> Result<()> {
+    let (moments, naming) = moments::merge(first, &args.files)?;
+    let table = &args.table;
+    let needs_rows = [
+        ("--scores", args.fit.results.scores.is_some()),
+        ("--diagnostics", args.diagnostics.is_some()),
+        ("--covariance", args.covariance),
+        ("--weights", args.weights.is_some()),
+        ("--columns", !table.columns.is_empty()),
+        ("--ignore", !table.ignore.is_empty()),
+        ("--id", table.id.is_some()),
+        ("--group", table.group.is_some()),
+        ("--missing", table.missing.is_some()),
+    ];
+    if let Some((flag, _)) = needs_rows.iter().find(|(_, given)| *given) {
+        return Err(usage(format!(
+            "{flag} needs a table, and these are moments; choose columns and rows in `hotelling moments`, \
+             and get scores with --model and `hotelling transform`"
+        )));
+    }
+    let pca: Pca<f64> =
+        options(args).fit_moments(&moments).map_err(|error| naming.explain(error))?;
+    let mut findings = Findings::new(METHOD, naming, &args.fit);
+    describe(
+        &mut findings,
+        args,
+        &pca,
+        &files,
+        "Moments do not hold them; fit the table to get them.",
+    );
+    if files.looks_for_dependencies(&findings) {
+        findings.dependencies = moments.dependencies().ok();
+    }
+    files.finish(&findings, pca)
 }
 
 /// `remedy` says how to get the digits that a covariance matrix has lost.

@@ -1,0 +1,38 @@
+use hotelling_testkit::assert_near;
+
+use crate::*;
+
+#[test]
+fn a_named_matrix_gives_its_eigenvectors_as_rows() {
+    let desk = Desk::new();
+    desk.write("a.csv", ";x;y\nx;5;2\ny;2;2\n");
+    assert_near(
+        &numbers(&desk.json("eigen a.csv --vectors u.csv")["eigenvalues"]),
+        &[6.0, 1.0],
+        1e-14,
+    );
+    assert!(desk.read("u.csv").starts_with("x;y\n"));
+    assert_near(
+        desk.load("u.csv").as_slice(),
+        &[2.0, 1.0, -1.0, 2.0].map(|entry| entry / 5_f64.sqrt()),
+        1e-14,
+    );
+}
+
+#[test]
+fn the_trace_tells_each_stage_and_keeps_out_of_the_json() {
+    let (desk, matrix) = (Desk::new(), "4 1 2\n1 3 0\n2 0 1\n");
+    let traced = text(&desk.pipe(matrix, "eigen - --trace").stdout);
+    assert_says(&traced, &["Reflection 1 clears row 3", "█", "row 3 comes loose"]);
+    let output = desk.pipe(matrix, "eigen - --trace --json");
+    let values = numbers(&serde_json::from_slice::<Value>(&output.stdout).unwrap()["eigenvalues"]);
+    assert_near(&[values.iter().sum::<f64>(), values.iter().product()], &[8.0, -1.0], 1e-13);
+}
+
+#[test]
+fn a_wrong_shape_or_an_asymmetry_is_located() {
+    let desk = Desk::new();
+    desk.write("a.csv", "p,q\n1,2\n5,1\n");
+    desk.assert_refuses("eigen a.csv", 1, &["not symmetric", "line 3, column \"p\""]);
+    desk.assert_refuses("eigen cases/base.csv", 1, &["square", "40 rows and 3 columns"]);
+}

@@ -1,0 +1,60 @@
+use hotelling_testkit::{assert_close, assert_near, table_with_spectrum};
+
+use crate::*;
+
+/// Copies of 64 rows, enough to be streamed in two batches. Their variances with divisor m are
+/// 63/64 of `spectrum`.
+fn tall(spectrum: &[f64]) -> Matrix<f64> {
+    let block = table_with_spectrum(64, 32, spectrum, 3);
+    Matrix::from_vec(block.as_slice().repeat(520), 64 * 520, 32).unwrap()
+}
+
+#[test]
+fn a_streamed_fit_goes_back_for_a_tiny_variance_and_scores_every_row() {
+    let desk = Desk::new();
+    desk.save("x.npy", &tall(&[64.0, 64e-18]));
+    let fit = desk.json("pca x.npy -k 2 --ddof 0 --whiten --scores z.npy");
+    assert_close(&variances(&fit), &[63.0, 63e-18], 1e-6);
+    let scores = desk.load("z.npy");
+    assert_eq!(scores.rows(), 64 * 520);
+    assert_near(scores.row(64 * 519 + 5), scores.row(5), 1e-6);
+}
+
+#[test]
+fn merged_shards_equal_one_fit() {
+    let desk = Desk::new();
+    let table = std::fs::read_to_string(bundled("weather-greensboro.csv")).unwrap();
+    let lines: Vec<_> = table.lines().collect();
+    let shards = [1..2, 2..100, 100..366].map(|rows| {
+        text(&desk.pipe(&format!("{}\n{}", lines[0], lines[rows].join("\n")), "moments -").stdout)
+    });
+    desk.write("first.json", &shards[0]);
+    desk.write("rest.json", shards[1..].concat());
+    let (merged, whole) = (
+        desk.json("pca first.json rest.json --scale"),
+        desk.json("pca data/weather-greensboro.csv --scale"),
+    );
+    assert_close(&variances(&merged), &variances(&whole), 1e-11);
+    assert_eq!((&merged["rows"], &merged["features"]), (&whole["rows"], &whole["features"]));
+}
+
+#[test]
+fn shards_that_do_not_belong_together_are_refused() {
+    let desk = Desk::new();
+    desk.pipe("a,b\n1,2\n3,5\n", "moments - -o one.json");
+    desk.pipe("a,c\n1,2\n3,5\n", "moments - -o two.json");
+    desk.assert_refuses(
+        "pca one.json two.json",
+        1,
+        &["two.json", "\"c\" stands in place of \"b\""],
+    );
+    desk.assert_refuses("pca one.json ./one.json", 2, &["twice"]);
+    desk.assert_refuses("pca one.json --scores z.csv", 2, &["transform"]);
+    desk.assert_refuses("pca one.json cases/base.csv", 1, &["hotelling moments"]);
+}
+
+#[test]
+fn standard_input_can_be_read_twice() {
+    let output = Desk::new().pipe("n,a\nx,1\ny,NA\nz,3\n", "pca - --missing mean --scores -");
+    assert_eq!(text(&output.stdout), "n,PC1\nx,-1.0\ny,0.0\nz,1.0\n");
+}

@@ -1,0 +1,76 @@
+use hotelling_io::{Image, ImageFormat};
+
+use crate::*;
+
+#[test]
+fn scores_keep_the_labels_and_the_dialect() {
+    let desk = Desk::new();
+    desk.run("pca cases/excel-german.csv --scale --missing drop -k 1 --scores z.csv");
+    let scores = desk.read("z.csv");
+    assert_says(&scores, &["id;Region;PC1\n001;Nord;", "\n008;\"Ost; neu\";"]);
+    assert!(scores.lines().count() == 7 && !scores.contains('.'), "{scores}");
+}
+
+#[test]
+fn labels_stay_text_in_every_output() {
+    let desk = Desk::new();
+    desk.write("x.csv", "name,<script>a,b\n=1+1,1,2\n<img src=x>,2,1\nplain,4,7\nlast,0,3\n");
+    desk.run("pca x.csv --report r.html --scores z.csv --plots plots");
+    assert_says(&desk.read("z.csv"), &["\n'=1+1,"]);
+    for page in [desk.read("r.html"), desk.read("plots/biplot.svg")] {
+        assert!(page.contains("&lt;script") && !page.contains("<script") && !page.contains("<img"));
+    }
+}
+
+#[test]
+fn a_sampled_report_still_names_the_outlier() {
+    let desk = Desk::new();
+    let row =
+        |i: u32| format!("r{i},{},{},{}\n", i % 17, i % 23, if i == 4321 { 900 } else { i % 5 });
+    desk.write("x.csv", "name,a,b,c\n".to_owned() + &(0..6000).map(row).collect::<String>());
+    desk.run("pca x.csv --report r.html");
+    assert_says(&desk.read("r.html"), &["r4321", "6,000 rows", "sample"]);
+}
+
+#[test]
+fn a_failed_run_leaves_the_folder_as_it_was() {
+    let desk = Desk::new();
+    desk.write("z.csv", "precious");
+    desk.assert_refuses(
+        "pca data/penguins.csv --scores z.csv --model m.json --plots new/plots",
+        1,
+        &["missing"],
+    );
+    assert_eq!((desk.read("z.csv").as_str(), desk.files()), ("precious", 1));
+}
+
+#[test]
+fn an_input_is_never_overwritten() {
+    let desk = Desk::new();
+    desk.write("x.csv", "1,2\n3,5\n");
+    desk.assert_refuses("pca x.csv --scores ./x.csv", 2, &["is an input"]);
+    assert_eq!(desk.read("x.csv"), "1,2\n3,5\n");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    for line in ["pca -", "pca - --scores -", "eigen - --trace"] {
+        let desk = Desk::new();
+        let mut child = desk.command(line).spawn().unwrap();
+        drop(child.stdout.take());
+        child.stdin.take().unwrap().write_all(b"1,2\n2,3\n").unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), text(&output.stderr).as_str()), (Some(0), ""), "{line}");
+    }
+}
+
+#[test]
+fn a_picture_of_two_kinds_of_patch_survives_one_number_a_patch() {
+    let desk = Desk::new();
+    let stripes = (0..8 * 4 * 3).map(|index| if index / 6 % 2 == 0 { 10 } else { 200 }).collect();
+    let image = Image::from_bytes(8, 4, stripes).unwrap();
+    desk.write("in.png", image.encode(ImageFormat::Png).unwrap());
+    assert_eq!(desk.json("compress in.png -k 1 --patch 2 -o out.png")["patches"], 8);
+    assert_eq!(Image::read(Source::open(desk.0.path().join("out.png")).unwrap()).unwrap(), image);
+    desk.assert_refuses("compress in.png -o out.gif", 2, &[".png"]);
+}

@@ -1,0 +1,133 @@
+use hotelling_testkit::{assert_close, assert_near, expected_vector, table_with_spectrum};
+
+use crate::*;
+
+const PENGUINS: &str = "pca data/penguins.csv --scale --ignore year";
+
+#[test]
+fn boston_gives_the_tutorials_table() {
+    let (summary, errors) = Desk::new().run("pca data/boston.csv --scale --ignore X14");
+    assert_says(&summary, &["506 rows, 13 features", "47.1296%", "95% takes 9 components"]);
+    assert_eq!(errors, "");
+}
+
+#[test]
+fn the_summary_tells_features_from_labels_and_counts_what_was_lost() {
+    let desk = Desk::new();
+    desk.assert_refuses(PENGUINS, 1, &["line 5", "bill_length_mm", "--missing"]);
+    let dropped = desk.run(&format!("{PENGUINS} --missing drop")).0;
+    assert_says(&dropped, &["342 rows", "Labels:   species, island, sex", "Dropped 2 rows"]);
+    assert_says(
+        &desk.run(&format!("{PENGUINS} --missing mean")).0,
+        &["344 rows", "8 missing cells in 2 rows"],
+    );
+}
+
+#[test]
+fn gaps_are_filled_with_weighted_means() {
+    let desk = Desk::new();
+    desk.write("x.csv", "a,w\n0,3\n4,1\nNA,4\n");
+    assert_close(
+        &variances(&desk.json("pca x.csv --missing mean --weights w --ddof 0")),
+        &[1.5],
+        1e-14,
+    );
+}
+
+#[test]
+fn a_swamping_unit_and_a_constant_column_get_warnings() {
+    let desk = Desk::new();
+    assert_says(&desk.run("pca data/penguins.csv --missing drop").1, &["body_mass_g", "--scale"]);
+    assert_says(&desk.run("pca cases/constant-column.csv --scale").1, &["Constant"]);
+}
+
+#[test]
+fn the_summary_finds_the_redundant_temperature() {
+    assert_says(
+        &Desk::new().run("pca data/weather-greensboro.csv --scale").0,
+        &["dependency: temp_mean ≈"],
+    );
+}
+
+#[test]
+fn a_large_fit_fits_a_screen() {
+    let desk = Desk::new();
+    desk.save("x.npy", &table_with_spectrum(40, 300, &[1.0; 39], 1));
+    let summary = desk.run("pca x.npy").0;
+    assert!(summary.lines().count() <= 24 && summary.len() < 2400, "{summary}");
+}
+
+#[test]
+fn every_rule_finds_a_planted_rank() {
+    let desk = Desk::new();
+    let spectrum: Vec<_> = [50.0, 30.0].into_iter().chain([1.0; 8]).collect();
+    desk.save("x.npy", &table_with_spectrum(100, 10, &spectrum, 2));
+    for rule in [
+        "--choose minka",
+        "--choose parallel",
+        "--choose gavish-donoho",
+        "--choose kaiser",
+        "--variance 90%",
+    ] {
+        assert_close(&variances(&desk.json(&format!("pca x.npy {rule}"))), &[50.0, 30.0], 1e-12);
+    }
+}
+
+#[test]
+fn weights_count_as_repeated_rows() {
+    let fit = Desk::new().json("pca cases/weights-in-last-column.csv --weights X4");
+    assert_close(
+        &variances(&fit),
+        &expected_vector("weights-in-last-column", "eigenvalues"),
+        1e-12,
+    );
+}
+
+#[test]
+fn ignoring_a_column_of_a_covariance_matrix_drops_its_row_too() {
+    let desk = Desk::new();
+    desk.write("q.csv", ",a,b,c\na,5,1,2\nb,1,9,0\nc,2,0,2\n");
+    let fit = desk.json("pca q.csv --covariance --ignore b");
+    assert_close(&variances(&fit), &[6.0, 1.0], 1e-14);
+    assert_eq!(fit["features"], serde_json::json!(["a", "c"]));
+}
+
+#[test]
+fn diagnostics_are_those_worked_out_by_hand() {
+    let desk = Desk::new();
+    desk.write("x.csv", "2,1\n2,-1\n-2,1\n-2,-1\n");
+    desk.run("pca x.csv -k 1 --ddof 0 --diagnostics d.csv --loadings l.csv");
+    assert!(desk.read("d.csv").starts_with("T2,Q,cos2_PC1,contribution_PC1\n"));
+    assert_near(desk.load("d.csv").row(3), &[1.0, 1.0, 0.8, 0.25], 1e-14);
+    assert_near(desk.load("l.csv").as_slice(), &[1.0, 0.0], 1e-14);
+}
+
+#[test]
+fn the_librarys_errors_speak_of_lines_names_and_flags() {
+    let desk = Desk::new();
+    for (table, flags, phrase) in [
+        ("a,b\n1,2\n", "", "only 1 row"),
+        ("a,b\n1,2\n1,2\n", "", "constant"),
+        ("a,b\n1,1e200\n2,-1e200\n", "", "column \"b\" overflows"),
+        ("a,b\n1,2\n3,1\n4,4\n", "-k 7", "-k can be at most 2"),
+        ("a,b\n1,2\n2,4\n4,8\n", "--whiten", "rank 1"),
+        ("a,w\n1,1\n\n2,-1\n3,5\n", "--weights w", "line 4: the weight is negative"),
+    ] {
+        desk.write("x.csv", table);
+        desk.assert_refuses(&format!("pca x.csv {flags}"), 1, &["x.csv: ", phrase]);
+    }
+}
+
+#[test]
+fn bad_usage_exits_with_two() {
+    let desk = Desk::new();
+    desk.assert_refuses("pca cases/base.csv -k 2 --variance 0.9", 2, &["--variance"]);
+    desk.assert_refuses("pca cases/base.csv --variance 95", 2, &["95%"]);
+    desk.assert_refuses("pca data/penguins.csv --group Speceis", 2, &["did you mean \"species\""]);
+    desk.assert_refuses("pca cases/base.csv --json --scores -", 2, &["standard output"]);
+}
+
+#[test]
+fn completions_know_the_flags() {
+    assert_says(&Desk::new().run("completions bash").0, &["--low-rank", "gavish-donoho"]);
+}

@@ -1,0 +1,59 @@
+use hotelling_testkit::{assert_close, assert_near, case, exact_pca};
+
+use crate::*;
+
+#[test]
+fn ppca_fills_gaps_on_a_line() {
+    let desk = Desk::new();
+    let summary = desk.run("ppca cases/noise-free-with-gaps.csv -k 1 --filled x.npy").0;
+    assert_says(&summary, &["Estimated"]);
+    let line = Matrix::from_fn(8, 4, |i, j| {
+        (i + 1) as f64 * [1.0, 2.0, -1.0, 3.0][j] + [10.0, 0.0, 5.0, 1.0][j]
+    });
+    assert_near(desk.load("x.npy").as_slice(), line.as_slice(), 1e-2);
+}
+
+#[test]
+fn reaching_the_cap_is_a_warning_and_shows_in_the_json() {
+    let (json, errors) = Desk::new().run("ppca cases/base.csv -k 1 --em --max-iterations 2 --json");
+    assert_says(&json, &["\"converged\":false", "\"iterations\":2"]);
+    assert_says(&errors, &["warning", "--max-iterations"]);
+}
+
+#[test]
+fn sparse_components_have_as_many_loadings_as_asked() {
+    let desk = Desk::new();
+    let fit = desk.json("sparse data/weather-greensboro.csv --scale --nonzeros 4,2");
+    let count = |index: usize| {
+        numbers(&fit["components"][index]).iter().filter(|&&loading| loading != 0.0).count()
+    };
+    assert_eq!((count(0), count(1)), (4, 2));
+    desk.assert_refuses("sparse cases/base.csv -k 3 --nonzeros 1,2", 2, &["-k is 3"]);
+    desk.assert_refuses("sparse cases/base.csv -k 1 --l1 1000", 1, &["--l1", "PC1"]);
+}
+
+#[test]
+fn robust_removes_spikes_and_names_their_cells() {
+    let desk = Desk::new();
+    let summary = desk.run("robust cases/spikes.csv --low-rank l.csv").0;
+    assert_says(&summary, &["The worst cells", "observed"]);
+    assert_near(desk.load("l.csv").as_slice(), case("spikes-answer").as_slice(), 1e-3);
+}
+
+#[test]
+fn the_linear_autoencoder_leaves_the_dropped_eigenvalues() {
+    let fit = Desk::new().json("autoencoder cases/base.csv -k 1");
+    let dropped = exact_pca(&case("base"), 0).0[1..].iter().sum();
+    assert_close(&[fit["reconstruction_error"].as_f64().unwrap()], &[dropped], 1e-6);
+}
+
+#[test]
+fn a_nonlinear_decoder_has_no_components() {
+    let has = |flags: &str| {
+        Desk::new()
+            .json(&format!("autoencoder cases/base.csv --hidden 3 --epochs 2 {flags}"))
+            .get("components")
+            .is_some()
+    };
+    assert_eq!((has(""), has("--linear-decoder")), (false, true));
+}
