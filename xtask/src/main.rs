@@ -4,6 +4,7 @@ mod bench;
 mod ci;
 mod figures;
 mod process;
+mod targets;
 
 use std::path::{Path, PathBuf};
 
@@ -19,6 +20,8 @@ enum Task {
     Ci(ci::Options),
     /// Draw the figures of the docs, and recompute the numbers of docs/reproduction.md
     Figures(figures::Options),
+    /// Build for other machines, and run there what can be emulated
+    Targets(targets::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -26,6 +29,7 @@ fn main() -> anyhow::Result<()> {
         Task::Bench(options) => bench::run(&options),
         Task::Ci(options) => ci::run(&options),
         Task::Figures(options) => figures::run(&options),
+        Task::Targets(options) => targets::run(&options),
     }
 }
 

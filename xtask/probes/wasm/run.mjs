@@ -1,0 +1,10 @@
+// node run.mjs MODULE.wasm TABLE.json: fits a list of rows, and prints the answer as JSON.
+import { readFileSync } from "node:fs";
+
+const [module, table] = process.argv.slice(2).map((path) => readFileSync(path));
+const { push, fit, get } = (await WebAssembly.instantiate(module)).instance.exports;
+
+const rows = JSON.parse(table);
+rows.flat().forEach((cell) => push(cell));
+const length = fit(rows.length, rows[0].length);
+console.log(JSON.stringify(Array.from({ length }, (_, index) => get(index))));

@@ -1,0 +1,3 @@
+//! Promises about the workspace as a whole.
+
+mod no_c;
