@@ -10,7 +10,7 @@ import numpy as np
 import scipy
 import sklearn
 from scipy.linalg import eigh
-from sklearn.decomposition import PCA
+from sklearn.decomposition import PCA, SparsePCA
 from threadpoolctl import threadpool_info
 
 # Each peer returns its name, the job to time, and how to read the answer off the job's result.
@@ -42,6 +42,33 @@ def pca(x, k):
     return "scikit-learn", lambda: PCA(k, random_state=0).fit(x), lambda model: model.explained_variance_
 
 
+def sparse(x, k):
+    # The fastest setting that finds the support, from a search over alpha, method and tol.
+    model = SparsePCA(k, alpha=20, method="cd", tol=1e-2, random_state=0)
+    return "SparsePCA", lambda: model.fit(x), lambda model: (model.components_ != 0).sum(axis=0)
+
+
+def inexact_alm(x):
+    """Algorithm 5 of Lin, Chen and Ma (2010), with its usual constants."""
+    price, top = 1 / np.sqrt(max(x.shape)), np.linalg.norm(x, 2)
+    multiplier, outliers, penalty = x / max(top, np.abs(x).max() / price), np.zeros_like(x), 1.25 / top
+    for _ in range(1000):
+        u, values, vt = np.linalg.svd(x - outliers + multiplier / penalty, full_matrices=False)
+        rank = np.count_nonzero(values > 1 / penalty)
+        low_rank = (u[:, :rank] * (values[:rank] - 1 / penalty)) @ vt[:rank]
+        rest = x - low_rank + multiplier / penalty
+        outliers = np.sign(rest) * np.maximum(np.abs(rest) - price / penalty, 0)
+        gap = x - low_rank - outliers
+        if np.linalg.norm(gap) < 1e-7 * np.linalg.norm(x):
+            break
+        multiplier, penalty = multiplier + penalty * gap, 1.5 * penalty
+    return low_rank
+
+
+def robust(x, _):
+    return "inexact ALM on numpy", lambda: inexact_alm(x), lambda low_rank: low_rank[-1]
+
+
 def peak_memory():
     line = next(line for line in Path("/proc/self/status").read_text().splitlines() if line.startswith("VmHWM"))
     return 1024 * int(line.split()[1])
@@ -58,7 +85,7 @@ def first_run(job):
 
 def median_seconds(job):
     times = []
-    while len(times) < 5 and sum(times) < 10 or sum(times) < 1:
+    while len(times) < 5 and sum(times) < 4 or sum(times) < 1:
         start = time.perf_counter()
         job()
         times.append(time.perf_counter() - start)

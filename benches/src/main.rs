@@ -8,6 +8,7 @@ mod eigen;
 mod pca;
 mod products;
 mod race;
+mod variants;
 
 use race::Race;
 
@@ -20,7 +21,7 @@ fn job(name: impl ToString, run: impl Fn(&mut Race) + 'static) -> Job {
 
 fn main() {
     let jobs: Vec<Job> =
-        [eigen::jobs(), products::jobs(), pca::jobs()].into_iter().flatten().collect();
+        [eigen::jobs(), products::jobs(), pca::jobs(), variants::jobs()].into_iter().flatten().collect();
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [name, folder] = arguments.as_slice() else {
         return jobs.iter().for_each(|(name, _)| println!("{name}"));

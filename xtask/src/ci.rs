@@ -28,6 +28,10 @@ enum Step {
     Test,
     /// Check the figures and the reproduced numbers
     Figures,
+    /// Package the crates, and build each from its package
+    Package,
+    /// Build for other machines, and run there what can be emulated
+    Targets,
 }
 
 /// Runs the steps, all of them even if one fails, and prints how each went.
@@ -64,6 +68,8 @@ impl Step {
                 .run(),
             Self::Test => cargo("test --workspace").run(),
             Self::Figures => cargo("xtask figures --check").run(),
+            Self::Package => cargo("package --quiet --workspace --allow-dirty").run(),
+            Self::Targets => cargo("xtask targets").run(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use hotelling_matrix::qr::orthonormalize;
 use hotelling_matrix::vector::{dot, scale};
 use hotelling_matrix::{Matrix, Real};
 use hotelling_pca::Convergence;
@@ -12,7 +13,7 @@ use crate::linear::Linear;
 use crate::model::{Maps, Subspace};
 use crate::network::Network;
 use crate::train::Trainable;
-use crate::{Autoencoder, span};
+use crate::Autoencoder;
 
 /// The weights, in the units of training.
 pub(crate) enum Trained {
@@ -89,7 +90,7 @@ fn in_model_units<T: Real>(mut network: Network<f64>, size: f64) -> Network<T> {
 /// An orthonormal basis of the decoder's rows, in order of falling variance.
 fn subspace<T: Real>(decoder: &Matrix<f64>, z: &Matrix<f64>, sample: &Sample) -> Subspace<T> {
     let frame = &sample.frame;
-    let mut basis = span::basis(decoder);
+    let mut basis = orthonormalize(decoder);
     // The reflections leave rounding errors in the constant columns.
     for row in basis.iter_rows_mut().take(frame.varying.len()) {
         row.iter_mut().zip(&frame.factors).filter(|(_, f)| **f == 0.0).for_each(|(u, _)| *u = 0.0);

@@ -6,8 +6,9 @@
 use alloc::vec::Vec;
 
 use hotelling_matrix::product::symmetric_product;
+use hotelling_matrix::qr;
 use hotelling_matrix::vector::norm;
-use hotelling_matrix::{Matrix, MatrixView, Qr, Random, Real};
+use hotelling_matrix::{Matrix, MatrixView, Random, Real};
 use hotelling_pca::Error;
 use hotelling_pca::support::{Frame, Monitor, Observer, Table, check_stopping};
 
@@ -45,7 +46,7 @@ pub(crate) fn fit<T: Real>(
 /// At most d rows with the same covariance, which is all that a linear autoencoder's loss sees.
 fn condensed(z: Matrix<f64>) -> Matrix<f64> {
     let (m, d) = z.shape();
-    if m <= d { z } else { Qr::new(&z).r() * Real::sqrt(d as f64 / m as f64) }
+    if m <= d { z } else { qr::factor(z.view()).r() * Real::sqrt(d as f64 / m as f64) }
 }
 
 /// The options, checked and with their defaults filled in.

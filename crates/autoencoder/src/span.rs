@@ -9,8 +9,9 @@
 //!   which one step of the power method would turn the span.
 //! - The reconstruction is the orthogonal projection on the span. Whatever differs adds to the loss.
 
+use hotelling_matrix::qr::orthonormalize;
 use hotelling_matrix::vector::norm;
-use hotelling_matrix::{Cholesky, Matrix, Qr, Real};
+use hotelling_matrix::{Cholesky, Matrix, Real};
 
 use crate::linear::Linear;
 
@@ -18,14 +19,9 @@ use crate::linear::Linear;
 /// columns, along which any direction is as good as another.
 const NULL: f64 = 1e-5;
 
-/// Orthonormal rows with the same span.
-pub(crate) fn basis(rows: &Matrix<f64>) -> Matrix<f64> {
-    Qr::new(&rows.transposed()).q_transposed()
-}
-
 /// The larger of the angle, in radians, and the avoidable share of the `loss`. It is at most 1.
 pub(crate) fn residual(linear: &Linear, x: &Matrix<f64>, loss: f64, least_variance: f64) -> f64 {
-    let (b, m, null) = (basis(&linear.decoder), x.rows() as f64, NULL * least_variance);
+    let (b, m, null) = (orthonormalize(&linear.decoder), x.rows() as f64, NULL * least_variance);
     let scores = &b * x.transposed();
 
     let images = &scores * x * (1.0 / m);

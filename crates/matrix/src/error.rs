@@ -24,6 +24,22 @@ pub enum MatrixError {
         /// Its columns.
         columns: usize,
     },
+    /// An entry is infinite or NaN.
+    #[error("the entry at index ({row}, {column}) is not a finite number")]
+    #[non_exhaustive]
+    NotFinite {
+        /// The entry's row.
+        row: usize,
+        /// The entry's column.
+        column: usize,
+    },
+    /// The length of a column is too large for the number type.
+    #[error("the length of the column with index {column} overflows: divide it by a constant")]
+    #[non_exhaustive]
+    Overflow {
+        /// The column.
+        column: usize,
+    },
     /// Cholesky's factorisation met a pivot that is not positive and finite.
     #[error("the matrix is not positive definite: see the row with index {row}")]
     #[non_exhaustive]

@@ -34,7 +34,7 @@ mod operand;
 mod operators;
 pub mod parallel;
 pub mod product;
-mod qr;
+pub mod qr;
 mod random;
 mod real;
 pub mod reflector;

@@ -11,8 +11,9 @@ use crate::block::{BlockMut, pieces};
 use crate::reflector::{
     Sequence, block_size, reflect_rows, reflect_rows_by_block, reflector_in_place,
 };
+use crate::scan::first_not_finite;
 use crate::vector::{largest_magnitude, scale};
-use crate::{AsMatrix, Matrix, Real, power_of_two_below};
+use crate::{AsMatrix, Matrix, MatrixError, MatrixView, Real, power_of_two_below};
 
 /// A = Q·R, where Q has orthonormal columns and R is upper triangular.
 ///
@@ -22,9 +23,10 @@ use crate::{AsMatrix, Matrix, Real, power_of_two_below};
 /// use hotelling_matrix::{Matrix, Qr};
 ///
 /// let a = Matrix::from_rows(&[[3.0, 1.0], [4.0, 2.0], [0.0, 2.0]]);
-/// let qr = Qr::new(&a);
+/// let qr = Qr::new(&a)?;
 /// let error: Matrix<f64> = qr.q() * qr.r() - &a;
 /// assert!(error.as_slice().iter().all(|e| e.abs() < 1e-14));
+/// # Ok::<(), hotelling_matrix::MatrixError>(())
 /// ```
 #[derive(Debug, Clone)]
 pub struct Qr<T> {
@@ -34,29 +36,49 @@ pub struct Qr<T> {
     r: Matrix<T>,
 }
 
+/// Factors a matrix that is known to be finite and far from overflow.
+pub fn factor<T: Real>(a: MatrixView<'_, T>) -> Qr<T> {
+    let (m, n) = a.shape();
+    let mut vectors = a.transposed().to_matrix();
+    // Scaling a column by a power of two changes nothing in Q, and keeps every sum in range.
+    let units = Vec::from_iter(vectors.iter_rows_mut().map(|column| {
+        let unit = power_of_two_below(largest_magnitude(column));
+        scale(column, T::ONE / unit);
+        unit
+    }));
+    let mut qr = Qr { vectors, taus: Vec::new(), r: Matrix::zeros(m.min(n), n) };
+    for panel in pieces(0..m.min(n), block_size(n / 2, m).min(24)) {
+        panel.clone().for_each(|j| qr.clear_column(j, panel.end));
+        qr.reflect_later_columns(panel);
+    }
+    for j in m..n {
+        (0..m).for_each(|i| qr.r[(i, j)] = qr.vectors[(j, i)]);
+    }
+    for row in qr.r.iter_rows_mut() {
+        row.iter_mut().zip(&units).for_each(|(entry, &unit)| *entry *= unit);
+    }
+    qr
+}
+
+/// Orthonormal rows, of which the first j span the first j of the given finite ones.
+pub fn orthonormalize<T: Real>(rows: &impl AsMatrix<T>) -> Matrix<T> {
+    factor(rows.as_matrix().transposed()).q_transposed()
+}
+
 impl<T: Real> Qr<T> {
-    /// Factors A, in O(mn·min(m, n)) operations. Entries that are not finite spread to the factors.
-    pub fn new(a: &impl AsMatrix<T>) -> Self {
-        let (m, n) = a.as_matrix().shape();
-        let mut vectors = a.as_matrix().transposed().to_matrix();
-        // Scaling a column by a power of two changes nothing in Q, and keeps every sum in range.
-        let units = Vec::from_iter(vectors.iter_rows_mut().map(|column| {
-            let unit = power_of_two_below(largest_magnitude(column));
-            scale(column, T::ONE / unit);
-            unit
-        }));
-        let mut qr = Self { vectors, taus: Vec::new(), r: Matrix::zeros(m.min(n), n) };
-        for panel in pieces(0..m.min(n), block_size(n / 2, m).min(24)) {
-            panel.clone().for_each(|j| qr.clear_column(j, panel.end));
-            qr.reflect_later_columns(panel);
+    /// Factors A, in O(mn·min(m, n)) operations.
+    ///
+    /// # Errors
+    /// If an entry is not finite, or a column is so long that R overflows.
+    pub fn new(a: &impl AsMatrix<T>) -> Result<Self, MatrixError> {
+        if let Some((row, column)) = first_not_finite(a.as_matrix()) {
+            return Err(MatrixError::NotFinite { row, column });
         }
-        for j in m..n {
-            (0..m).for_each(|i| qr.r[(i, j)] = qr.vectors[(j, i)]);
+        let qr = factor(a.as_matrix());
+        match first_not_finite(qr.r.view()) {
+            Some((_, column)) => Err(MatrixError::Overflow { column }),
+            None => Ok(qr),
         }
-        for row in qr.r.iter_rows_mut() {
-            row.iter_mut().zip(&units).for_each(|(entry, &unit)| *entry *= unit);
-        }
-        qr
     }
 
     /// Finishes column j of R, and reflects the columns up to `panel_end`.

@@ -75,10 +75,12 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// `variances` have divisor m and are in the location's units. The model will hold `T`s.
+    /// `variances` have divisor m and are in the location's units. They were summed in numbers of
+    /// the given `epsilon`, and the model will hold `T`s.
     pub(crate) fn new<T: Real>(
         location: &Location,
         variances: impl Iterator<Item = f64>,
+        epsilon: f64,
         preprocessing: Preprocessing,
     ) -> Result<Self, Error> {
         let Preprocessing { center, standardize, ddof } = preprocessing;
@@ -103,6 +105,13 @@ impl Frame {
             .copied()
             .max_by(|&i, &j| spreads[i].total_cmp(&spreads[j]))
             .ok_or(Error::NoVariance)?;
+        for (&spread, &unit) in spreads.iter().zip(units) {
+            check_weighted_spread(
+                if standardize { spread } else { spreads[widest] },
+                unit,
+                epsilon,
+            )?;
+        }
 
         let unit = power_of_two_below(spreads[widest]);
         let divisor = |spread: f64| if standardize || spread == 0.0 { spread } else { unit };
@@ -129,7 +138,7 @@ impl Frame {
             spreads,
             varying,
             deviation_unit,
-            epsilon: T::EPSILON.to_f64(),
+            epsilon: epsilon.max(T::EPSILON.to_f64()),
         };
         frame.check_range::<T>(widest)?;
         Ok(frame)
@@ -181,4 +190,16 @@ impl Frame {
         errors.map(|error| error * error).sum::<f64>()
             * (1.0 + self.varying.len() as f64 / self.rows as f64)
     }
+}
+
+/// Refuses a spread so far under a column's range that its squares underflowed, as only weights cause.
+fn check_weighted_spread(spread: f64, unit: f64, epsilon: f64) -> Result<(), Error> {
+    let least = if epsilon > f64::EPSILON { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE };
+    if spread >= unit * Real::sqrt(least / epsilon) {
+        return Ok(());
+    }
+    Err(Error::InvalidOption {
+        name: "the weights",
+        requirement: "less unequal: a column varies only in rows that weigh next to nothing",
+    })
 }

@@ -277,9 +277,8 @@ impl Moments {
 
     pub(crate) fn frame<T: Real>(&self, preprocessing: Preprocessing) -> Result<Frame, Error> {
         let Summary { location, products, .. } = self.summary()?;
-        let frame =
-            Frame::new::<T>(location, (0..self.columns).map(|j| products[(j, j)]), preprocessing)?;
-        Ok(Frame { epsilon: frame.epsilon.max(self.epsilon), ..frame })
+        let variances = (0..self.columns).map(|j| products[(j, j)]);
+        Frame::new::<T>(location, variances, self.epsilon, preprocessing)
     }
 
     /// The solvers' matrix Q for the given rising `columns`: second moments about the frame's origin.

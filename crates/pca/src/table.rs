@@ -136,7 +136,7 @@ impl<'a, T: Real> Table<'a, T> {
         let centered = self.about(&location);
         let variances =
             columns::squares(centered.operand()).into_iter().map(|sum| sum / centered.count);
-        Frame::new::<T>(&location, variances, preprocessing)
+        Frame::new::<T>(&location, variances, T::EPSILON.to_f64(), preprocessing)
     }
 
     /// The rows as the solvers see them, of a size near 1. `frame` must have the table's width.

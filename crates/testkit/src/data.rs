@@ -3,7 +3,8 @@
 
 use std::path::{Path, PathBuf};
 
-use hotelling_matrix::{Matrix, Qr, Random};
+use hotelling_matrix::qr;
+use hotelling_matrix::{Matrix, Random};
 
 use crate::naive_product;
 
@@ -60,7 +61,7 @@ pub fn expected_matrix(name: &str, key: &str) -> Matrix<f64> {
 
 /// Random orthonormal rows.
 pub fn orthonormal_rows(rows: usize, columns: usize, seed: u64) -> Matrix<f64> {
-    Qr::new(&Random::new(seed).normal_matrix(columns, rows)).q_transposed()
+    qr::factor(Random::new(seed).normal_matrix(columns, rows).view()).q_transposed()
 }
 
 /// A centred table whose covariance, with divisor m − 1, has the given eigenvalues and then zeros.
@@ -73,7 +74,7 @@ pub fn table_with_spectrum(
     let (mut random, rank) = (Random::new(seed), eigenvalues.len());
     let ones_first =
         Matrix::from_fn(rows, rank + 1, |_, j| if j == 0 { 1.0 } else { random.normal() });
-    let q = Qr::new(&ones_first).q();
+    let q = qr::factor(ones_first.view()).q();
     let scores = Matrix::from_fn(rows, rank, |i, j| {
         q[(i, j + 1)] * (eigenvalues[j] * (rows - 1) as f64).sqrt()
     });

@@ -1,6 +1,7 @@
 //! How far an answer is from the truth.
 
-use hotelling_matrix::{AsMatrix, Matrix, Qr, Real};
+use hotelling_matrix::qr::orthonormalize;
+use hotelling_matrix::{AsMatrix, Matrix, Real};
 
 /// A·B in `f64`, by three loops.
 pub fn naive_product<T: Real>(a: &impl AsMatrix<T>, b: &impl AsMatrix<T>) -> Matrix<f64> {
@@ -26,8 +27,7 @@ pub fn orthogonality_loss<T: Real>(rows: &Matrix<T>) -> f64 {
 
 /// An upper bound on the sine of the largest angle between two row spaces, tight within √k.
 pub fn sine_of_largest_angle<T: Real, U: Real>(rows: &Matrix<T>, other_rows: &Matrix<U>) -> f64 {
-    let [a, b] = [rows.cast::<f64>(), other_rows.cast()]
-        .map(|rows| Qr::new(&rows.transposed()).q_transposed());
+    let [a, b] = [rows.cast::<f64>(), other_rows.cast()].map(|rows| orthonormalize(&rows));
     distance(&a, &naive_product(&naive_product(&a, &b.transposed()), &b))
 }
 

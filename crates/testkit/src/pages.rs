@@ -10,6 +10,12 @@ macro_rules! pages {
 }
 
 pages! {
+    readme: "README.md",
+    library: "docs/library.md",
+    autoencoders: "docs/learn/autoencoders.md",
+    probabilistic: "docs/learn/probabilistic.md",
+    robust: "docs/learn/robust.md",
+    sparse: "docs/learn/sparse.md",
     model_files: "docs/model-files.md",
     variance: "docs/learn/variance.md",
     householder: "docs/learn/householder.md",

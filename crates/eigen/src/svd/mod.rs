@@ -9,8 +9,9 @@ mod jacobi;
 
 use alloc::vec::Vec;
 
+use hotelling_matrix::qr;
 use hotelling_matrix::vector::{normalize, scale};
-use hotelling_matrix::{AsMatrix, Matrix, MatrixView, Qr, Real};
+use hotelling_matrix::{AsMatrix, Matrix, MatrixView, Real};
 
 use crate::input::{rescale, unit_of};
 use crate::symmetric::{scaled_rows, sort_falling};
@@ -44,7 +45,7 @@ impl<T: Real> Svd<T> {
         let a = a.as_matrix();
         let unit = unit_of(a)?;
         let is_wide = a.rows() < a.columns();
-        let qr = Qr::new(&(if is_wide { a.transposed() } else { a } * (T::ONE / unit)));
+        let qr = qr::factor((if is_wide { a.transposed() } else { a } * (T::ONE / unit)).view());
         let Self { mut values, left, right } = Self::of_square(qr.r())?;
         let left = completed(left, &values) * qr.q_transposed();
         let (mut left, mut right) = if is_wide { (right, left) } else { (left, right) };
@@ -90,8 +91,7 @@ impl<T: Real> Svd<T> {
 fn completed<T: Real>(mut vectors: Matrix<T>, values: &[T]) -> Matrix<T> {
     let rank = values.partition_point(|&value| value > T::ZERO);
     if rank < values.len() {
-        let (basis, start) =
-            (Qr::new(&vectors.transposed()).q_transposed(), rank * vectors.columns());
+        let (basis, start) = (qr::orthonormalize(&vectors), rank * vectors.columns());
         vectors.as_mut_slice()[start..].copy_from_slice(&basis.as_slice()[start..]);
     }
     vectors

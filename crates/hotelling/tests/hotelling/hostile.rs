@@ -288,7 +288,10 @@ fn check_decompositions<T: Real>(table: &Nasty, other: &Nasty, settings: &Settin
         }
         if let Ok(svd) = Svd::new(a) {
             assert!(is_rebuilt(a, svd.singular_values(), svd.left_vectors(), svd.right_vectors()));
-            assert!(orthogonality_loss(&Qr::new(a).q_transposed()) < 100.0 * T::EPSILON.to_f64());
+        }
+        if let Ok(qr) = Qr::new(a) {
+            assert!(orthogonality_loss(&qr.q_transposed()) < 100.0 * T::EPSILON.to_f64());
+            assert_finite(qr.r().as_slice());
         }
         assert_finite(&options.clone().largest(settings.count).eigenvalues(a).unwrap_or_default());
         tridiagonalize(a).iter().for_each(|(t, _)| assert_finite(t.to_matrix().as_slice()));

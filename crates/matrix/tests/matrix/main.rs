@@ -31,8 +31,8 @@ fn operators_mix_matrices_and_views() {
 fn empty_matrices_multiply_and_factor() {
     assert_eq!(Matrix::<f64>::zeros(3, 0) * Matrix::zeros(0, 2), Matrix::zeros(3, 2));
     assert_eq!(symmetric_product(&Matrix::<f64>::zeros(0, 2)), Matrix::zeros(2, 2));
-    assert_eq!(Qr::new(&Matrix::<f64>::zeros(3, 0)).q().shape(), (3, 0));
-    assert_eq!(Qr::new(&Matrix::<f64>::zeros(0, 3)).r().shape(), (0, 3));
+    assert_eq!(Qr::new(&Matrix::<f64>::zeros(3, 0)).unwrap().q().shape(), (3, 0));
+    assert_eq!(Qr::new(&Matrix::<f64>::zeros(0, 3)).unwrap().r().shape(), (0, 3));
 }
 
 #[test]
@@ -56,12 +56,19 @@ fn a_reflector_keeps_its_digits_at_any_scale() {
 
 #[test]
 fn qr_of_entries_near_overflow_is_finite() {
-    let qr = Qr::new(&Matrix::from_rows(&[[3.0, 0.9 * f64::MAX], [4.0, 0.0]]));
+    let qr = Qr::new(&Matrix::from_rows(&[[3.0, 0.9 * f64::MAX], [4.0, 0.0]])).unwrap();
     let expected = Matrix::from_rows(&[[5.0, 0.54], [0.0, 0.72]]);
     let units = [1.0, f64::MAX];
     assert!(
         distance(&Matrix::from_fn(2, 2, |i, j| qr.r()[(i, j)].abs() / units[j]), &expected) < 1e-15
     );
+}
+
+#[test]
+fn qr_names_the_entry_or_the_column_that_is_out_of_range() {
+    let error = |cell| Qr::new(&Matrix::from_rows(&[[1.0, f64::MAX], [1.0, cell]])).unwrap_err();
+    assert!(matches!(error(f64::NAN), MatrixError::NotFinite { row: 1, column: 1, .. }));
+    assert!(matches!(error(f64::MAX), MatrixError::Overflow { column: 1, .. }));
 }
 
 #[test]
@@ -91,7 +98,7 @@ proptest! {
     #[test]
     fn qr_is_orthonormal_times_triangular(m in 1..200usize, n in 1..200usize, seed: u64) {
         let a = Random::new(seed).normal_matrix(m, n);
-        let qr = Qr::new(&a);
+        let qr = Qr::new(&a).unwrap();
         let (q, r) = (qr.q(), qr.r());
         prop_assert!(distance(&(&q * r), &a) < 1e-12);
         prop_assert!(distance(&(q.transposed() * &q), &Matrix::identity(m.min(n))) < 1e-13);
@@ -101,7 +108,7 @@ proptest! {
     #[test]
     fn cholesky_inverts_and_agrees_with_qr_on_the_determinant(n in 1..40usize, seed: u64) {
         let x = Random::new(seed).normal_matrix::<f64>(3 * n, n);
-        let (a, qr) = (symmetric_product(&x), Qr::new(&x));
+        let (a, qr) = (symmetric_product(&x), Qr::new(&x).unwrap());
         let cholesky = Cholesky::new(&a).unwrap();
         prop_assert!(distance(&(cholesky.inverse() * &a), &Matrix::identity(n)) < 1e-12);
         let expected: f64 = (0..n).map(|i| qr.r()[(i, i)].powi(2).ln()).sum();

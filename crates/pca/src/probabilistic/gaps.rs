@@ -57,7 +57,7 @@ pub(super) fn frame<T: Real>(
     let (mean, remainder) = (0..d).map(|j| two_sum(origin[j].to_f64(), shifts[j])).unzip();
     let rows = (0..m).filter(|&i| (0..d).any(|j| !x[(i, j)].is_nan())).count();
     let location = Location { rows: rows as u64, weight: rows as f64, mean, remainder, units };
-    Frame::new::<T>(&location, (0..d).map(|j| squares[j] / counts[j]), preprocessing)
+    Frame::new::<T>(&location, (0..d).map(|j| squares[j] / counts[j]), f64::EPSILON, preprocessing)
 }
 
 /// Hands `part` each block of rows, in `f64` and on any thread, and `add` the results in order.

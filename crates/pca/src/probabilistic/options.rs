@@ -105,12 +105,21 @@ impl ProbabilisticOptions {
         let x = x.as_matrix();
         check_stopping(self.max_iterations, self.tolerance)?;
         let limit = self.preprocessing.component_limit(x.rows(), x.columns())?;
-        if !self.em && scan::first_not_finite(x).is_none() {
-            return closed_form::fit(x, self.preprocessing, self.count(limit)?);
+        let model = if !self.em && scan::first_not_finite(x).is_none() {
+            closed_form::fit(x, self.preprocessing, self.count(limit)?)?
+        } else {
+            let frame = gaps::frame(x, self.preprocessing)?;
+            let monitor = Monitor::new(&mut observer, self.max_iterations, self.tolerance);
+            climb::fit(x, &frame, self.count(frame.limit)?, self.seed, monitor)?
+        };
+        // The noise is held at the least normal number, which must be nothing beside the signal.
+        if model.noise_variance == T::MIN_POSITIVE
+            && model.total_variance * T::EPSILON < T::MIN_POSITIVE
+        {
+            let column = model.deviations.iter().position(|&deviation| deviation > T::ZERO);
+            return Err(Error::Underflow { column: column.unwrap_or(0) });
         }
-        let frame = gaps::frame(x, self.preprocessing)?;
-        let monitor = Monitor::new(&mut observer, self.max_iterations, self.tolerance);
-        climb::fit(x, &frame, self.count(frame.limit)?, self.seed, monitor)
+        Ok(model)
     }
 
     fn count(&self, limit: usize) -> Result<usize, Error> {

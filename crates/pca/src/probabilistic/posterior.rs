@@ -16,8 +16,9 @@ use alloc::vec::Vec;
 use core::f64::consts::TAU;
 
 use hotelling_matrix::product::add_product;
+use hotelling_matrix::qr;
 use hotelling_matrix::vector::dot;
-use hotelling_matrix::{Matrix, Qr, Real};
+use hotelling_matrix::{Matrix, Real};
 
 /// A pivot under this share of its gapless value has lost four digits to cancellation.
 const SOUND_PIVOT: f64 = 1e-4;
@@ -166,7 +167,7 @@ impl Factor {
             gaps.iter().for_each(|&j| row[j] = 0.0);
         }
         (0..k).for_each(|i| stacked[(i, d + i)] = model.sigma);
-        let qr = Qr::new(&stacked.transposed());
+        let qr = qr::factor(stacked.transposed());
         let l = Matrix::from_fn(k, k, |i, j| qr.r()[(j, i)]);
         (Self::new(l, model.sigma), (0..k).map(|i| qr.r()[(i, k)]).collect())
     }

@@ -9,8 +9,9 @@ use alloc::vec::Vec;
 
 use hotelling_eigen::{Reduced, right_singular_pairs};
 use hotelling_matrix::product::{add_product, symmetric_product};
+use hotelling_matrix::qr;
 use hotelling_matrix::vector::{normalize, scale};
-use hotelling_matrix::{Matrix, MatrixView, Qr, Random, Real};
+use hotelling_matrix::{Matrix, MatrixView, Random, Real};
 
 use crate::Error;
 use crate::error::check_order;
@@ -123,7 +124,7 @@ impl Shrinker {
         let trials = Matrix::from_fn(count, a.columns(), |i, j| {
             if i < self.right.rows() { self.right[(i, j)] } else { self.random.normal() }
         });
-        let q = Qr::new(&(a * trials.transposed())).q_transposed();
+        let q = qr::factor((a * trials.transposed()).view()).q_transposed();
         let small = self.everywhere((&q * a).view(), threshold)?;
         Ok(Triplets { left: small.left * q, ..small })
     }
@@ -144,7 +145,7 @@ impl Shrinker {
             values.iter_mut().for_each(|value| *value = Real::sqrt(value.max(0.0)));
             gram.eigenpairs(wanted(&values))?.1
         } else {
-            let (accurate, vectors) = right_singular_pairs(Qr::new(&a).r().view())?;
+            let (accurate, vectors) = right_singular_pairs(qr::factor(a).r().view())?;
             values = accurate;
             first(&vectors, wanted(&values)).to_matrix()
         };

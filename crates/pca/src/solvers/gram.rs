@@ -5,8 +5,9 @@
 
 use hotelling_matrix::parallel::{self, Work};
 use hotelling_matrix::product::{lower_product, mirror_lower_triangle, product};
+use hotelling_matrix::qr::orthonormalize;
 use hotelling_matrix::vector::normalize;
-use hotelling_matrix::{Matrix, Qr, Real};
+use hotelling_matrix::{Matrix, Real};
 
 use super::{Solver, Spectrum, covariance};
 use crate::Error;
@@ -24,7 +25,7 @@ pub(crate) fn solve<T: Real>(
     let (values, v) = covariance::eigenpairs(gram_matrix(z)?, wanted)?;
     let mut vectors = product(&v.cast::<T>(), z.operand()).cast::<f64>();
     if values[v.rows() - 1] < STRAIGHTEN_BELOW * values[0] {
-        vectors = Qr::new(&vectors.transposed()).q_transposed();
+        vectors = orthonormalize(&vectors);
     } else {
         vectors.iter_rows_mut().for_each(|vector| _ = normalize(vector));
     }

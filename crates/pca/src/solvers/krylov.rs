@@ -9,9 +9,10 @@
 //! once a dense solver is the better bet.
 
 use hotelling_matrix::product::add_product;
-use hotelling_matrix::{Matrix, Qr, Random, Real};
+use hotelling_matrix::qr::{self, orthonormalize};
+use hotelling_matrix::{Matrix, Random, Real};
 
-use super::ritz::{Subspace, orthonormal_rows, times_covariance, tolerance};
+use super::ritz::{Subspace, times_covariance, tolerance};
 use super::{Solver, Spectrum};
 use crate::Error;
 use crate::error::check_order;
@@ -84,7 +85,7 @@ pub(crate) fn solve<T: Real>(
     let mut monitor = Monitor::new(observer, max_steps, tolerance::<T>());
     let (width, rows) = (z.shape().1, Costs::new(z.shape(), count).block);
     let mut subspace = Subspace::empty(width);
-    let mut block = orthonormal_rows(&Random::new(seed).normal_matrix(rows, width));
+    let mut block = orthonormalize(&Random::new(seed).normal_matrix(rows, width));
     loop {
         let images = times_covariance(&block, z);
         subspace = subspace.extended(&block, &images);
@@ -107,7 +108,7 @@ fn new_directions<T: Real>(mut block: Matrix<T>, basis: &Matrix<T>) -> Option<Ma
     for pass in 0..4 {
         let inside = &block * basis.transposed();
         add_product(&mut block, -T::ONE, &inside, basis);
-        let qr = Qr::new(&block.transposed());
+        let qr = qr::factor(block.transposed());
         block = qr.q_transposed();
         if pass > 0 && (0..block.rows()).all(|i| qr.r()[(i, i)].abs() > T::from_f64(0.5)) {
             return Some(block);

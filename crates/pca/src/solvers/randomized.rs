@@ -4,9 +4,10 @@
 //! fall quickly, and can be several percent off where they do not, so it reports its residual
 //! and is never chosen automatically.
 
+use hotelling_matrix::qr::orthonormalize;
 use hotelling_matrix::{Random, Real};
 
-use super::ritz::{Subspace, orthonormal_rows, times_covariance, tolerance};
+use super::ritz::{Subspace, times_covariance, tolerance};
 use super::{Solver, Spectrum};
 use crate::Error;
 use crate::frame::Frame;
@@ -28,7 +29,7 @@ pub(crate) fn solve<T: Real>(
     let mut monitor = Monitor::new(observer, SWEEPS, tolerance::<T>());
     let mut images = Random::new(seed).normal_matrix((count + OVERSAMPLING).min(width), width);
     loop {
-        let block = orthonormal_rows(&images);
+        let block = orthonormalize(&images);
         images = times_covariance(&block, z);
         let pairs = Subspace::empty(width).extended(&block, &images).leading_pairs(count)?;
         let variance = frame.model_variance(pairs.values.iter().sum());

@@ -9,7 +9,7 @@ use hotelling_eigen::Reduced;
 use hotelling_matrix::block::stack;
 use hotelling_matrix::product::product;
 use hotelling_matrix::vector::{add_multiple, norm};
-use hotelling_matrix::{Matrix, Qr, Real};
+use hotelling_matrix::{Matrix, Real};
 
 use super::{Solver, Spectrum};
 use crate::table::Standardized;
@@ -26,10 +26,6 @@ pub(super) fn tolerance<T: Real>() -> f64 {
 pub(super) fn times_covariance<T: Real>(v: &Matrix<T>, z: &Standardized<'_, T>) -> Matrix<T> {
     let scores = product(z.operand(), v.transposed());
     product(scores.transposed(), z.operand()) * T::from_f64(1.0 / z.count)
-}
-
-pub(super) fn orthonormal_rows<T: Real>(rows: &Matrix<T>) -> Matrix<T> {
-    Qr::new(&rows.transposed()).q_transposed()
 }
 
 /// A subspace, and what Q does to it.

@@ -9,7 +9,8 @@ use alloc::vec::Vec;
 use hotelling_eigen::right_singular_pairs;
 use hotelling_matrix::block::{pieces, stack};
 use hotelling_matrix::parallel::{self, Work};
-use hotelling_matrix::{Matrix, Qr, Real};
+use hotelling_matrix::qr;
+use hotelling_matrix::{Matrix, Real};
 
 use super::{Solver, Spectrum};
 use crate::Error;
@@ -27,7 +28,7 @@ pub(crate) fn solve<T: Real>(
     if m <= d {
         return of_factor(&copy(0..m), z.count, wanted);
     }
-    let triangle = |rows: Matrix<f64>| Qr::new(&rows).r().clone();
+    let triangle = |rows: Matrix<f64>| qr::factor(rows.view()).r().clone();
     let (run, mut r) = ((8 * d).max(1024), Matrix::zeros(0, d));
     let cost = (Work::of([m, d, d]), (16 * run).saturating_mul(d));
     parallel::fold_in_order(

@@ -1,7 +1,7 @@
 //! Bad input gets an error that names the place and the cause.
 
 use hotelling_matrix::Matrix;
-use hotelling_pca::{Error, Keep, Model, Pca, Solver};
+use hotelling_pca::{Error, Keep, Model, Pca, ProbabilisticPca, Solver};
 use hotelling_testkit::*;
 
 use crate::solvers::EXACT;
@@ -50,6 +50,29 @@ fn bad_weights_are_refused() {
     assert_eq!(weighing(&[1.0, 1.0, f64::NAN]), Error::Weight { row: 2 });
     assert_eq!(weighing(&[0.25, 0.25, 0.5]), Error::TooLittleWeight { total: 1.0 });
     assert_eq!(weighing(&[0.0, 5.0, 0.0]), Error::TooFewRows { rows: 1, needed: 2 });
+}
+
+#[test]
+fn weights_that_underflow_are_refused_only_where_they_decide_the_answer() {
+    let x = Matrix::from_rows(&[[1.0, 0.0], [3.0, 0.0], [2.0, 1.0_f32]]);
+    let weights = [1.0, 1.0, 1e-44];
+    for solver in EXACT {
+        let options = Pca::options().solver(solver).keep(Keep::Components(1));
+        assert_close(
+            options.fit_weighted(&x, &weights).unwrap().explained_variance(),
+            &[2.0],
+            1e-6,
+        );
+        let error = options.standardize(true).fit_weighted(&x, &weights).unwrap_err();
+        assert!(matches!(error, Error::InvalidOption { name: "the weights", .. }));
+    }
+}
+
+#[test]
+fn a_noise_variance_that_underflows_beside_the_signal_is_refused() {
+    let x = Matrix::from_rows(&[[0.0, 3.0 * f32::MIN_POSITIVE.sqrt()], [0.0; 2], [0.0; 2]]);
+    let fit = ProbabilisticPca::options().center(false).fit(&x);
+    assert_eq!(fit, Err(Error::Underflow { column: 1 }));
 }
 
 #[test]
