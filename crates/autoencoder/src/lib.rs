@@ -8,7 +8,7 @@
 //! Read `linear.rs`, `optimizer.rs` and `train.rs` in that order, and you have a whole linear
 //! autoencoder. `layer.rs` and `network.rs` then apply the same chain rule to any depth.
 //!
-//! This crate is a part of [`hotelling`](https://docs.rs/hotelling), which re-exports the stable
+//! This crate is a part of `hotelling`, which re-exports the stable
 //! items. The rest may change in any release.
 
 #![no_std]

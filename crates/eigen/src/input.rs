@@ -12,12 +12,16 @@ const ASYMMETRY: f64 = 64.0;
 
 /// The unit of a finite matrix.
 pub(crate) fn unit_of<T: Real>(a: MatrixView<'_, T>) -> Result<T, EigenError> {
+    largest_entry(a).map(power_of_two_below)
+}
+
+fn largest_entry<T: Real>(a: MatrixView<'_, T>) -> Result<T, EigenError> {
     if a.rows() == 0 || a.columns() == 0 {
         return Err(EigenError::Empty);
     }
     match scan::first_not_finite(a) {
         Some((row, column)) => Err(EigenError::NotFinite { row, column }),
-        None => Ok(power_of_two_below(scan::largest_magnitude(a))),
+        None => Ok(scan::largest_magnitude(a)),
     }
 }
 
@@ -27,10 +31,10 @@ pub(crate) fn unit_of_symmetric<T: Real>(a: MatrixView<'_, T>) -> Result<T, Eige
     if rows != columns {
         return Err(EigenError::NotSquare { rows, columns });
     }
-    let unit = unit_of(a)?;
-    match scan::asymmetry(a, T::from_f64(ASYMMETRY) * T::EPSILON * unit) {
+    let largest = largest_entry(a)?;
+    match scan::asymmetry(a, T::from_f64(ASYMMETRY) * T::EPSILON * largest) {
         Some((row, column)) => Err(EigenError::NotSymmetric { row, column }),
-        None => Ok(unit),
+        None => Ok(power_of_two_below(largest)),
     }
 }
 

@@ -12,7 +12,7 @@
 //! Read `householder.rs`, `shift.rs`, `ql.rs` and `back_transform.rs` in that order, and you have
 //! a whole eigensolver. `fused.rs`, `panels.rs`, `divide/` and `leading.rs` make it fast.
 //!
-//! This crate is a part of [`hotelling`](https://docs.rs/hotelling), which re-exports the stable
+//! This crate is a part of `hotelling`, which re-exports the stable
 //! items. The rest may change in any release.
 //!
 //! ```

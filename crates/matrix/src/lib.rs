@@ -5,7 +5,7 @@
 //! threads. The private `kernels` module does the arithmetic, on the widest vectors that the
 //! processor has.
 //!
-//! This crate is a part of [`hotelling`](https://docs.rs/hotelling), which re-exports the stable
+//! This crate is a part of `hotelling`, which re-exports the stable
 //! items. The rest may change in any release.
 //!
 //! ```

@@ -5,7 +5,7 @@
 //! covariance matrix Q that have the k largest eigenvalues λ, and the error that remains is the
 //! sum of the other eigenvalues. Start reading at `plain/fit.rs`.
 //!
-//! This crate is a part of [`hotelling`](https://docs.rs/hotelling), which re-exports the stable
+//! This crate is a part of `hotelling`, which re-exports the stable
 //! items. The rest may change in any release.
 
 #![no_std]

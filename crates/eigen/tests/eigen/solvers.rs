@@ -173,3 +173,9 @@ proptest! {
         check(&a.cast::<f32>(), Some(&expected));
     }
 }
+
+#[test]
+fn asymmetry_is_seen_among_subnormal_numbers() {
+    let a = Matrix::from_rows(&[[1.0, 9.0], [2.0, 1.0]]) * f64::from_bits(1);
+    assert_eq!(SymmetricEigen::new(&a), Err(EigenError::NotSymmetric { row: 1, column: 0 }));
+}
