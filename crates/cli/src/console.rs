@@ -17,6 +17,10 @@ pub fn aside(text: &str) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
+pub fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| aside(&format!("warning: {warning}")));
+}
+
 /// A progress bar, which appears only on a terminal and only if the job is slow.
 pub struct Progress {
     bar: ProgressBar,

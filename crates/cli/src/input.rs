@@ -7,7 +7,7 @@ use hotelling_io::{Batch, ReadOptions, Schema, Source, Table, find_columns};
 use crate::args::{MissingRule, TableArgs};
 use crate::console::{Progress, aside};
 use crate::explain::{Naming, usage};
-use crate::words::counted;
+use crate::words::{counted, listed};
 
 pub struct Input {
     pub table: Table,
@@ -75,10 +75,25 @@ impl Input {
             Some(MissingRule::Mean) => format!("Filled {gaps} with their columns' means."),
             _ => format!("Estimated {gaps}."),
         });
-        let totals = tally
-            .totals
-            .map(|place| format!("Left out {} {place}, which holds totals.", self.naming.place));
-        [dropped, filled, totals].into_iter().flatten().collect()
+        dropped.into_iter().chain(filled).collect()
+    }
+
+    /// What the last pass made of rows that sum up others, as sentences.
+    pub fn warnings(&self) -> Vec<String> {
+        let tally = self.table.tally();
+        let at = |places: &[u64]| {
+            let plural = if places.len() > 1 { "s" } else { "" };
+            let places: Vec<_> = places.iter().map(u64::to_string).collect();
+            (!places.is_empty())
+                .then(|| format!("{}{plural} {}", self.naming.place, listed(&places)))
+        };
+        let totals = at(&tally.totals).map(|at| format!("Left out the totals on {at}."));
+        let doubtful = at(&tally.possible_summaries).map(|at| {
+            format!(
+                "Read {at} as data. Totals or means of other rows should be deleted from the file."
+            )
+        });
+        totals.into_iter().chain(doubtful).collect()
     }
 
     /// Reads a square matrix, and names its features after the columns, or else after the rows.

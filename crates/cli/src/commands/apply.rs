@@ -6,6 +6,7 @@ use hotelling::{Model, Real};
 use hotelling_io::{Missing, OutputFile, Precision, ReadOptions, Source};
 
 use crate::args::{ApplyArgs, MissingRule};
+use crate::console::warn;
 use crate::input::Input;
 use crate::results::{RowFile, Run};
 use crate::words::{counted, numbered};
@@ -43,6 +44,7 @@ pub fn run(args: &ApplyArgs, job: Job) -> Result<()> {
         }
     }?;
 
+    warn(&input.warnings());
     let rows = counted(input.table.tally().rows, "row");
     let done = if job == Job::Transform { "Scored" } else { "Rebuilt" };
     run.finish_with_summary(

@@ -10,6 +10,7 @@ use hotelling_io::{Batch, Missing, ReadOptions, Source, printable};
 
 use super::push;
 use crate::args::{MissingRule, MomentsArgs};
+use crate::console::warn;
 use crate::explain::{Naming, usage};
 use crate::input::Input;
 use crate::results::Run;
@@ -37,6 +38,7 @@ pub fn run(args: &MomentsArgs) -> Result<()> {
         format!("Features: {}", listed(features)),
     ];
     lines.extend(input.losses());
+    warn(&input.warnings());
     file.finish_with(SavedMoments::new(moments, features)?.to_json().as_bytes())?;
     run.finish_with_summary(lines.join("\n"))
 }

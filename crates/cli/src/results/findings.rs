@@ -75,6 +75,7 @@ impl Findings {
         findings.dialect = input.schema().dialect;
         findings.rows = Some(input.table.tally().rows);
         findings.notes.extend(input.losses());
+        findings.warnings = input.warnings();
         findings
     }
 

@@ -12,7 +12,7 @@ use super::report::write_plots;
 use super::sample::Sample;
 use super::{DiagnosticsFile, Findings, RowFile, Run, Watch, write_matrix};
 use crate::args::ResultArgs;
-use crate::console::aside;
+use crate::console::warn;
 use crate::input::{Input, Rows};
 
 pub struct FitFiles<'a> {
@@ -141,7 +141,7 @@ impl<'a> FitFiles<'a> {
             )?;
         }
         let printed = self.run.finish(|| findings.to_json(), || findings.summary());
-        findings.warnings.iter().for_each(|warning| aside(&format!("warning: {warning}")));
+        warn(&findings.warnings);
         printed
     }
 }

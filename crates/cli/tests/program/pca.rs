@@ -131,3 +131,12 @@ fn bad_usage_exits_with_two() {
 fn completions_know_the_flags() {
     assert_says(&Desk::new().run("completions bash").0, &["--low-rank", "gavish-donoho"]);
 }
+
+#[test]
+fn totals_are_left_out_with_a_warning() {
+    let desk = Desk::new();
+    desk.write("x.csv", "n,a\nx,1\ny,3\nTotal,4\n");
+    let fit = desk.json("pca x.csv");
+    assert_close(&variances(&fit), &[2.0], 1e-14);
+    assert_eq!(fit["warnings"][0], "Left out the totals on line 4.");
+}

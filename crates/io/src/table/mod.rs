@@ -5,6 +5,7 @@ pub(crate) mod names;
 mod options;
 pub(crate) mod schema;
 mod screen;
+mod totals;
 
 use std::sync::atomic::Ordering;
 

@@ -1,9 +1,9 @@
-//! What every format's rows go through: the policy on missing cells, and the watch for a row of
-//! totals.
+//! What every format's rows go through: the policy on missing cells, and the watch for totals.
 
 use hotelling_matrix::Real;
 
 use super::schema::{Plan, Role};
+use super::totals::Totals;
 use super::{Batch, Missing};
 use crate::error::{Error, Result};
 
@@ -19,27 +19,27 @@ pub struct Tally {
     pub missing_cells: u64,
     /// The rows that hold those.
     pub incomplete_rows: u64,
-    /// Where a last row of totals was left out.
-    pub totals: Option<u64>,
+    /// Where rows of totals were left out.
+    pub totals: Vec<u64>,
+    /// Where rows were read as data although they may be totals or means.
+    pub possible_summaries: Vec<u64>,
 }
 
 pub(super) struct Screen<'a> {
     plan: &'a Plan,
     missing: &'a Missing,
-    sums: Vec<f64>,
+    totals: Totals,
     tally: Tally,
 }
 
 impl<'a> Screen<'a> {
     pub fn new(plan: &'a Plan, missing: &'a Missing) -> Self {
-        let sums = vec![0.0; plan.schema.features.len()];
-        Self { plan, missing, sums, tally: Tally::default() }
+        let totals = Totals::new(plan.schema.features.len());
+        Self { plan, missing, totals, tally: Tally::default() }
     }
 
     pub fn apply<T: Real>(&mut self, batch: &mut Batch<T>) -> Result<()> {
-        if !self.plan.schema.labels.is_empty() {
-            self.remove_totals(batch);
-        }
+        self.totals.remove(batch);
         if !all_finite(&batch.values) || !all_finite(&batch.weights) {
             self.refuse_infinities(batch)?;
             self.handle_missing(batch)?;
@@ -48,7 +48,8 @@ impl<'a> Screen<'a> {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Tally> {
+    pub fn finish(mut self) -> Result<Tally> {
+        self.totals.finish(&mut self.tally);
         match self.tally {
             Tally { rows: 0, dropped_rows: 0, .. } => Err(Error::data("there are no rows of data")),
             Tally { rows: 0, .. } => Err(Error::data(
@@ -56,29 +57,6 @@ impl<'a> Screen<'a> {
                  --ignore the emptiest columns, or use `hotelling ppca`",
             )),
             tally => Ok(tally),
-        }
-    }
-
-    /// Totals are known by two signs together: the word, and numbers that are the columns' sums.
-    fn remove_totals<T: Real>(&mut self, batch: &mut Batch<T>) {
-        let Some(last) = batch.rows().checked_sub(1) else { return };
-        (0..last).for_each(|row| self.add(batch.row(row)));
-        let present = batch.row(last).iter().zip(&self.sums).filter(|(value, _)| !value.is_nan());
-        let is_sum = |&(value, sum): &(&T, &f64)| {
-            *sum != 0.0 && (value.to_f64() - sum).abs() <= 0.005 * sum.abs()
-        };
-        let (sums, others): (Vec<_>, Vec<_>) = present.partition(is_sum);
-        if !sums.is_empty() && sums.len() >= others.len() && batch.labels(last).any(says_total) {
-            self.tally.totals = Some(batch.place(last));
-            batch.truncate(last);
-        } else {
-            self.add(batch.row(last));
-        }
-    }
-
-    fn add<T: Real>(&mut self, row: &[T]) {
-        for (sum, value) in self.sums.iter_mut().zip(row) {
-            *sum += if value.is_nan() { 0.0 } else { value.to_f64() };
         }
     }
 
@@ -149,11 +127,4 @@ impl<'a> Screen<'a> {
 /// Looks at every value, which is faster than stopping early because it vectorises.
 fn all_finite<T: Real>(values: &[T]) -> bool {
     values.iter().fold(true, |all, value| all & (value.abs() <= T::MAX))
-}
-
-fn says_total(label: &str) -> bool {
-    const WORDS: [&str; 10] = [
-        "total", "totals", "totale", "totaal", "sum", "summe", "somme", "suma", "gesamt", "overall",
-    ];
-    label.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| WORDS.contains(&word))
 }

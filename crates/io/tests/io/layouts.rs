@@ -49,6 +49,7 @@ fn files_from_other_programs_read_as_the_clean_one() {
         "name,a,b,notes\nx,1.5,2,\ny,-3,4.25,\nz,5,6,\n",
         "name,a,b\nx,1.5,2,\ny,-3,4.25,\nz,5,6,\n",
         "name,a,b\nx,1.5,2\ny,-3,4.25\nz,5,6\nTotal,3.5,12.25\n",
+        "name,a,b\nx,1.5,2\ny,-3,4.25\nNorth total,-1.5,6.25\nz,5,6\nSouth total,5,6\nTotal,3.5,12.25\n",
         "name,a,b\n#1,1.5,2\ny,-3,4.25\nz,5,6\n",
     ] {
         assert_reads_as_clean(text);
@@ -139,6 +140,17 @@ fn skipped_lines_still_count_in_messages() {
 #[test]
 fn a_row_called_total_stays_unless_it_holds_the_sums() {
     assert_eq!(read("firm,a\nShell,1\nBP,2\nTotal,7\n").1.rows(), 3);
+}
+
+#[test]
+fn a_row_that_may_be_a_summary_is_kept_and_reported() {
+    let found = |text: &str| {
+        let (table, rows) = read(text);
+        (rows.rows(), table.tally().possible_summaries.clone())
+    };
+    assert_eq!(found(&format!("{CLEAN}Mean,1.17,4.08\nSum,3.5,12.25\n")), (4, vec![5]));
+    assert_eq!(found("a,b\n1,2\n3,4\n5,9\n9,15\n"), (4, vec![5]));
+    assert_eq!(found(&format!("grade,a\n{}", "Good,1\nAverage,2\n".repeat(10))), (20, vec![]));
 }
 
 #[test]
