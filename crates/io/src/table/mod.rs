@@ -218,6 +218,11 @@ fn refuse_other_formats(start: &[u8]) -> Result<()> {
             "an old .xls or a password-protected workbook; save it as .xlsx or CSV"
         }
         [b'P', b'A', b'R', b'1', 0..0x20, ..] => "a Parquet file; save it as CSV or .npy",
+        [0x28, 0xb5, 0x2f, 0xfd, ..]
+        | [0xfd, b'7', b'z', ..]
+        | [b'B', b'Z', b'h', _, b'1', b'A', ..] => {
+            "compressed, but not with gzip; unpack it, or pipe it in and name - as the file"
+        }
         [0x89, b'P', b'N', b'G', ..] | [0xff, 0xd8, 0xff, ..] => {
             "an image, which `hotelling compress` takes"
         }

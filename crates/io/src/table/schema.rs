@@ -106,6 +106,10 @@ impl Plan {
         number_features(&mut roles, &features, &names)?;
         note_empty_columns(survey, &roles, &index.find_all("--ignore", &options.ignore)?);
 
+        if options.columns.is_empty() && options.model_features.is_empty() {
+            note_serial_numbers(survey, &roles);
+        }
+
         let labels: Vec<_> =
             (0..names.len()).filter(|&column| roles[column] == Role::Label).collect();
         let among_labels = |flag, column: Option<usize>| {
@@ -234,5 +238,26 @@ fn note_empty_columns(survey: &mut Survey, roles: &[Role], ignored: &[usize]) {
             0 => format!("column \"{name}\" has no values and is left out"),
             more => format!("column \"{name}\" and {more} more have no values and are left out"),
         });
+    }
+}
+
+/// `Sample ID` is a feature by the rules, and seldom by intention.
+fn note_serial_numbers(survey: &mut Survey, roles: &[Role]) {
+    let (Some(first), Some(Role::Feature(_))) = (survey.columns.first(), roles.first()) else {
+        return;
+    };
+    let last_word = first.name.trim_end_matches('.').rsplit([' ', '_', '-', '.']).next();
+    let last_word = last_word.unwrap_or_default().to_lowercase();
+    let is_serial = first.name.ends_with("ID")
+        || first.name.ends_with("Id")
+        || matches!(
+            last_word.as_str(),
+            "id" | "index" | "no" | "nr" | "row" | "sample" | "subject"
+        );
+    if is_serial && first.all_distinct {
+        let name = printable(&first.name);
+        survey.notes.push(format!(
+            "column \"{name}\" is used as a feature; if it only names the rows, give it to --id"
+        ));
     }
 }

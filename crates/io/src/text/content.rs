@@ -18,17 +18,20 @@ pub(super) enum Kind {
 pub(super) fn kind(cell: &str) -> Kind {
     if is_missing(cell) {
         Kind::Missing
-    } else if parse_either(cell).is_some() || is_dressed_number(cell) || is_several_numbers(cell) {
+    } else if parse_either(cell).is_some() || is_dressed_number(cell) || is_badly_split(cell) {
         Kind::Number
     } else {
         Kind::Text
     }
 }
 
-/// What a wrong delimiter leaves in a cell.
-fn is_several_numbers(cell: &str) -> bool {
-    cell.contains('.')
-        && cell.split([' ', '\t', ';']).all(|part| part.is_empty() || parse_either(part).is_some())
+/// What a wrong delimiter leaves in a cell: several numbers, or one at the end of a printed list.
+fn is_badly_split(cell: &str) -> bool {
+    let several = cell.contains('.')
+        && cell.split([' ', '\t', ';']).all(|part| part.is_empty() || parse_either(part).is_some());
+    several
+        || (cell.starts_with('[') != cell.ends_with(']')
+            && parse_either(cell.trim_matches(['[', ']'])).is_some())
 }
 
 fn present<'a>(rows: &'a [Row<'_>], column: usize) -> impl Iterator<Item = &'a str> + Clone {

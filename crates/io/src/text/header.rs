@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use super::content::{Kind, all_distinct, content, kind};
 use super::number::{is_dressed_number, is_missing, is_unit, parse_either};
 use super::sample::{Row, usual_width};
-use super::series::{are_years, could_be_an_axis, is_series, is_year};
+use super::series::{are_years, could_be_an_axis, could_be_column_numbers, is_series, is_year};
 use crate::error::{Error, Result};
 use crate::table::schema::Content;
 use crate::table::{Delimiter, ReadOptions};
@@ -147,7 +147,10 @@ impl Sample<'_> {
         {
             return Ok(true);
         }
-        if words > 0 || could_be_an_axis(&first, &others) {
+        let numbered = counts_from_zero
+            && !row.cells.iter().any(|cell| cell.contains(['.', ',']))
+            && could_be_column_numbers(&first, &others);
+        if words > 0 || numbered || could_be_an_axis(&first, &others) {
             let line = row.line;
             return Err(Error::data(format!(
                 "line {line} could be column names or data; choose with --header yes or --header no, \

@@ -65,7 +65,7 @@ impl<'a> Parser<'a> {
                 (self.plan.schema.place, if column == 1 { "cell" } else { "cells" });
             return Err(Error::data(format!(
                 "{place} {line} has {column} {cells} where the table has {width} columns; \
-                 correct it, or check --delimiter and --skip"
+                 correct or delete it, or check --delimiter and --skip"
             )));
         }
         Ok(())

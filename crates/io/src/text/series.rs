@@ -24,18 +24,39 @@ pub(super) fn is_series(values: &[f64]) -> bool {
     values.len() >= 3 && values.windows(3).all(even)
 }
 
-/// Whether the `first` row is like wavelengths or times, and the `others` are not. The first row of
-/// a symmetric matrix often falls steadily too, but comes again as the first column.
+/// Whether the `first` row is like wavelengths or times, and the `others` are not.
 pub(super) fn could_be_an_axis(first: &[f64], others: &[Vec<f64>]) -> bool {
-    let has_fractions = |values: &[f64]| values.iter().any(|value| value.fract() != 0.0);
     let whole_steps = is_series(first)
         && !has_fractions(first)
         && others.len() >= 5
         && others.iter().all(|row| has_fractions(row));
+    let least = first.iter().copied().fold(f64::INFINITY, f64::min);
+    let far_above = first.len() >= 3
+        && is_monotonic(first)
+        && !has_fractions(first)
+        && others.len() >= 3
+        && others.iter().flatten().all(|value| 10.0 * value.abs() < least);
     let sorted_alone =
         first.len() >= 12 && is_monotonic(first) && !others.iter().any(|row| is_monotonic(row));
-    let mirrors = |(row, entry): (&Vec<f64>, &f64)| {
+    (whole_steps || far_above || sorted_alone) && !is_first_column(first, others)
+}
+
+/// Whether a `first` row of 0, 1, 2, … may be what pandas calls columns that have no names.
+pub(super) fn could_be_column_numbers(first: &[f64], others: &[Vec<f64>]) -> bool {
+    let unlike = |row: &Vec<f64>| has_fractions(row) || (first.len() >= 4 && !is_series(row));
+    first.len() >= 2
+        && others.len() >= 2
+        && others.iter().all(unlike)
+        && !is_first_column(first, others)
+}
+
+fn has_fractions(values: &[f64]) -> bool {
+    values.iter().any(|value| value.fract() != 0.0)
+}
+
+/// The first row of a symmetric matrix is often orderly too, but comes again as the first column.
+fn is_first_column(first: &[f64], others: &[Vec<f64>]) -> bool {
+    others.iter().zip(&first[1..]).all(|(row, entry)| {
         row.first().is_some_and(|start| (start - entry).abs() <= 1e-3 * entry.abs())
-    };
-    (whole_steps || sorted_alone) && !others.iter().zip(&first[1..]).all(mirrors)
+    })
 }

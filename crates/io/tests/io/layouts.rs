@@ -109,6 +109,34 @@ fn wavelengths_above_spectra_need_a_word_from_the_user() {
 }
 
 #[test]
+fn numbered_columns_are_never_taken_for_a_row() {
+    for text in [
+        "0,1\n0.5,0.7\n0.2,0.9\n",
+        "0,1,2,3\n5,7,1,9\n2,9,4,3\n",
+        "sample,400,410,425\nx,0.5,0.7,0.1\ny,0.2,0.9,0.4\nz,0.3,0.1,0.8\n",
+    ] {
+        assert_refused(text, &["line 1", "--header yes"]);
+    }
+    for text in ["0,1,2,3\n4,5,6,7\n8,9,10,11\n", "0.0,1.0\n0.1,0.995\n0.2,0.98\n"] {
+        assert_eq!(read(text).1.rows(), 3, "{text}");
+    }
+}
+
+#[test]
+fn a_printed_list_does_not_lose_its_outer_columns() {
+    assert_refused("[[1. 2. 3.]\n [3. 4. 1.]\n [5. 7. 9.]]", &["line 1", "[[1."]);
+    assert_refused("[1.5, 2, 3]\n[3, 4, 1]\n[5, 7, 9]\n", &["line 1", "[1.5"]);
+    assert_eq!(read("bin;a\n[0,5);1\n[5,9];2\n").0.schema().labels, ["bin"]);
+}
+
+#[test]
+fn other_compressed_files_are_not_blamed_on_the_encoding() {
+    for start in [&b"\x28\xb5\x2f\xfd\x04"[..], b"\xfd7zXZ\0", b"BZh91AY&SY\x99"] {
+        assert_refused(start, &["unpack"]);
+    }
+}
+
+#[test]
 fn one_column_of_decimal_commas_is_not_split_in_two() {
     let text = "value\n1,5\n7,25\n3,5\n";
     assert_refused(text, &["--decimal comma"]);

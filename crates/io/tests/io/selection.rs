@@ -49,3 +49,10 @@ fn a_model_finds_features_by_name_or_else_by_position() {
 fn repeated_names_are_numbered() {
     assert_eq!(read("a,a,a.2,a\n1,2,3,4\n").0.schema().features, ["a", "a.2", "a.2.2", "a.3"]);
 }
+
+#[test]
+fn a_first_feature_that_may_only_name_the_rows_gets_a_note() {
+    let notes = |name: &str| read(format!("{name},a\n101,1\n102,5\n")).0.notes().concat();
+    assert!(notes("Sample ID").contains("--id") && notes("PassengerId").contains("--id"));
+    assert_eq!(notes("acid"), "");
+}
