@@ -22,6 +22,7 @@ mod image;
 pub mod limits;
 mod npy;
 mod output;
+mod sink;
 mod source;
 mod table;
 mod text;

@@ -5,10 +5,13 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use tempfile::TempPath;
 
 use crate::error::{Error, Result};
+use crate::sink::Sink;
 
 /// The outputs of one run. Dropped without [`commit`](Self::commit), it leaves nothing behind.
 #[derive(Debug)]
@@ -17,6 +20,7 @@ pub struct Outputs {
     destinations: Vec<PathBuf>,
     staged: Vec<(TempPath, PathBuf)>,
     new_folders: Vec<PathBuf>,
+    has_files: Arc<AtomicBool>,
 }
 
 /// An output that is being written. It is complete only after [`finish`](Self::finish).
@@ -24,14 +28,6 @@ pub struct Outputs {
 pub struct OutputFile {
     path: PathBuf,
     sink: BufWriter<Sink>,
-}
-
-#[derive(Debug)]
-enum Sink {
-    Staged(File),
-    /// A pipe or a device, which cannot be replaced.
-    Device(File),
-    Stdout,
 }
 
 impl Outputs {
@@ -43,7 +39,13 @@ impl Outputs {
             path => fs::canonicalize(path).ok(),
         };
         let inputs = inputs.into_iter().filter_map(resolve).collect();
-        Self { inputs, destinations: Vec::new(), staged: Vec::new(), new_folders: Vec::new() }
+        Self {
+            inputs,
+            destinations: Vec::new(),
+            staged: Vec::new(),
+            new_folders: Vec::new(),
+            has_files: Arc::default(),
+        }
     }
 
     /// Opens an output, or standard output if `path` is `-`.
@@ -51,7 +53,7 @@ impl Outputs {
     /// # Errors
     /// If `path` is an input or another output, or cannot be written.
     pub fn create(&mut self, path: &Path) -> Result<OutputFile> {
-        let sink = self.open(path).map_err(|error| error.in_file(&path.display().to_string()))?;
+        let sink = self.open(path).map_err(|error| error.in_file(&shown(path)))?;
         Ok(OutputFile { path: path.to_owned(), sink: BufWriter::with_capacity(1 << 16, sink) })
     }
 
@@ -60,6 +62,7 @@ impl Outputs {
     /// # Errors
     /// If the folder cannot be made.
     pub fn create_folder(&mut self, path: &Path) -> Result<()> {
+        self.has_files.store(true, Ordering::Relaxed);
         let absent = path.ancestors().take_while(|folder| !folder.exists());
         self.new_folders.extend(absent.map(Path::to_owned));
         fs::create_dir_all(path)
@@ -68,7 +71,13 @@ impl Outputs {
 
     fn open(&mut self, path: &Path) -> Result<Sink> {
         if path == Path::new("-") || path == Path::new("/dev/stdout") {
-            return self.claim(PathBuf::from("-")).and(Ok(Sink::Stdout));
+            if fs::canonicalize("/dev/stdout")
+                .is_ok_and(|file| file.is_file() && self.inputs.contains(&file))
+            {
+                return Err(Error::usage("it leads to an input; choose another file"));
+            }
+            let sink = Sink::Stdout { has_files: Arc::clone(&self.has_files) };
+            return self.claim(PathBuf::from("-")).and(Ok(sink));
         }
         let existing = fs::metadata(path).ok();
         match &existing {
@@ -86,16 +95,18 @@ impl Outputs {
         let destination = resolve(path)?;
         self.claim(destination.clone())?;
         let folder = destination.parent().unwrap_or(&destination);
-        // Opened by hand, so that the file gets ordinary permissions and not private ones.
-        let staged = tempfile::Builder::new()
+        // The file is made now only to prove that it can be, so that a fit that is interrupted
+        // leaves nothing. It is made by hand to get ordinary permissions and not private ones.
+        let temporary = tempfile::Builder::new()
             .prefix(".hotelling-")
-            .make_in(folder, |path| File::create_new(path))?;
-        let (file, temporary) = staged.into_parts();
-        if let Some(old) = existing {
-            file.set_permissions(old.permissions())?;
-        }
+            .make_in(folder, |path| File::create_new(path))?
+            .into_temp_path();
+        fs::remove_file(&temporary)?;
+        let permissions = existing.map(|old| old.permissions());
+        let sink = Sink::Staged { path: temporary.to_path_buf(), permissions, file: None };
         self.staged.push((temporary, destination));
-        Ok(Sink::Staged(file))
+        self.has_files.store(true, Ordering::Relaxed);
+        Ok(sink)
     }
 
     fn claim(&mut self, destination: PathBuf) -> Result<()> {
@@ -141,6 +152,10 @@ impl Drop for Outputs {
     }
 }
 
+fn shown(path: &Path) -> String {
+    if path == Path::new("-") { "standard output".to_owned() } else { path.display().to_string() }
+}
+
 /// The path without links or dots, though the file itself need not exist.
 fn resolve(path: &Path) -> Result<PathBuf> {
     fs::canonicalize(path).or_else(|_| {
@@ -154,7 +169,7 @@ fn resolve(path: &Path) -> Result<PathBuf> {
 impl OutputFile {
     /// Whether this is standard output.
     pub fn is_stdout(&self) -> bool {
-        matches!(self.sink.get_ref(), Sink::Stdout)
+        matches!(self.sink.get_ref(), Sink::Stdout { .. })
     }
 
     /// Whether the name ends in a dot and `extension`, in any case.
@@ -171,11 +186,9 @@ impl OutputFile {
     }
 
     pub(crate) fn overwrite_start(&mut self, bytes: &[u8]) -> Result<()> {
-        let written = self.sink.flush().and_then(|()| match self.sink.get_mut() {
-            Sink::Staged(file) | Sink::Device(file) => {
-                file.rewind().and_then(|()| file.write_all(bytes))
-            }
-            Sink::Stdout => Err(io::ErrorKind::NotSeekable.into()),
+        let written = self.sink.flush().and_then(|()| {
+            let file = self.sink.get_mut().file()?.ok_or(io::ErrorKind::NotSeekable)?;
+            file.rewind().and_then(|()| file.write_all(bytes))
         });
         written.map_err(|error| self.failed(error))
     }
@@ -185,10 +198,7 @@ impl OutputFile {
     /// # Errors
     /// If the disk is full or a pipe is closed.
     pub fn finish(mut self) -> Result<()> {
-        let stored = self.sink.flush().and_then(|()| match self.sink.get_ref() {
-            Sink::Staged(file) => file.sync_data(),
-            _ => Ok(()),
-        });
+        let stored = self.sink.flush().and_then(|()| self.sink.get_mut().store());
         stored.map_err(|error| self.failed(error))
     }
 
@@ -202,19 +212,6 @@ impl OutputFile {
     }
 
     fn failed(&self, error: io::Error) -> Error {
-        Error::from(error).in_file(&self.path.display().to_string())
-    }
-}
-
-impl Write for Sink {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self {
-            Self::Staged(file) | Self::Device(file) => file.write(bytes),
-            Self::Stdout => io::stdout().write(bytes),
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        if matches!(self, Self::Stdout) { io::stdout().flush() } else { Ok(()) }
+        Error::from(error).in_file(&shown(&self.path))
     }
 }

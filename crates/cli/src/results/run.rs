@@ -26,6 +26,12 @@ impl Run {
                 "--json and an output of - cannot share standard output; name a file",
             ));
         }
+        if ["xlsx", "xls", "gz", "zip", "parquet", "pdf"]
+            .iter()
+            .any(|name| file.has_extension(name))
+        {
+            console::warn(&[format!("{} will hold text, whatever its name says.", path.display())]);
+        }
         if !file.is_stdout() {
             self.written.push(path.display().to_string());
         }

@@ -65,6 +65,34 @@ fn a_closed_pipe_ends_the_program_quietly() {
 }
 
 #[test]
+fn a_closed_pipe_does_not_cost_the_other_outputs() {
+    let desk = Desk::new();
+    let mut child = desk.command("pca - --scores - --model m.json").spawn().unwrap();
+    drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all(b"a\n1\n3\n").unwrap();
+    assert!(child.wait_with_output().unwrap().status.success());
+    assert_eq!(text(&desk.pipe("a\n7\n", "transform m.json -").stdout), "PC1\n5.0\n");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn scores_are_not_appended_to_their_own_table() {
+    let desk = Desk::new();
+    desk.write("x.csv", "1,2\n3,5\n");
+    let table = std::fs::File::options().append(true).open(desk.0.path().join("x.csv")).unwrap();
+    let output = desk.command("pca x.csv --scores -").stdout(table).output().unwrap();
+    assert_eq!((output.status.code(), desk.read("x.csv").as_str()), (Some(2), "1,2\n3,5\n"));
+}
+
+#[test]
+fn text_under_the_name_of_a_workbook_gets_a_warning() {
+    assert_says(
+        &Desk::new().run("pca cases/base.csv --scores z.xlsx").1,
+        &["z.xlsx will hold text"],
+    );
+}
+
+#[test]
 fn a_picture_of_two_kinds_of_patch_survives_one_number_a_patch() {
     let desk = Desk::new();
     let stripes = (0..8 * 4 * 3).map(|index| if index / 6 % 2 == 0 { 10 } else { 200 }).collect();

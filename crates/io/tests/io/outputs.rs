@@ -72,3 +72,14 @@ fn a_full_disk_is_an_error() {
     let file = Outputs::new::<&str>([]).create("/dev/full".as_ref()).unwrap();
     assert!(file.finish_with(b"x").unwrap_err().to_string().starts_with("/dev/full: "));
 }
+
+#[test]
+fn an_output_is_not_on_the_disk_until_it_has_content() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut outputs = Outputs::new::<&str>([]);
+    let file = outputs.create(&folder.path().join("z.csv")).unwrap();
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    file.finish().unwrap();
+    outputs.commit().unwrap();
+    assert_eq!(fs::read(folder.path().join("z.csv")).unwrap(), b"");
+}
