@@ -35,6 +35,6 @@ pub use output::{OutputFile, Outputs};
 pub use source::Source;
 pub use table::{
     Batch, Decimal, Delimiter, Dialect, Encoding, Missing, Precision, ReadOptions, Schema, Table,
-    Tally, find_columns,
+    Tally, find_columns, same_name,
 };
 pub use writer::TableWriter;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use hotelling::saved::SavedMoments;
 use hotelling::{Moments, Real};
-use hotelling_io::{Batch, Missing, ReadOptions, Source, printable};
+use hotelling_io::{Batch, Missing, ReadOptions, Source, printable, same_name};
 
 use super::push;
 use crate::args::{MissingRule, MomentsArgs};
@@ -101,7 +101,11 @@ fn shards(text: &str) -> Vec<&str> {
 }
 
 fn difference(found: &[String], expected: &[String]) -> Option<String> {
-    match found.iter().zip(expected).find(|(found, expected)| found != expected) {
+    // If `a` and `A` are both columns, their case is all that tells them apart.
+    let differ = |&(one, other): &(&String, &String)| {
+        one != other && (!same_name(one, other) || expected.contains(one))
+    };
+    match found.iter().zip(expected).find(differ) {
         Some((found, expected)) => {
             Some(format!("\"{}\" stands in place of \"{}\"", printable(found), printable(expected)))
         }

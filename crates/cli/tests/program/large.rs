@@ -39,6 +39,14 @@ fn merged_shards_equal_one_fit() {
 }
 
 #[test]
+fn shards_may_spell_their_columns_differently() {
+    let desk = Desk::new();
+    desk.pipe("top_speed\n1\n2\n", "moments - -o one.json");
+    desk.pipe("Top Speed\n3\n", "moments - -o two.json");
+    assert_close(&variances(&desk.json("pca one.json two.json")), &[1.0], 1e-14);
+}
+
+#[test]
 fn shards_that_do_not_belong_together_are_refused() {
     let desk = Desk::new();
     desk.pipe("a,b\n1,2\n3,5\n", "moments - -o one.json");

@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering;
 use hotelling_matrix::Real;
 
 pub use batch::Batch;
-pub use names::find_columns;
+pub use names::{find_columns, same_name};
 pub use options::{Decimal, Delimiter, Dialect, Encoding, Missing, ReadOptions};
 pub use schema::{Precision, Schema};
 pub use screen::Tally;

@@ -15,6 +15,11 @@ fn fold(name: &str) -> String {
     name.chars().filter(|&c| !c.is_whitespace() && c != '_').flat_map(char::to_lowercase).collect()
 }
 
+/// Whether two column names differ at most in case, spaces and underscores.
+pub fn same_name(a: &str, b: &str) -> bool {
+    fold(a) == fold(b)
+}
+
 impl<'a> Names<'a> {
     pub fn new(names: &'a [String]) -> Self {
         let mut folded: HashMap<_, Vec<_>> = HashMap::new();
