@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use hotelling::{Matrix, Real};
-use hotelling_io::{Batch, ReadOptions, Schema, Source, Table, find_columns};
+use hotelling_io::{Batch, Missing, ReadOptions, Schema, Source, Table, find_columns, printable};
 
 use crate::args::{MissingRule, TableArgs};
 use crate::console::{Progress, aside};
@@ -98,7 +98,8 @@ impl Input {
 
     /// Reads a square matrix, and names its features after the columns, or else after the rows.
     pub fn read_square<T: Real>(&mut self) -> Result<Batch<T>> {
-        let matrix = self.read::<T>()?;
+        self.table.set_missing(Missing::Keep);
+        let mut matrix = self.read::<T>()?;
         let (rows, columns) = matrix.view().shape();
         if rows != columns {
             let (rows, columns) = (counted(rows, "row"), counted(columns, "column"));
@@ -109,6 +110,15 @@ impl Input {
         }
         if !self.schema().named && !self.schema().labels.is_empty() {
             self.naming.features = (0..rows).map(|row| matrix.label(row, 0).to_owned()).collect();
+        }
+        mirror_triangle(matrix.values_mut(), rows);
+        if let Some(gap) = matrix.values().iter().position(|value| value.is_nan()) {
+            let Naming { file, features, place } = &self.naming;
+            bail!(
+                "{file}: {place} {}, column \"{}\": the value is missing (empty, NA or NaN); give the whole matrix, or one triangle with its diagonal",
+                matrix.place(gap / rows),
+                printable(&features[gap % rows])
+            );
         }
         Ok(matrix)
     }
@@ -133,6 +143,18 @@ impl Input {
         }
         self.naming.features = kept.iter().map(|&column| names[column].clone()).collect();
         Ok(Matrix::from_fn(kept.len(), kept.len(), |i, j| all[(kept[i], kept[j])]))
+    }
+}
+
+/// Completes a symmetric matrix of which one whole triangle is blank, as journals print them. The
+/// single gap of a 2 x 2 matrix is as likely to be a mistake.
+fn mirror_triangle<T: Real>(values: &mut [T], order: usize) {
+    for (down, across) in [(order, 1), (1, order)] {
+        let pairs = (0..order)
+            .flat_map(|i| (0..i).map(move |j| (i * down + j * across, j * down + i * across)));
+        if order > 2 && pairs.clone().all(|(blank, _)| values[blank].is_nan()) {
+            pairs.for_each(|(blank, mirror)| values[blank] = values[mirror]);
+        }
     }
 }
 

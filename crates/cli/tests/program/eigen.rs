@@ -36,3 +36,14 @@ fn a_wrong_shape_or_an_asymmetry_is_located() {
     desk.assert_refuses("eigen a.csv", 1, &["not symmetric", "line 3, column \"p\""]);
     desk.assert_refuses("eigen cases/base.csv", 1, &["square", "40 rows and 3 columns"]);
 }
+
+#[test]
+fn a_blank_triangle_is_mirrored_but_a_single_gap_is_not() {
+    let desk = Desk::new();
+    for triangle in ["x,2,,\ny,1,2,\nz,1,1,2\n", "x,2,1,1\ny,,2,1\nz,,,2\n"] {
+        desk.write("a.csv", format!(",x,y,z\n{triangle}"));
+        assert_near(&variances(&desk.json("pca a.csv --covariance")), &[4.0, 1.0, 1.0], 1e-14);
+    }
+    desk.write("a.csv", ",x,y,z\nx,2,1,1\ny,1,2,\nz,1,1,2\n");
+    desk.assert_refuses("eigen a.csv", 1, &["line 3, column \"z\"", "triangle"]);
+}
