@@ -51,8 +51,8 @@ impl Progress {
 
     pub fn show(&self, position: u64, detail: impl FnOnce() -> String) {
         if !self.bar.is_hidden() && self.started.elapsed() > Self::PATIENCE {
-            self.bar.set_message(detail());
             self.bar.set_position(position);
+            self.bar.set_message(detail());
         }
     }
 }

@@ -57,6 +57,8 @@ fn fit<T: Real>(
         counted(split.outlier_count(), "cell"),
         number(split.objective())
     ));
+    findings.cleaned = true;
+    findings.notes.push("The variances are those of the cleaned table.".to_owned());
     findings.table = worst_cells(&split.worst_cells(WORST_CELLS), &input, &rows);
 
     // The rows are scored as they were observed, as `transform` would, but it takes no gaps.

@@ -29,6 +29,9 @@ pub struct Findings {
     pub total_variance: f64,
     /// Each feature's standard deviation, as the model sees it.
     pub deviations: Vec<f64>,
+    scaled: bool,
+    /// Whether the variances are those of a cleaned table, and not of the input.
+    pub cleaned: bool,
     pub dependencies: Option<Vec<Dependency>>,
     pub suggestion: Option<Suggestion>,
     pub notes: Vec<String>,
@@ -59,6 +62,8 @@ impl Findings {
             variances: Vec::new(),
             total_variance: 0.0,
             deviations: Vec::new(),
+            scaled: args.scale,
+            cleaned: false,
             dependencies: None,
             suggestion: None,
             notes: vec![prepared.to_owned()],
@@ -109,8 +114,9 @@ impl Findings {
         let constant: Vec<_> =
             named().filter(|&(_, deviation)| deviation == 0.0).map(|(name, _)| name).collect();
         if !constant.is_empty() {
+            let when = if self.cleaned { " once cleaned" } else { "" };
             self.warnings.push(format!(
-                "Constant, and so without weight in the components: {}.",
+                "Constant{when}, and so without weight in the components: {}.",
                 listed(&constant)
             ));
         }
@@ -118,7 +124,7 @@ impl Findings {
         let share = 1.0 / named().map(|(_, deviation)| (deviation / widest).powi(2)).sum::<f64>();
         let others = (self.deviations.len() - constant.len()) as f64 - 1.0;
         // Most of the variance, and twenty times that of the average other column.
-        if others > 0.0 && share > 0.5 && share * others > 20.0 * (1.0 - share) {
+        if !self.scaled && others > 0.0 && share > 0.5 && share * others > 20.0 * (1.0 - share) {
             self.warnings.push(format!(
                 "Column \"{}\" alone has {:.1}% of the variance and swamps the rest. If the units differ, use --scale.",
                 printable(name),

@@ -57,3 +57,11 @@ fn a_nonlinear_decoder_has_no_components() {
     };
     assert_eq!((has(""), has("--linear-decoder")), (false, true));
 }
+
+#[test]
+fn robust_does_not_call_a_column_of_the_input_constant() {
+    let desk = Desk::new();
+    let row = |i: i32| format!("{i},{},{},{}\n", 2 * i, -i, if i == 7 { 50 } else { 0 });
+    desk.write("x.csv", "a,b,c,rain\n".to_owned() + &(1..40).map(row).collect::<String>());
+    assert_says(&desk.run("robust x.csv --lambda 0.5").1, &["Constant once cleaned", "rain"]);
+}
