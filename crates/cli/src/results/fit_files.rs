@@ -6,7 +6,7 @@ use anyhow::Result;
 use hotelling::saved::{AnyModel, SavedModel};
 use hotelling::{Baseline, Model, Real};
 use hotelling_io::{Batch, OutputFile};
-use hotelling_plot::{Limits, Row};
+use hotelling_plot::Report;
 
 use super::report::write_plots;
 use super::sample::Sample;
@@ -22,7 +22,7 @@ pub struct FitFiles<'a> {
     loadings: Option<OutputFile>,
     model: Option<OutputFile>,
     report: Option<OutputFile>,
-    sample: Option<(Vec<Row>, Limits)>,
+    sample: Option<Report>,
 }
 
 impl<'a> FitFiles<'a> {
@@ -116,7 +116,7 @@ impl<'a> FitFiles<'a> {
         model: impl Into<AnyModel<T>>,
     ) -> Result<()> {
         if self.draws() {
-            let report = findings.report(self.sample.take());
+            let report = findings.report(self.sample.take().unwrap_or_default());
             if let Some(file) = self.report {
                 file.finish_with(report.to_html().as_bytes())?;
             }

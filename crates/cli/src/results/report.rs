@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use anyhow::Result;
-use hotelling_plot::{Limits, Report, Row};
+use hotelling_plot::Report;
 
 use super::{Findings, Run};
 use crate::args::PlotFormat;
 use crate::words::listed;
 
 impl Findings {
-    pub(super) fn report(&self, sample: Option<(Vec<Row>, Limits)>) -> Report {
-        let (rows, limits) = sample.unzip();
+    /// Completes a report that holds only a `sample` of rows, if that.
+    pub(super) fn report(&self, sample: Report) -> Report {
         let mut notes = vec![format!("Features: {}.", listed(&self.naming.features))];
         notes.extend(
             (!self.labels.is_empty()).then(|| format!("Labels: {}.", listed(&self.labels))),
@@ -33,13 +33,12 @@ impl Findings {
             suggestion: self.suggestion.clone(),
             loadings: self.components.clone().filter(|_| self.scores_follow_components),
             correlations: self.correlations.clone(),
-            rows: rows.unwrap_or_default(),
-            limits,
             dependencies: self
                 .dependencies
                 .as_ref()
                 .map(|all| all.iter().map(|one| self.as_sum(one)).collect()),
             tables: Vec::from_iter(self.table.clone()),
+            ..sample
         }
     }
 }

@@ -96,8 +96,9 @@ impl<'a, M> Sample<'a, M> {
         Ok(())
     }
 
-    pub fn finish(mut self) -> (Vec<Row>, Limits) {
-        self.spread.extend(self.outlying.into_iter().map(|(_, row)| row));
-        (self.spread, self.limits)
+    /// The rows' part of a report.
+    pub fn finish(self) -> Report {
+        let outlying = self.outlying.into_iter().map(|(_, row)| row).collect();
+        Report { rows: self.spread, outlying, limits: Some(self.limits), ..Report::default() }
     }
 }

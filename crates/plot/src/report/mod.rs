@@ -72,9 +72,11 @@ pub struct Report {
     /// The correlation of each component's scores with each column, k x d; only the first two
     /// rows are drawn.
     pub correlations: Option<Matrix<f64>>,
-    /// All the rows, or an even sample plus the most outlying ones, in any order; a row given
-    /// twice counts once. Beyond [`Report::MOST_ROWS`] the report thins them in that way itself.
+    /// All the rows, or an even sample, in any order; a row given twice counts once. Beyond
+    /// [`Report::MOST_ROWS`] the report thins them itself.
     pub rows: Vec<Row>,
+    /// If `rows` is a sample, the most outlying of all the rows.
+    pub outlying: Vec<Row>,
     /// The control limits of the rows' T² and Q.
     pub limits: Option<Limits>,
     /// The near-exact dependencies among the columns, or `None` if nobody looked for any.
@@ -161,19 +163,20 @@ impl Report {
 
     /// The report as one HTML page, with no script and nothing to fetch.
     pub fn to_html(&self) -> String {
-        page::write(self, &Shown::choose(self))
+        page::write(self, &Shown::with_outlying(self))
     }
 
     /// The pictures of the page, for files of their own.
     pub fn plots(&self) -> Vec<Plot> {
-        self.plots_of(&Shown::choose(self))
+        self.plots_of(&Shown::with_outlying(self))
     }
 
     fn plots_of(&self, shown: &Shown<'_>) -> Vec<Plot> {
+        let even = Shown::evenly(self);
         let plots = [
             scree::plot(self),
-            scores::plot(self, shown),
-            scores::biplot(self, shown),
+            scores::plot(self, &even),
+            scores::biplot(self, &even),
             columns::correlation_circle(self),
             columns::heat_map(self),
             diagnostics::plot(self, shown),

@@ -16,32 +16,48 @@ pub struct Shown<'a> {
     pub rows: Vec<&'a Row>,
     /// How many rows there are in all.
     total: usize,
+    favours_outlying: bool,
 }
 
 impl<'a> Shown<'a> {
-    pub fn choose(report: &'a Report) -> Self {
-        let mut all: Vec<&Row> = report.rows.iter().collect();
+    /// For the shape of the cloud. Extra outlying rows would look like clusters around it.
+    pub fn evenly(report: &'a Report) -> Self {
+        Self::thinned(report, report.rows.iter().collect(), 0)
+    }
+
+    /// For finding the rows that stand out.
+    pub fn with_outlying(report: &'a Report) -> Self {
+        Self::thinned(report, report.rows.iter().chain(&report.outlying).collect(), MOST_OUTLYING)
+    }
+
+    fn thinned(report: &Report, mut all: Vec<&'a Row>, outlying: usize) -> Self {
         all.sort_by_key(|row| row.number);
         all.dedup_by_key(|row| row.number);
         let mut order = largest_first(all.len(), |index| remoteness(report, all[index]));
         if order.len() > Report::MOST_ROWS {
             // By rank, an even stride is a stratified sample, and no period of the input aliases it.
-            let rest = order.split_off(MOST_OUTLYING);
-            let room = Report::MOST_ROWS - MOST_OUTLYING;
+            let rest = order.split_off(outlying);
+            let room = Report::MOST_ROWS - outlying;
             let stride = rest.len() as f64 / room as f64;
             order.extend((0..room).map(|index| rest[(index as f64 * stride) as usize]));
         }
         let total = report.row_count.unwrap_or(0).max(all.len());
-        Self { rows: order.into_iter().map(|index| all[index]).collect(), total }
+        let rows = order.into_iter().map(|index| all[index]).collect();
+        Self { rows, total, favours_outlying: outlying > 0 }
+    }
+
+    pub fn is_sample(&self) -> bool {
+        !self.rows.is_empty() && self.rows.len() < self.total
     }
 
     /// A sentence that says so if not every row is shown, and otherwise nothing.
     pub fn sample_note(&self) -> String {
-        if self.rows.is_empty() || self.rows.len() == self.total {
+        if !self.is_sample() {
             return String::new();
         }
         let (shown, total) = (text::thousands(self.rows.len()), text::thousands(self.total));
-        format!("A sample of {shown} of the {total} rows, with the most outlying, is shown.")
+        let with = if self.favours_outlying { ", with the most outlying," } else { "" };
+        format!("A sample of {shown} of the {total} rows{with} is shown.")
     }
 
     /// A dot for each row that has a `place`, coloured by group and named under the pointer.

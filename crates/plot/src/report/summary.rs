@@ -19,7 +19,9 @@ pub fn subtitle(report: &Report) -> String {
 
 /// What the fit found, a sentence or two for each finding.
 pub fn findings(report: &Report, shown: &Shown<'_>) -> Vec<String> {
-    let sample = Some(shown.sample_note()).filter(|note| !note.is_empty());
+    let sample = shown.is_sample().then(|| {
+        "The pictures show a sample of the rows. That of the outlying rows adds the worst of all.".to_owned()
+    });
     let found = [
         Some(variance(report)),
         first_component(report),

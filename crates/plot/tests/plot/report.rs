@@ -113,6 +113,14 @@ fn thinning_keeps_the_outlier_and_every_group_and_says_so() {
 }
 
 #[test]
+fn rows_added_for_being_outlying_stay_out_of_the_scores() {
+    let mut report = Report { row_count: Some(9000), ..full(100, 4, 2) };
+    report.outlying = vec![report.rows.remove(6)];
+    let has_it = |name| svg::hints(&picture(&report, name)).contains(&"row 7 (group 1)".to_owned());
+    assert_eq!(["scores", "biplot", "outliers"].map(has_it), [false, false, true]);
+}
+
+#[test]
 fn a_huge_table_with_the_longest_names_stays_under_five_megabytes() {
     let mut report = Report { row_count: Some(1_000_000), ..full(3000, 2000, 50) };
     // No character takes more room once it is escaped.
