@@ -41,5 +41,5 @@ pub use color::Color;
 pub use heat_map::{HeatMap, Shading};
 pub use mark::{Mark, Point, Symbol};
 pub use picture::{Picture, PngError};
-pub use report::{Dependency, Limits, Plot, Report, Row, Suggestion, Table};
+pub use report::{Limits, Plot, Report, Row, Suggestion, Table};
 pub use violin::violin;

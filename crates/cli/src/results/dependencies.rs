@@ -43,16 +43,4 @@ impl Findings {
             ),
         }
     }
-
-    /// The dependency as a sum that is nearly constant, which is how a report shows it.
-    pub(super) fn as_sum(&self, dependency: &Dependency) -> hotelling_plot::Dependency {
-        let (names, column) = (&self.naming.features, dependency.column());
-        let others =
-            dependency.terms().iter().map(|&(other, weight)| (-weight, names[other].clone()));
-        hotelling_plot::Dependency {
-            terms: [(1.0, names[column].clone())].into_iter().chain(others).collect(),
-            share: dependency.unexplained() * self.deviations[column].powi(2)
-                / self.deviations.iter().map(|deviation| deviation * deviation).sum::<f64>(),
-        }
-    }
 }

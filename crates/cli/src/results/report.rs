@@ -36,7 +36,7 @@ impl Findings {
             dependencies: self
                 .dependencies
                 .as_ref()
-                .map(|all| all.iter().map(|one| self.as_sum(one)).collect()),
+                .map(|all| all.iter().map(|one| self.formula(one)).collect()),
             tables: Vec::from_iter(self.table.clone()),
             ..sample
         }

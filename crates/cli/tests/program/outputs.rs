@@ -102,3 +102,13 @@ fn a_picture_of_two_kinds_of_patch_survives_one_number_a_patch() {
     assert_eq!(Image::read(Source::open(desk.0.path().join("out.png")).unwrap()).unwrap(), image);
     desk.assert_refuses("compress in.png -o out.gif", 2, &[".png"]);
 }
+
+#[test]
+fn the_summary_and_the_report_give_a_dependency_alike() {
+    let desk = Desk::new();
+    desk.write("x.csv", "c,f\n0,32\n10,50\n25,77\n100,212\n");
+    let summary = desk.run("pca x.csv --report r.html").0;
+    let formula = summary.lines().find(|line| line.starts_with("Exact dependency")).unwrap();
+    assert!(["f = 1.8·c + 32", "c = 0.5556·f − 17.78"].iter().any(|form| formula.ends_with(form)));
+    assert_says(&desk.read("r.html"), &[formula]);
+}

@@ -79,8 +79,8 @@ pub struct Report {
     pub outlying: Vec<Row>,
     /// The control limits of the rows' T² and Q.
     pub limits: Option<Limits>,
-    /// The near-exact dependencies among the columns, or `None` if nobody looked for any.
-    pub dependencies: Option<Vec<Dependency>>,
+    /// The near-exact dependencies among the columns as formulas, or `None` if nobody looked.
+    pub dependencies: Option<Vec<String>>,
     /// Further tables for the end of the page, such as the worst cells of a robust fit.
     pub tables: Vec<Table>,
 }
@@ -124,15 +124,6 @@ pub struct Limits {
     pub q: Option<f64>,
     /// How many of all the rows, not only of the sample, exceed either limit.
     pub rows_beyond: usize,
-}
-
-/// A weighted sum of columns that hardly varies.
-#[derive(Clone, Debug)]
-pub struct Dependency {
-    /// The weight and the name of each column that takes part.
-    pub terms: Vec<(f64, String)>,
-    /// The sum's fraction of the whole variance.
-    pub share: f64,
 }
 
 /// A table of text. The page shows its first 20 rows.

@@ -36,10 +36,10 @@ pub fn write(report: &Report, shown: &Shown<'_>) -> String {
             "p",
             match dependencies.len() {
                 0 => "None was found.",
-                _ => "In each of these sums, any one column follows from the others.",
+                _ => "Any one column in such a formula adds little or nothing to the others.",
             },
         );
-        page += &list("dependencies", dependencies.iter().map(summary::dependency));
+        page += &list("dependencies", dependencies.iter().cloned());
     }
     page + "</main>\n</html>\n"
 }

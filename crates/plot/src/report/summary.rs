@@ -1,12 +1,11 @@
 //! The fit in plain words, as text that is not yet HTML.
 
 use super::rows::Shown;
-use super::{Dependency, NAME_LENGTH, Report, Table, largest_first};
+use super::{Report, Table, largest_first};
 use crate::text;
 
-/// The most columns named for one component, and for one dependency.
+/// The most columns named for one component.
 const NAMED_LOADINGS: usize = 4;
-const NAMED_TERMS: usize = 8;
 
 /// The method and the size of the table.
 pub fn subtitle(report: &Report) -> String {
@@ -126,27 +125,4 @@ pub fn components(report: &Report) -> Option<Table> {
         report.shares.iter().take(report.kept).enumerate().map(row).collect();
     let header = ["", "Share", "Running total", "Largest loadings"].map(str::to_owned).into();
     (!rows.is_empty()).then(|| Table { title: "Components".to_owned(), header, rows })
-}
-
-/// "0.41 × a + 0.41 × b − 0.82 × c is nearly constant", and how nearly.
-pub fn dependency(dependency: &Dependency) -> String {
-    let terms = &dependency.terms;
-    let mut sum = String::new();
-    for index in
-        largest_first(terms.len(), |index| terms[index].0.abs()).into_iter().take(NAMED_TERMS)
-    {
-        let (weight, name) = &terms[index];
-        sum += match (sum.is_empty(), *weight < 0.0) {
-            (true, false) => "",
-            (true, true) => "−",
-            (false, false) => " + ",
-            (false, true) => " − ",
-        };
-        sum += &format!("{} × {}", text::number(weight.abs()), text::shorten(name, NAME_LENGTH));
-    }
-    if terms.len() > NAMED_TERMS {
-        sum += &format!(" + {}", text::counted(terms.len() - NAMED_TERMS, "smaller term"));
-    }
-    let share = text::number(100.0 * dependency.share);
-    format!("{sum} is nearly constant: it has {share}% of the variance.")
 }

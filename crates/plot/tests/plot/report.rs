@@ -1,5 +1,5 @@
 use hotelling_matrix::Matrix;
-use hotelling_plot::{Dependency, Limits, Picture, Report, Row, Suggestion, Table};
+use hotelling_plot::{Limits, Picture, Report, Row, Suggestion, Table};
 
 use crate::svg;
 
@@ -75,18 +75,6 @@ fn the_summary_states_the_shares_the_suggestion_and_the_outliers() {
 }
 
 #[test]
-fn a_dependency_reads_as_a_sum() {
-    let terms = vec![(0.4, "low".into()), (-0.8, "mean".into()), (0.3, "high".into())];
-    let dependencies = Some(vec![Dependency { terms, share: 4e-4 }]);
-    let page = Report { dependencies, ..Report::default() }.to_html();
-    assert!(
-        page.contains(
-            "−0.800 × mean + 0.400 × low + 0.300 × high is nearly constant: it has 0.0400%"
-        )
-    );
-}
-
-#[test]
 fn only_rows_beyond_a_limit_are_named() {
     let mut texts = svg::texts(&picture(&full(50, 4, 2), "outliers"));
     texts.retain(|text| text.starts_with("row "));
@@ -146,7 +134,7 @@ fn markup_stays_text_wherever_it_is_given() {
         notes: vec![markup()],
         warnings: vec![markup()],
         suggestion: Some(Suggestion { components: 1, reason: markup() }),
-        dependencies: Some(vec![Dependency { terms: vec![(1.0, markup())], share: 0.0 }]),
+        dependencies: Some(vec![markup()]),
         tables: vec![Table { title: markup(), header: vec![markup()], rows: vec![vec![markup()]] }],
         ..full(10, 3, 2)
     };
