@@ -45,12 +45,18 @@ fn drawn_and_other(report: &Report, tips: &[Point]) -> (Vec<usize>, Vec<usize>) 
 
 /// Named arrows from the origin to the farthest of the columns' `tips`.
 pub fn arrows(report: &Report, tips: &[Point]) -> Vec<Mark> {
-    let arrow = |j: usize| {
-        let name = report.feature_name(j);
+    let drawn = drawn_and_other(report, tips).0;
+    let arrow = |(&j, name): (&usize, String)| {
         let label = Mark::label(tips[j], text::shorten(&name, ARROW_NAME_LENGTH));
-        [Mark::arrow((0.0, 0.0), tips[j]).size(1.25).hints([name]), label]
+        [Mark::arrow((0.0, 0.0), tips[j]).size(1.25).hints([report.feature_name(j)]), label]
     };
-    drawn_and_other(report, tips).0.into_iter().flat_map(arrow).collect()
+    drawn.iter().zip(distinct_names(report, &drawn)).flat_map(arrow).collect()
+}
+
+fn distinct_names(report: &Report, columns: &[usize]) -> Vec<String> {
+    let name =
+        |&j: &usize| report.features.get(j).cloned().unwrap_or_else(|| report.feature_name(j));
+    text::without_shared_ends(columns.iter().map(name).collect(), ARROW_NAME_LENGTH)
 }
 
 /// A sentence that says so if some arrows are left out, and otherwise nothing.
@@ -115,7 +121,7 @@ pub fn heat_map(report: &Report) -> Option<Plot> {
         .title("Loadings")
         .note(note)
         .names(
-            features.iter().map(|&j| report.feature_name(j)),
+            distinct_names(report, &features),
             (0..components).map(|index| report.component_name(index)),
         )
         .size(WIDTH, (HEIGHT / features.len() as f64).clamp(20.0, 60.0).round())

@@ -157,3 +157,17 @@ fn numbers_that_are_not_finite_are_left_out_of_the_pictures() {
     assert_eq!(svg::hints(&picture(&report, "correlations")), ["column 0"]);
     assert!(!report.to_html().contains("NaN"));
 }
+
+#[test]
+fn long_names_keep_the_part_that_tells_them_apart() {
+    let mut report = full(10, 3, 2);
+    report.features =
+        (0..3).map(|j| format!("measured_level_of_G{j}_in_the_first_sample")).collect();
+    for name in ["biplot", "correlations", "loadings"] {
+        let texts = svg::texts(&picture(&report, name));
+        assert!(
+            (0..3).all(|j| texts.iter().any(|text| text.contains(&format!("G{j}")))),
+            "{texts:?}"
+        );
+    }
+}
