@@ -1,5 +1,7 @@
 //! A command's table: opened by its flags, read with a progress bar, and described afterwards.
 
+use std::path::Path;
+
 use anyhow::{Result, bail};
 use hotelling::{Matrix, Real};
 use hotelling_io::{Batch, Missing, ReadOptions, Schema, Source, Table, find_columns, printable};
@@ -36,6 +38,11 @@ impl Input {
             input.table.fill_with_means()?;
         }
         Ok(input)
+    }
+
+    /// [`Self::for_fit`] for a command that adds nothing to the flags of every table.
+    pub fn at(path: &Path, args: &TableArgs, unless_given: Missing) -> Result<Self> {
+        Self::for_fit(Source::open(path)?, &args.options(unless_given), args.missing)
     }
 
     pub fn schema(&self) -> &Schema {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use hotelling::{Autoencoder, Decoder, Real};
-use hotelling_io::{Missing, Source};
+use hotelling_io::Missing;
 
 use super::observer;
 use crate::args::AutoencoderArgs;
@@ -16,11 +16,7 @@ pub fn run(args: &AutoencoderArgs) -> Result<()> {
         return Err(usage("a decoder with hidden layers has no --loadings; add --linear-decoder"));
     }
     let files = FitFiles::open([&args.file], &args.fit.results)?;
-    let input = Input::for_fit(
-        Source::open(&args.file)?,
-        &args.table.options(Missing::Refuse),
-        args.table.missing,
-    )?;
+    let input = Input::at(&args.file, &args.table, Missing::Refuse)?;
     in_precision!(input.schema().precision, fit(args, files, input))
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use hotelling::{ProbabilisticPca, Real};
-use hotelling_io::{Missing, OutputFile, Source};
+use hotelling_io::{Missing, OutputFile};
 
 use super::{MORE_ITERATIONS, observer};
 use crate::args::PpcaArgs;
@@ -13,11 +13,7 @@ use crate::words::number;
 pub fn run(args: &PpcaArgs) -> Result<()> {
     let mut files = FitFiles::open([&args.file], &args.fit.results)?;
     let filled = files.run.optional(&args.filled)?;
-    let input = Input::for_fit(
-        Source::open(&args.file)?,
-        &args.table.options(Missing::Keep),
-        args.table.missing,
-    )?;
+    let input = Input::at(&args.file, &args.table, Missing::Keep)?;
     in_precision!(input.schema().precision, fit(args, files, input, filled))
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use hotelling::{Outlier, Real, RobustPca};
-use hotelling_io::{Batch, Missing, OutputFile, Source, printable};
+use hotelling_io::{Batch, Missing, OutputFile, printable};
 use hotelling_plot::Table;
 
 use super::{MORE_ITERATIONS, observer};
@@ -16,11 +16,7 @@ const WORST_CELLS: usize = 20;
 pub fn run(args: &RobustArgs) -> Result<()> {
     let mut files = FitFiles::open([&args.file], &args.fit.results)?;
     let parts = [files.run.optional(&args.low_rank)?, files.run.optional(&args.outliers)?];
-    let input = Input::for_fit(
-        Source::open(&args.file)?,
-        &args.table.options(Missing::Keep),
-        args.table.missing,
-    )?;
+    let input = Input::at(&args.file, &args.table, Missing::Keep)?;
     in_precision!(input.schema().precision, fit(args, files, input, parts))
 }
 

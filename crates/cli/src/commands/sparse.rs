@@ -24,13 +24,12 @@ pub fn run(args: &SparseArgs) -> Result<()> {
             "{flag} has {given} numbers, but -k is {k}; give one for all, or one for each"
         )));
     }
-    let (files, source) =
-        (FitFiles::open([&args.file], &args.fit.results)?, Source::open(&args.file)?);
+    let files = FitFiles::open([&args.file], &args.fit.results)?;
     if args.covariance {
-        let input = Input::for_covariance(source, &args.table)?;
+        let input = Input::for_covariance(Source::open(&args.file)?, &args.table)?;
         return in_precision!(input.schema().precision, of_covariance(args, files, input));
     }
-    let input = Input::for_fit(source, &args.table.options(Missing::Refuse), args.table.missing)?;
+    let input = Input::at(&args.file, &args.table, Missing::Refuse)?;
     in_precision!(input.schema().precision, of_table(args, files, input))
 }
 
