@@ -44,11 +44,15 @@ fn outlying<'a>(report: &Report, shown: &Shown<'a>) -> impl Iterator<Item = &'a 
     shown.rows.iter().copied().filter(is_outlying)
 }
 
-/// An axis from zero, or a logarithmic one if gross outliers would squeeze the rest into a corner.
-fn axis(statistic: Statistic, shown: &Shown<'_>) -> Axis {
-    let values = || shown.rows.iter().filter_map(|row| (statistic.of)(row));
-    let is_gross = |value| statistic.limit.is_some_and(|limit| limit > 0.0 && value > 20.0 * limit);
-    if values().any(is_gross) && values().all(|value| value > 0.0) {
+/// Whether an outlier would squeeze the other rows into a corner of linear axes.
+fn has_gross_outlier(report: &Report, shown: &Shown<'_>) -> bool {
+    shown.rows.iter().any(|row| rows::excess(report, row).is_some_and(|excess| excess > 20.0))
+}
+
+/// An axis from zero, or a logarithmic one if that is wanted and possible.
+fn axis(statistic: Statistic, shown: &Shown<'_>, logarithmic: bool) -> Axis {
+    let mut values = shown.rows.iter().filter_map(|row| (statistic.of)(row));
+    if logarithmic && values.all(|value| value > 0.0) {
         Axis::log(statistic.label)
     } else {
         Axis::linear(statistic.label).including(0.0)
@@ -72,8 +76,9 @@ pub fn plot(report: &Report, shown: &Shown<'_>) -> Option<Plot> {
         let components = text::counted(limits.components, "component");
         format!("Dashed: the {} limits with {components}.", text::level(limits.confidence))
     });
-    let x = across.map_or_else(|| Axis::whole("row"), |statistic| axis(statistic, shown));
-    let picture = Chart::new(x, axis(up, shown))
+    let gross = has_gross_outlier(report, shown);
+    let x = across.map_or_else(|| Axis::whole("row"), |statistic| axis(statistic, shown, gross));
+    let picture = Chart::new(x, axis(up, shown, gross))
         .title("Outlying rows")
         .note(format!("{basis} {}", shown.sample_note()))
         .size(WIDTH, HEIGHT)
