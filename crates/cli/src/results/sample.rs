@@ -11,7 +11,7 @@ use super::doubles;
 pub const CONFIDENCE: f64 = 0.99;
 
 /// The outlying rows that a sample keeps besides its spread.
-const OUTLYING: usize = 200;
+const OUTLYING: usize = 40;
 
 /// The model that judges rows by T² and Q, and what is ordinary for it.
 pub struct Watch<'a, M> {

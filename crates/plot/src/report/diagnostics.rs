@@ -4,8 +4,10 @@ use super::rows::{self, Shown};
 use super::{HEIGHT, NAME_LENGTH, Plot, Report, Row, Table, WIDTH};
 use crate::{Axis, Chart, Color, Mark, text};
 
-/// The most rows that the picture names.
+/// The most rows that the picture names, and the most characters in one name and in all.
 const MOST_NAMED: usize = 8;
+const LABEL_LENGTH: usize = 20;
+const ALL_LABELS_LENGTH: usize = 60;
 
 /// T² or Q.
 #[derive(Clone, Copy)]
@@ -70,8 +72,13 @@ pub fn plot(report: &Report, shown: &Shown<'_>) -> Option<Plot> {
 
     let vertical = across.and_then(|statistic| statistic.limit).map(Mark::vertical);
     let limits = vertical.into_iter().chain(up.limit.map(Mark::horizontal));
-    let named = outlying(report, shown).take(MOST_NAMED);
-    let label = |row| Some(Mark::label(place(row)?, text::shorten(&rows::name(row), 20)));
+    let name = |row: &Row| text::shorten(&rows::name(row), LABEL_LENGTH);
+    let mut characters = 0;
+    let named = outlying(report, shown).take(MOST_NAMED).take_while(|row| {
+        characters += name(row).chars().count();
+        characters <= ALL_LABELS_LENGTH
+    });
+    let label = |row| Some(Mark::label(place(row)?, name(row)));
     let basis = report.limits.map_or_else(String::new, |limits| {
         let components = text::counted(limits.components, "component");
         format!("Dashed: the {} limits with {components}.", text::level(limits.confidence))

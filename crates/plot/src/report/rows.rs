@@ -6,7 +6,7 @@ use super::{NAME_LENGTH, Report, Row, largest_first};
 use crate::{Color, Mark, Point, Symbol, text};
 
 /// The most outlying rows that thinning always keeps.
-const MOST_OUTLYING: usize = 200;
+const MOST_OUTLYING: usize = 40;
 /// As many as there are pairs of a colour and a symbol; smaller groups share grey.
 const MOST_GROUPS: usize = 12;
 

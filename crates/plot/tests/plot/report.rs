@@ -171,3 +171,15 @@ fn long_names_keep_the_part_that_tells_them_apart() {
         );
     }
 }
+
+#[test]
+fn fewer_outlying_rows_are_named_if_their_names_are_long() {
+    let mut report = full(10, 4, 2);
+    for row in &mut report.rows {
+        (row.label, row.t2) =
+            (Some(format!("specimen-{:06}", row.number)), Some(1e3 * row.number as f64));
+    }
+    let mut texts = svg::texts(&picture(&report, "outliers"));
+    texts.retain(|text| text.starts_with("specimen"));
+    assert!(texts.len() == 4 && texts.contains(&"specimen-000010".to_owned()), "{texts:?}");
+}
