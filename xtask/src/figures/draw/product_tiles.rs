@@ -59,29 +59,26 @@ fn blocks() -> Picture {
         .draw()
 }
 
-/// The tile of AVX2: four rows by three vectors of four numbers.
+/// The tile of AVX2: six rows by two vectors of four numbers.
 fn tile() -> Picture {
-    let note = "With AVX2, 7 loads feed 12 vector multiply-adds.";
+    let note = "With AVX2, 8 loads feed 12 vector multiply-adds.";
     let factor = |letter: char, index: u8| {
-        format!("{letter}{}", ['₁', '₂', '₃', '₄'][usize::from(index) - 1])
+        format!("{letter}{}", ['₁', '₂', '₃', '₄', '₅', '₆'][usize::from(index) - 1])
     };
+    let middle = |j: u8| 6.0 * f64::from(j);
     let mut names = Vec::new();
-    for i in 1..=4 {
-        let y = 2.0 * f64::from(4 - i) + 1.0;
+    for i in 1..=6 {
+        let y = 1.5 * f64::from(6 - i) + 0.75;
         names.push(Mark::text((1.0, y), factor('a', i)));
-        names.extend((1..=3).map(|j| {
-            Mark::text(
-                (4.0 * f64::from(j) + 1.0, y),
-                format!("+= {} {}", factor('a', i), factor('b', j)),
-            )
-        }));
+        let term = |j| format!("+= {} {}", factor('a', i), factor('b', j));
+        names.extend([1, 2].map(|j| Mark::text((middle(j), y), term(j))));
     }
-    names.extend((1..=3).map(|j| Mark::text((4.0 * f64::from(j) + 1.0, 11.6), factor('b', j))));
+    names.extend([1, 2].map(|j| Mark::text((middle(j), 12.1), factor('b', j))));
     diagram("One step of the tile", note, 400.0)
-        .marks(cells((0.0, 0.0), (2.0, 2.0), 1, 4, OF_A))
-        .marks(cells((3.0, 9.0), (1.0, 2.0), 12, 1, OF_B.tint(0.4)))
-        .marks(cells((3.0, 9.0), (4.0, 2.0), 3, 1, OF_B))
-        .marks(cells((3.0, 0.0), (4.0, 2.0), 3, 4, OF_C))
+        .marks(cells((0.0, 0.0), (2.0, 1.5), 1, 6, OF_A))
+        .marks(cells((3.0, 10.0), (1.5, 1.5), 8, 1, OF_B.tint(0.4)))
+        .marks(cells((3.0, 10.0), (6.0, 1.5), 2, 1, OF_B))
+        .marks(cells((3.0, 0.0), (6.0, 1.5), 2, 6, OF_C))
         .marks(names)
         .mark(Mark::area([]).color(OF_A.tint(0.3)).named("a column of the sliver"))
         .mark(Mark::area([]).color(OF_B.tint(0.3)).named("a row of the panel"))
