@@ -20,8 +20,10 @@ fn job(name: impl ToString, run: impl Fn(&mut Race) + 'static) -> Job {
 }
 
 fn main() {
-    let jobs: Vec<Job> =
-        [eigen::jobs(), products::jobs(), pca::jobs(), variants::jobs()].into_iter().flatten().collect();
+    let jobs: Vec<Job> = [eigen::jobs(), products::jobs(), pca::jobs(), variants::jobs()]
+        .into_iter()
+        .flatten()
+        .collect();
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [name, folder] = arguments.as_slice() else {
         return jobs.iter().for_each(|(name, _)| println!("{name}"));

@@ -8,12 +8,12 @@ use hotelling_matrix::{Matrix, Real};
 use hotelling_pca::Convergence;
 use hotelling_pca::support::{Frame, Preprocessing, orient};
 
+use crate::Autoencoder;
 use crate::layer::Layer;
 use crate::linear::Linear;
 use crate::model::{Maps, Subspace};
 use crate::network::Network;
 use crate::train::Trainable;
-use crate::Autoencoder;
 
 /// The weights, in the units of training.
 pub(crate) enum Trained {
