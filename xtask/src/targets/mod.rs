@@ -1,5 +1,6 @@
 //! `cargo xtask targets`: the proof that Hotelling needs no C and runs on other machines.
 
+mod answer;
 mod emulated;
 mod probes;
 mod toolchain;

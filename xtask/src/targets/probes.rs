@@ -1,8 +1,5 @@
 //! The two programs of `xtask/probes`: a WebAssembly module and a firmware image.
 
-#[path = "../../probes/wasm/src/answer.rs"]
-mod answer;
-
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -10,8 +7,8 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use hotelling_io::{ReadOptions, Source, Table};
 
-use super::Proof;
 use super::toolchain::{Toolchain, require};
+use super::{Proof, answer};
 use crate::process::{Run, command};
 
 /// WebAssembly has no fused multiply-add and narrower vectors, so it rounds differently. The

@@ -1,5 +1,6 @@
 //! PCA as a WebAssembly module with no imports. Numbers cross one at a time, so no pointer does.
 
+#[path = "../../../src/targets/answer.rs"]
 mod answer;
 
 use std::cell::RefCell;
