@@ -22,7 +22,7 @@ pub(crate) use columns::{RUN, move_to_sums};
 pub(crate) use prefetch::Upcoming;
 pub(crate) use rank_two::{Band, diagonal_block, row_start};
 pub(crate) use strip::{QueuedRotation, strip_width};
-pub(crate) use tile::{DEPTH, Target};
+pub(crate) use tile::{BURST, DEPTH, Target};
 
 use crate::block::BlockMut;
 use crate::{MatrixView, Operand};
@@ -70,13 +70,13 @@ kernels! {
         sums: &mut [f64], peaks: &mut [Self]
     );
     pack::read_lines(block: &Operand<'_, Self>, lines: &mut [Self], stride: usize);
-    pack::pack_rows(rows: &[Self], stride: usize, panels: &mut [Self], depth: usize);
+    pack::pack_rows(block: &Operand<'_, Self>, panels: &mut [Self]);
     pack::pack_columns(columns: &[Self], depth: usize, panel: &mut [Self]);
     pack::add_column_sums(panels: &[Self], depth: usize, sums: &mut [Self]);
     tile::tile_shape() -> (usize, usize);
-    tile::multiply_rows(sliver: &[Self], target: Target<'_, '_, Self>, next: &mut Upcoming<'_, Self>);
+    tile::multiply_rows(sliver: MatrixView<'_, Self>, target: Target<'_, '_, Self>, next: &mut Upcoming<'_, Self>);
     tile::multiply_packed(packed: &[Self], first_row: usize, target: Target<'_, '_, Self>, next: &mut Upcoming<'_, Self>);
-    rank_two::multiply_band(band: Band<'_, Self>, update: Option<[&[Self]; 2]>, x: &[Self], y: &mut [Self]);
+    rank_two::multiply_band(band: &mut Band<'_, Self>, update: Option<[&[Self]; 2]>, x: &[Self], y: &mut [Self]);
     strip::apply_reflectors(strip: &mut [Self], reflectors: &[(&[Self], Self)]);
     strip::apply_rotations(strip: &mut [Self], queue: &[QueuedRotation<Self>]);
 }

@@ -5,12 +5,18 @@
 //!  h i j | k l m | n    →     └─ panel ─┘
 //! ```
 
+use core::array::from_fn;
+
 use fearless_simd::prelude::*;
 
 use super::lanes::{Lanes, lanes, load, splat, store};
-use super::tile::tile_shape;
-use crate::Operand;
+use super::tile::{MOST_VECTORS, tile_shape};
+use crate::block::pieces;
 use crate::view::Order;
+use crate::{Centering, Operand};
+
+/// Rows that are dealt together, which share their loads of the means and the factors.
+const TOGETHER: usize = 8;
 
 /// Copies the lines of `block` to places `stride` apart, and centres them on the way.
 ///
@@ -49,22 +55,44 @@ pub(super) fn read_lines<S: Simd, T: Lanes>(
     }
 }
 
-/// Deals rows, each padded to `stride`, to consecutive panels of `depth` rows.
+/// Deals the rows of a row-major block to the panels, and centres them on the way.
 #[inline(always)]
-pub(super) fn pack_rows<S: Simd, T: Lanes>(
-    simd: S,
-    rows: &[T],
-    stride: usize,
-    panels: &mut [T],
-    depth: usize,
-) {
-    let ((_, width), count) = (tile_shape::<S, T>(simd), rows.len() / stride);
-    for first in (0..stride).step_by(width) {
-        for (p, place) in
-            panels[first * depth..][..count * width].chunks_exact_mut(width).enumerate()
-        {
-            place.copy_from_slice(&rows[p * stride + first..][..width]);
+pub(super) fn pack_rows<S: Simd, T: Lanes>(simd: S, block: &Operand<'_, T>, panels: &mut [T]) {
+    let ((_, width), (depth, columns)) = (tile_shape::<S, T>(simd), block.shape());
+    let (table, centering) = block.parts();
+    let whole = columns / width * width;
+    for rows in pieces(0..depth, TOGETHER) {
+        let lines: [&[T]; TOGETHER] = from_fn(|i| table.line((rows.start + i).min(rows.end - 1)));
+        for first in (0..whole).step_by(width) {
+            let places = &mut panels[first * depth + rows.start * width..][..rows.len() * width];
+            let copies = places.chunks_exact_mut(width).zip(lines);
+            let Some(Centering { mean, remainder, column_factors, row_factors }) = centering else {
+                for (place, line) in copies {
+                    place.copy_from_slice(&line[first..][..width]);
+                }
+                continue;
+            };
+            let vectors = width / lanes::<S, T>();
+            let mut constants = [[splat(simd, T::ZERO); 3]; MOST_VECTORS];
+            for (j, constants) in constants[..vectors].iter_mut().enumerate() {
+                for (constant, values) in
+                    constants.iter_mut().zip([mean, remainder, column_factors])
+                {
+                    *constant = load(simd, &values[first..][..width], j);
+                }
+            }
+            for ((place, line), i) in copies.zip(rows.clone()) {
+                let (line, weight) =
+                    (&line[first..][..width], row_factors.map_or(T::ONE, |w| w[i]));
+                for (j, &[mean, remainder, factor]) in constants[..vectors].iter().enumerate() {
+                    store(((load(simd, line, j) - mean) - remainder) * factor * weight, place, j);
+                }
+            }
         }
+    }
+    if whole < columns {
+        let rest = block.block(0..depth, whole..columns);
+        read_lines(simd, &rest, &mut panels[whole * depth..], width);
     }
 }
 

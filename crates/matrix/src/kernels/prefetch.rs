@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use crate::aligned::CACHE_LINE_BYTES;
-use crate::{MatrixView, Real};
+use crate::{MatrixView, Operand, Real};
 
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
@@ -13,12 +13,12 @@ fearless_simd::kernel!(
     }
 );
 
-/// Starts to bring `value` into the cache. Only x86 has a safe way to ask, so elsewhere it does nothing.
+/// Starts to bring any `value` into the cache. Only x86 has a safe way to ask.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-pub(super) fn prefetch<S: Simd, T>(simd: S, value: &T) {
+pub(super) fn prefetch<S: Simd, T>(simd: S, value: Option<&T>) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(sse2) = simd.level().as_sse2() {
+    if let (Some(sse2), Some(value)) = (simd.level().as_sse2(), value) {
         prefetch_on_x86(sse2, core::ptr::from_ref(value).cast());
     }
 }
@@ -29,30 +29,36 @@ pub struct Upcoming<'a, T> {
     block: MatrixView<'a, T>,
     next_line: usize,
     rest_of_line: &'a [T],
+    /// The cache lines to ask for at a time.
+    at_once: usize,
 }
 
 impl<'a, T: Real> Upcoming<'a, T> {
-    pub(crate) fn new(block: MatrixView<'a, T>) -> Self {
-        Self { block, next_line: 0, rest_of_line: &[] }
+    /// Spreads the block over about this many calls of `advance`.
+    pub(crate) fn new(block: Operand<'a, T>, calls: usize) -> Self {
+        let (block, _) = block.parts();
+        let bytes = block.rows() * block.columns() * size_of::<T>();
+        let at_once = (bytes / CACHE_LINE_BYTES + block.lines()).div_ceil(calls.max(1));
+        Self { block, next_line: 0, rest_of_line: &[], at_once }
     }
 
-    /// Asks for a few more cache lines: about what memory can deliver between two calls.
+    /// Asks for the next few cache lines.
     #[inline(always)]
     pub(super) fn advance<S: Simd>(&mut self, simd: S) {
-        const AT_ONCE: usize = 4;
-        if self.rest_of_line.is_empty() {
-            if self.next_line == self.block.lines() {
-                return;
+        let (mut rest, step) = (self.rest_of_line, CACHE_LINE_BYTES / size_of::<T>());
+        for _ in 0..self.at_once {
+            if !rest.is_empty() {
+                prefetch(simd, rest.first());
+                rest = rest.get(step..).unwrap_or_default();
+            } else if self.next_line < self.block.lines() {
+                (rest, self.next_line) = (self.block.line(self.next_line), self.next_line + 1);
+                // Whole steps from the start of a line may stop one cache line short of its end.
+                prefetch(simd, rest.last());
+            } else {
+                self.at_once = 0;
+                break;
             }
-            (self.rest_of_line, self.next_line) =
-                (self.block.line(self.next_line), self.next_line + 1);
         }
-        let step = CACHE_LINE_BYTES / size_of::<T>();
-        for i in 0..AT_ONCE {
-            if let Some(value) = self.rest_of_line.get(i * step) {
-                prefetch(simd, value);
-            }
-        }
-        self.rest_of_line = self.rest_of_line.get(AT_ONCE * step..).unwrap_or_default();
+        self.rest_of_line = rest;
     }
 }

@@ -34,7 +34,7 @@ pub struct Band<'a, T> {
 #[inline(always)]
 pub(super) fn multiply_band<S: Simd, T: Lanes>(
     simd: S,
-    band: Band<'_, T>,
+    band: &mut Band<'_, T>,
     update: Option<[&[T]; 2]>,
     x: &[T],
     y: &mut [T],
@@ -42,7 +42,7 @@ pub(super) fn multiply_band<S: Simd, T: Lanes>(
     y.fill(T::ZERO);
     let Band { entries, rows, upwards } = band;
     for step in (0..rows.len()).step_by(TOGETHER) {
-        let first = if upwards { rows.end - TOGETHER - step } else { rows.start + step };
+        let first = if *upwards { rows.end - TOGETHER - step } else { rows.start + step };
         let group = &mut entries[row_start::<T>(first) - row_start::<T>(rows.start)..];
         match update {
             Some([v, w]) => multiply_group::<S, T, true>(simd, group, first, [v, w, x], y),

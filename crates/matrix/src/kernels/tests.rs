@@ -162,7 +162,7 @@ fn check_rank_two<T: Real>(blocks: usize, seed: u64) {
         for (update, upwards) in [(Some([v, w]), false), (None, true)] {
             T::multiply_band(
                 isa,
-                Band { entries: &mut entries, rows: 0..n, upwards },
+                &mut Band { entries: &mut entries, rows: 0..n, upwards },
                 update,
                 x,
                 &mut y,

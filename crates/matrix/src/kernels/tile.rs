@@ -8,15 +8,18 @@ use fearless_simd::prelude::*;
 
 use super::lanes::{Lanes, lanes, load, splat, store};
 use super::prefetch::{Upcoming, prefetch};
+use crate::MatrixView;
 use crate::aligned::CACHE_LINE_BYTES;
 use crate::product::Sum;
 
 /// The most terms that are summed in registers before a tile is added to C.
 pub(crate) const DEPTH: usize = 256;
 /// Terms between two requests for the memory that is needed next.
-const BURST: usize = 16;
-/// No instruction set has a higher tile than this, nor a wider one in vectors or in numbers.
-const MOST: Tile = Tile { rows: 8, vectors: 3, width: 48 };
+pub(crate) const BURST: usize = 16;
+/// No instruction set has a higher tile than this,
+const MOST_ROWS: usize = 8;
+/// nor a wider one.
+pub(super) const MOST_VECTORS: usize = 3;
 
 /// The shape of a tile.
 struct Tile {
@@ -54,17 +57,18 @@ pub struct Target<'a, 'c, T> {
     pub(crate) depth: usize,
 }
 
-/// For a sliver whose rows lie `DEPTH` apart.
+/// For a sliver whose rows lie unbroken in memory.
 #[inline(always)]
 pub(super) fn multiply_rows<S: Simd, T: Lanes>(
     simd: S,
-    sliver: &[T],
+    sliver: MatrixView<'_, T>,
     target: Target<'_, '_, T>,
     next: &mut Upcoming<'_, T>,
 ) {
-    let mut lines = [sliver; MOST.rows];
+    let mut lines = [sliver.line(0); MOST_ROWS];
     for (i, line) in lines[..const { tile_of::<S, T>().rows }].iter_mut().enumerate() {
-        *line = &sliver[i * DEPTH..][..DEPTH];
+        // Past the end of C, any row will do.
+        *line = &sliver.line(i.min(target.rows.len() - 1))[..target.depth];
     }
     multiply(simd, (lines, 1), target, next);
 }
@@ -80,9 +84,8 @@ pub(super) fn multiply_packed<S: Simd, T: Lanes>(
 ) {
     let Tile { rows, width, .. } = const { tile_of::<S, T>() };
     let length = (target.depth - 1) * width + 1;
-    let mut lines = [packed; MOST.rows];
+    let mut lines = [packed; MOST_ROWS];
     for (i, line) in lines[..rows].iter_mut().enumerate() {
-        // Past the end of C, any row will do.
         let row = first_row + i.min(target.rows.len() - 1);
         *line = &packed[row / width * width * target.depth + row % width..][..length];
     }
@@ -90,15 +93,76 @@ pub(super) fn multiply_packed<S: Simd, T: Lanes>(
 }
 
 /// The rows of a sliver, and the distance from one entry of a row to the next.
-type Sliver<'a, T> = ([&'a [T]; MOST.rows], usize);
-type Sums<S, T> = [[<T as Lanes>::Vector<S>; MOST.vectors]; MOST.rows];
+type Sliver<'a, T> = ([&'a [T]; MOST_ROWS], usize);
+
+/// Adds the product of the sliver and each panel to the target.
+#[inline(always)]
+fn multiply<S: Simd, T: Lanes>(
+    simd: S,
+    sliver: Sliver<'_, T>,
+    mut target: Target<'_, '_, T>,
+    next: &mut Upcoming<'_, T>,
+) {
+    let Tile { vectors, width, .. } = const { tile_of::<S, T>() };
+    let longest = target.rows.last().map_or(0, |row| row.len());
+    for panel in target.panels.chunks_exact(target.depth * width) {
+        // At the edge of C, a narrower tile wastes less.
+        match longest.saturating_sub(target.first_column).div_ceil(lanes::<S, T>()).min(vectors) {
+            ..=1 => multiply_tile::<S, T, 1>(simd, sliver, panel, &mut target, next),
+            2 => multiply_tile::<S, T, 2>(simd, sliver, panel, &mut target, next),
+            _ => multiply_tile::<S, T, MOST_VECTORS>(simd, sliver, panel, &mut target, next),
+        }
+        target.first_column += width;
+    }
+}
+
+/// Adds the product of the sliver and the first `VECTORS` vectors of a panel to the target.
+#[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "only constant indices keep the sums in registers")]
+fn multiply_tile<S: Simd, T: Lanes, const VECTORS: usize>(
+    simd: S,
+    sliver: Sliver<'_, T>,
+    panel: &[T],
+    target: &mut Target<'_, '_, T>,
+    next: &mut Upcoming<'_, T>,
+) {
+    let (column, depth) = (target.first_column, target.depth);
+    for row in target.rows.iter() {
+        let end = column + VECTORS * lanes::<S, T>() - 1;
+        for j in (0..VECTORS * lanes::<S, T>()).step_by(CACHE_LINE_BYTES / size_of::<T>()) {
+            // From the end, since a row that straddles two lines shares the first with its neighbour.
+            prefetch(simd, row.get(end - j));
+        }
+    }
+    let mut sums = [[splat(simd, T::ZERO); VECTORS]; MOST_ROWS];
+    for burst in 0..depth / BURST {
+        next.advance(simd);
+        add_terms::<S, T, VECTORS>(simd, &mut sums, sliver, panel, burst * BURST, BURST);
+    }
+    for p in depth / BURST * BURST..depth {
+        add_terms::<S, T, VECTORS>(simd, &mut sums, sliver, panel, p, 1);
+    }
+    // This loop must stay so simple that it is unrolled, or the sums would live in memory.
+    let alpha = splat(simd, target.sum.factor());
+    let mut tile = [[alpha; VECTORS]; MOST_ROWS];
+    for i in 0..const { tile_of::<S, T>().rows } {
+        for j in 0..VECTORS {
+            tile[i][j] = alpha * sums[i][j];
+        }
+    }
+    for (row, terms) in target.rows.iter_mut().zip(&tile) {
+        if let Some(row) = row.get_mut(column..) {
+            finish_row::<S, T>(simd, row, terms, target.sum);
+        }
+    }
+}
 
 /// Adds aᵢₚ·bₚⱼ to the sums, for `count` values of p from `start` on.
 #[inline(always)]
 #[expect(clippy::needless_range_loop, reason = "only constant indices keep the sums in registers")]
-fn add_terms<S: Simd, T: Lanes>(
+fn add_terms<S: Simd, T: Lanes, const VECTORS: usize>(
     simd: S,
-    sums: &mut Sums<S, T>,
+    sums: &mut [[T::Vector<S>; VECTORS]; MOST_ROWS],
     (mut a, step): Sliver<'_, T>,
     panel: &[T],
     start: usize,
@@ -112,69 +176,26 @@ fn add_terms<S: Simd, T: Lanes>(
     for p in 0..count {
         for i in 0..rows {
             let a = splat(simd, a[i][p * step]);
-            for j in 0..vectors {
+            for j in 0..VECTORS {
                 sums[i][j] = a.mul_add(load(simd, b, p * vectors + j), sums[i][j]);
             }
         }
     }
 }
 
-/// Adds the product of the sliver and each panel to the target.
+/// Sums one row of a tile into C, as far as the row of C reaches.
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "only constant indices keep the sums in registers")]
-fn multiply<S: Simd, T: Lanes>(
-    simd: S,
-    sliver: Sliver<'_, T>,
-    target: Target<'_, '_, T>,
-    next: &mut Upcoming<'_, T>,
-) {
-    let Tile { rows, vectors, width } = const { tile_of::<S, T>() };
-    let depth = target.depth.min(DEPTH);
-    for (index, panel) in target.panels.chunks_exact(depth * width).enumerate() {
-        let column = target.first_column + index * width;
-        for row in target.rows.iter() {
-            for j in 0..(width * size_of::<T>()).div_ceil(CACHE_LINE_BYTES) {
-                // The last entry, since a row that straddles two lines shares the first with its neighbour.
-                if let Some(entry) =
-                    row.get(column + width - 1 - j * CACHE_LINE_BYTES / size_of::<T>())
-                {
-                    prefetch(simd, entry);
-                }
-            }
+fn finish_row<S: Simd, T: Lanes>(simd: S, row: &mut [T], terms: &[T::Vector<S>], sum: Sum<T>) {
+    for (j, &term) in terms.iter().enumerate() {
+        if row.len() < (j + 1) * lanes::<S, T>() {
+            return finish_ragged_end(&mut row[j * lanes::<S, T>()..], term.as_slice(), sum);
         }
-        let mut sums = [[splat(simd, T::ZERO); MOST.vectors]; MOST.rows];
-        for burst in 0..depth / BURST {
-            next.advance(simd);
-            add_terms::<S, T>(simd, &mut sums, sliver, panel, burst * BURST, BURST);
-        }
-        for p in depth / BURST * BURST..depth {
-            add_terms::<S, T>(simd, &mut sums, sliver, panel, p, 1);
-        }
-        let alpha = splat(simd, target.sum.factor());
-        for i in 0..rows {
-            let Some(row) = target.rows.get_mut(i) else { break };
-            if let Some(row) = row.get_mut(column..column + width) {
-                for j in 0..vectors {
-                    let old = if let Sum::Add(_) = target.sum {
-                        load(simd, row, j)
-                    } else {
-                        splat(simd, T::ZERO)
-                    };
-                    store(old + alpha * sums[i][j], row, j);
-                }
-            } else if let Some(row) = row.get_mut(column..) {
-                let mut spilled = [T::ZERO; MOST.width];
-                for j in 0..vectors {
-                    store::<S, T>(alpha * sums[i][j], &mut spilled[..width], j);
-                }
-                finish_ragged_row(row, &spilled[..width], target.sum);
-            }
-        }
+        store(if let Sum::Add(_) = sum { term + load(simd, row, j) } else { term }, row, j);
     }
 }
 
 #[inline(never)]
-fn finish_ragged_row<T: Lanes>(row: &mut [T], terms: &[T], sum: Sum<T>) {
+fn finish_ragged_end<T: Lanes>(row: &mut [T], terms: &[T], sum: Sum<T>) {
     for (entry, &term) in row.iter_mut().zip(terms) {
         *entry = term + if let Sum::Add(_) = sum { *entry } else { T::ZERO };
     }

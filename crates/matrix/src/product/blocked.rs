@@ -11,9 +11,9 @@ use core::ops::Range;
 use super::Sum;
 use crate::aligned::Aligned;
 use crate::block::pieces;
-use crate::kernels::{DEPTH, Isa, Target, Upcoming};
+use crate::kernels::{BURST, DEPTH, Isa, Target, Upcoming};
 use crate::view::Order;
-use crate::{Operand, Real};
+use crate::{MatrixView, Operand, Real};
 
 /// The size of a block of B: a little over half of a small second-level cache.
 const BLOCK_BYTES: usize = 288 << 10;
@@ -21,12 +21,16 @@ const BLOCK_BYTES: usize = 288 << 10;
 const BLOCK_ROWS: usize = 48;
 /// The depth of a triangular product. Its slivers straddle two panels, and must still fit the cache.
 const TRIANGULAR_DEPTH: usize = 128;
-/// Rows that are centred before they are dealt to the panels.
-const STAGED_ROWS: usize = 8;
 
 /// The columns in a block of B. Every tile's width divides them.
 fn block_columns<T>(terms: usize) -> usize {
     BLOCK_BYTES / size_of::<T>() / terms.clamp(32, DEPTH) / 48 * 48
+}
+
+/// How often the tiles of a product of this size pause to ask for memory.
+fn bursts<T: Real>(isa: Isa, rows: usize, columns: usize, depth: usize) -> usize {
+    let (height, width) = T::tile_shape(isa);
+    rows.div_ceil(height) * columns.div_ceil(width) * (depth / BURST)
 }
 
 /// The stretch of `length` that follows `range`, as far as `end` allows.
@@ -39,6 +43,7 @@ struct Packer<T> {
     isa: Isa,
     width: usize,
     panels: Aligned<T>,
+    /// A panel's worth of centred columns.
     stage: Aligned<T>,
 }
 
@@ -46,7 +51,7 @@ impl<T: Real> Packer<T> {
     fn new(isa: Isa, depth: usize, columns: usize) -> Self {
         let (_, width) = T::tile_shape(isa);
         let (depth, columns) = (depth.min(DEPTH), columns.next_multiple_of(width));
-        let stage = Aligned::zeros((STAGED_ROWS * columns).max(width * depth));
+        let stage = Aligned::zeros(width * depth);
         Self { isa, width, panels: Aligned::zeros(depth * columns), stage }
     }
 
@@ -57,11 +62,7 @@ impl<T: Real> Packer<T> {
         let padded = columns.next_multiple_of(width);
         let panels = &mut self.panels[..depth * padded];
         if block.order() == Order::RowMajor {
-            for rows in pieces(0..depth, STAGED_ROWS) {
-                let (stage, start) = (&mut self.stage[..rows.len() * padded], rows.start * width);
-                T::read_lines(isa, &block.block(rows, 0..columns), stage, padded);
-                T::pack_rows(isa, stage, padded, &mut panels[start..], depth);
-            }
+            T::pack_rows(isa, &block, panels);
         } else {
             for (columns, panel) in
                 pieces(0..columns, width).zip(panels.chunks_exact_mut(depth * width))
@@ -85,7 +86,7 @@ pub(crate) fn add_product<T: Real>(
     let ((m, k), (_, n)) = (a.shape(), b.shape());
     let (height, block_columns) = (T::tile_shape(isa).0, block_columns::<T>(k));
     let mut b_packer = Packer::new(isa, k, n.min(block_columns));
-    // The rows of a row-major A need only be copied, one sliver at a time.
+    // A row-major A is read where it lies or, if it is to be centred, copied one sliver at a time.
     let mut a_packer =
         (a.order() == Order::ColumnMajor).then(|| Packer::new(isa, k, m.min(BLOCK_ROWS)));
     let mut sliver = Aligned::zeros(height * DEPTH);
@@ -99,27 +100,27 @@ pub(crate) fn add_product<T: Real>(
                 }
                 next => b.block(terms.clone(), next),
             };
+            let calls = bursts::<T>(isa, m.min(BLOCK_ROWS), columns.len(), depth);
             let (first_column, panels) =
                 (columns.start, b_packer.pack(b.block(terms.clone(), columns)));
             for (rows, c) in pieces(0..m, BLOCK_ROWS).zip(c.chunks_mut(BLOCK_ROWS)) {
                 // While one block of rows is multiplied the next is fetched, or after the last, more of B.
                 let next_a = a.block(following(&rows, BLOCK_ROWS, m), terms.clone());
-                let next = &mut Upcoming::new(if rows.end < m { next_a } else { next_b }.parts().0);
+                let next = &mut Upcoming::new(if rows.end < m { next_a } else { next_b }, calls);
                 let a = a.block(rows, terms.clone());
                 let slivers = a_packer.as_mut().map(|packer| packer.pack(a.transposed()));
                 for (row, rows) in (0..).step_by(height).zip(c.chunks_mut(height)) {
                     let target = Target { rows, first_column, sum, panels, depth };
                     if let Some(slivers) = slivers {
                         T::multiply_packed(isa, slivers, row, target, next);
-                    } else {
-                        T::read_lines(
-                            isa,
-                            &a.block(row..row + target.rows.len(), 0..depth),
-                            &mut sliver,
-                            DEPTH,
-                        );
-                        T::multiply_rows(isa, &sliver, target, next);
+                        continue;
                     }
+                    let a = a.block(row..row + target.rows.len(), 0..depth);
+                    let lines = a.plain().unwrap_or_else(|| {
+                        T::read_lines(isa, &a, &mut sliver, DEPTH);
+                        MatrixView::strided(&sliver, a.shape(), DEPTH, Order::RowMajor)
+                    });
+                    T::multiply_rows(isa, lines, target, next);
                 }
             }
         }
@@ -143,8 +144,9 @@ pub(crate) fn add_triangular_product<T: Real>(
     let (mut left, mut right) =
         (l.map(|l| (l, Packer::new(isa, most, n))), Packer::new(isa, most, n));
     let mut sums = vec![T::ZERO; n.next_multiple_of(width)];
+    let calls = bursts::<T>(isa, c.len(), (first_row + n) / 2, most);
     for terms in pieces(0..k, most) {
-        let next = &mut Upcoming::new(r.block(following(&terms, most, k), 0..n).parts().0);
+        let next = &mut Upcoming::new(r.block(following(&terms, most, k), 0..n), calls);
         let (depth, sum) = (terms.len(), sum.after(terms.start));
         let panels = right.pack(r.block(terms.clone(), 0..n));
         T::add_column_sums(isa, panels, depth, &mut sums);
