@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use hotelling_matrix::parallel::{self, Work};
+use hotelling_matrix::product::mirror_lower_triangle;
 use hotelling_matrix::{LowerTriangle, Matrix, MatrixView, Real, RotatedRows};
 
 use crate::input::{rescale, unit_of_symmetric};
@@ -61,7 +62,9 @@ impl<T: Real> Reduced<T> {
                 fused::reduce(&mut a, PLAIN_ORDER..fits, &mut tridiagonal, &mut reflectors)
             })
         } else {
-            Matrix::from_fn(order, order, |i, j| a[(i.max(j), i.min(j))] * factor)
+            let mut whole = a.to_matrix() * factor;
+            mirror_lower_triangle(&mut whole);
+            whole
         };
         observer.unit = unit;
         householder::reduce(rest, &mut tridiagonal, &mut reflectors, observer)?;

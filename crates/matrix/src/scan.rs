@@ -1,6 +1,10 @@
 //! Looking over a whole matrix before work begins.
 
+use core::ops::Range;
+
 use crate::block::pieces;
+use crate::columns::MEMORY_COST;
+use crate::parallel::{self, Work};
 use crate::{MatrixView, Real, vector};
 
 /// All entries, in as few slices as the layout allows.
@@ -28,16 +32,20 @@ pub fn largest_magnitude<T: Real>(a: MatrixView<'_, T>) -> T {
 /// A place below the diagonal of a square matrix whose mirror image differs by over `tolerance`.
 pub fn asymmetry<T: Real>(a: MatrixView<'_, T>, tolerance: T) -> Option<(usize, usize)> {
     // A band of rows at a time, so that each cache line above the diagonal is read in one visit.
-    for band in pieces(0..a.rows(), 8) {
-        for j in 0..band.end {
-            let mirrored = &a.line(j)[band.clone()];
-            let mut pairs = band.clone().zip(mirrored);
-            if let Some((i, _)) =
-                pairs.find(|&(i, &entry)| (a.line(i)[j] - entry).abs() > tolerance)
-            {
-                return Some((i.max(j), i.min(j)));
-            }
-        }
-    }
-    None
+    const BAND: usize = 8;
+    let differs = |x: T, y: T| (x - y).abs() > tolerance;
+    let is_suspect = |band: Range<usize>| {
+        let rows: [&[T]; BAND] =
+            core::array::from_fn(|i| &a.line((band.start + i).min(band.end - 1))[..band.end]);
+        (0..band.end).fold(false, |found, j| {
+            let pairs = a.line(j)[band.clone()].iter().zip(&rows);
+            pairs.fold(found, |found, (&entry, row)| found | differs(entry, row[j]))
+        })
+    };
+    let work = Work::of([a.rows(), a.rows(), 2 * MEMORY_COST]);
+    let first = parallel::map(pieces(0..a.rows(), BAND), work, is_suspect)
+        .iter()
+        .position(|&found| found)?;
+    let mut places = (first * BAND..a.rows()).flat_map(|i| (0..i).map(move |j| (i, j)));
+    places.find(|&(i, j)| differs(a[(i, j)], a[(j, i)]))
 }

@@ -126,19 +126,21 @@ impl<T: Real> LowerTriangle<T> {
             rows,
             upwards,
         });
+        // The lowest bands come first, as in a product, and each thread keeps its own in its cache.
         let mut jobs = Vec::from_iter(bands.zip(partials.chunks_exact_mut(padded)));
-        // Two bands each stay with their core, in its own cache.
-        if upwards && jobs.len() > 2 {
-            jobs.reverse();
-        }
+        jobs.reverse();
         let work = if jobs.len() > 1 { Work::LARGE } else { Work::NONE };
+        let share = jobs.len().div_ceil(work.threads());
+        parallel::for_each(jobs.chunks_mut(share), work, |own| {
+            for turn in 0..own.len() {
+                let (band, partial) = &mut own[if upwards { turn } else { own.len() - 1 - turn }];
+                let partial = &mut partial[..band.rows.end];
+                T::multiply_band(Isa::best(), band, update, x, partial);
+            }
+        });
         y.fill(T::ZERO);
-        for partial in parallel::map(jobs, work, |(band, partial)| {
-            let partial = &mut partial[..band.rows.end];
-            T::multiply_band(Isa::best(), band, update, x, partial);
-            partial
-        }) {
-            let length = order.min(partial.len());
+        for (band, partial) in jobs {
+            let length = order.min(band.rows.end);
             add_multiple(&mut y[..length], T::ONE, &partial[..length]);
         }
     }

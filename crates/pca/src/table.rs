@@ -201,8 +201,8 @@ impl<T: Real> Standardized<'_, T> {
 ///
 /// A run is short enough to sum in `f32`, and long enough that adding up the runs costs little.
 pub(crate) fn runs(length: usize) -> Vec<Range<usize>> {
-    const LONGEST: usize = 4096;
-    if length < LONGEST / 4 {
+    const LONGEST: usize = 8192;
+    if length < LONGEST / 8 {
         return vec![0..length; usize::from(length > 0)];
     }
     hotelling_matrix::block::pieces(
