@@ -1,4 +1,4 @@
-//! The seeded inputs.
+//! The inputs. The random ones are seeded.
 
 use hotelling::{Matrix, Real};
 use hotelling_matrix::Random;
@@ -23,4 +23,11 @@ pub fn factors_and_noise<T: Real>(rows: usize, columns: usize) -> Matrix<T> {
 pub fn harmonic(rows: usize, columns: usize) -> Matrix<f64> {
     let mut random = Random::new(3);
     Matrix::from_fn(rows, columns, |_, j| random.normal::<f64>() / (j + 1) as f64)
+}
+
+/// The thirteen features of the Boston housing table.
+pub fn boston() -> Matrix<f64> {
+    let rows = include_str!("../../docs/data/boston.csv").lines().skip(1);
+    let cells = rows.flat_map(|row| row.split(',').take(13).map(|cell| cell.parse().unwrap()));
+    Matrix::from_vec(cells.collect(), 506, 13).unwrap()
 }

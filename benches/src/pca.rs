@@ -4,7 +4,7 @@ use hotelling::Real;
 use hotelling::prelude::*;
 use linfa::traits::Fit;
 
-use crate::data::{factors_and_noise, harmonic};
+use crate::data::{boston, factors_and_noise, harmonic};
 use crate::race::{Race, numbers};
 use crate::{Job, job};
 
@@ -55,13 +55,14 @@ fn against_scikit_learn<T: Real>(race: &mut Race, x: &Matrix<T>, k: usize) {
     race.invite_python("pca", x, k);
 }
 
+/// linfa iterates, so it is at its best with few components.
 fn small(race: &mut Race) {
-    race.describe("PCA 506 x 13", 3.0, 1e-6);
-    let x = factors_and_noise::<f64>(506, 13);
-    hotelling(race, &x, 13);
+    race.describe("PCA 506 x 13 (Boston), k = 2", 3.0, 1e-6);
+    let x = boston();
+    hotelling(race, &x, 2);
     let records =
         linfa::DatasetBase::from(ndarray::Array2::from_shape_vec(x.shape(), x.into_vec()).unwrap());
-    let fit = || linfa_reduction::Pca::params(13).fit(&records).unwrap();
+    let fit = || linfa_reduction::Pca::params(2).fit(&records).unwrap();
     race.run("linfa", fit, |pca| {
         pca.singular_values().iter().map(|value| value * value / 505.0).collect()
     });

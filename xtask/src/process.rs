@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 
 /// A command that starts in the root of the workspace, with `words` split at spaces.
 pub fn command(program: impl AsRef<std::ffi::OsStr>, words: &str) -> Command {
@@ -20,20 +20,22 @@ pub fn cargo(words: &str) -> Command {
 pub trait Run {
     /// Shows the command and its output.
     fn run(&mut self) -> Result<()>;
-    /// Returns its standard output, trimmed.
+    /// Returns its standard output, trimmed. Its standard error is shown only if it fails.
     fn read(&mut self) -> Result<String>;
 }
 
 impl Run for Command {
     fn run(&mut self) -> Result<()> {
         eprintln!("$ {}", spelled(self));
-        self.stdout(Stdio::inherit()).read().map(drop)
+        self.stdout(Stdio::inherit()).stderr(Stdio::inherit()).read().map(drop)
     }
 
     fn read(&mut self) -> Result<String> {
-        let output = self.stderr(Stdio::inherit()).output();
-        let output = output.with_context(|| format!("cannot start `{}`", spelled(self)))?;
-        ensure!(output.status.success(), "`{}` ended with {}", spelled(self), output.status);
+        let output = self.output().with_context(|| format!("cannot start `{}`", spelled(self)))?;
+        if !output.status.success() {
+            eprint!("{}", String::from_utf8_lossy(&output.stderr));
+            bail!("`{}` ended with {}", spelled(self), output.status);
+        }
         Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
     }
 }

@@ -16,6 +16,7 @@ pages! {
     probabilistic: "docs/learn/probabilistic.md",
     robust: "docs/learn/robust.md",
     sparse: "docs/learn/sparse.md",
+    targets: "docs/targets.md",
     model_files: "docs/model-files.md",
     variance: "docs/learn/variance.md",
     householder: "docs/learn/householder.md",
