@@ -1,6 +1,6 @@
 //! The inputs. The random ones are seeded.
 
-use hotelling::{Matrix, Real};
+use hotelling::{Matrix, Pca, Real};
 use hotelling_matrix::Random;
 
 /// G + Gᵀ for a Gaussian G. Its eigenvalues are spread out, so divide and conquer deflates little.
@@ -25,9 +25,11 @@ pub fn harmonic(rows: usize, columns: usize) -> Matrix<f64> {
     Matrix::from_fn(rows, columns, |_, j| random.normal::<f64>() / (j + 1) as f64)
 }
 
-/// The thirteen features of the Boston housing table.
+/// The thirteen features of the Boston housing table, standardised.
 pub fn boston() -> Matrix<f64> {
     let rows = include_str!("../../docs/data/boston.csv").lines().skip(1);
     let cells = rows.flat_map(|row| row.split(',').take(13).map(|cell| cell.parse().unwrap()));
-    Matrix::from_vec(cells.collect(), 506, 13).unwrap()
+    let x = Matrix::from_vec(cells.collect(), 506, 13).unwrap();
+    let pca = Pca::options().standardize(true).fit(&x).unwrap();
+    Matrix::from_fn(506, 13, |i, j| (x[(i, j)] - pca.mean()[j]) / pca.scale()[j])
 }

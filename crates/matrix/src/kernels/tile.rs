@@ -118,7 +118,6 @@ fn multiply<S: Simd, T: Lanes>(
 
 /// Adds the product of the sliver and the first `VECTORS` vectors of a panel to the target.
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "only constant indices keep the sums in registers")]
 fn multiply_tile<S: Simd, T: Lanes, const VECTORS: usize>(
     simd: S,
     sliver: Sliver<'_, T>,
@@ -142,16 +141,38 @@ fn multiply_tile<S: Simd, T: Lanes, const VECTORS: usize>(
     for p in depth / BURST * BURST..depth {
         add_terms::<S, T, VECTORS>(simd, &mut sums, sliver, panel, p, 1);
     }
-    // This loop must stay so simple that it is unrolled, or the sums would live in memory.
-    let alpha = splat(simd, target.sum.factor());
+    finish_tile::<S, T, VECTORS>(simd, sums, target);
+}
+
+/// Sums a tile into C. Loops over `sums` must be simple enough to unroll, or it would live in memory.
+#[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "only constant indices keep the sums in registers")]
+fn finish_tile<S: Simd, T: Lanes, const VECTORS: usize>(
+    simd: S,
+    sums: [[T::Vector<S>; VECTORS]; MOST_ROWS],
+    target: &mut Target<'_, '_, T>,
+) {
+    let (rows, alpha) = (const { tile_of::<S, T>().rows }, splat(simd, target.sum.factor()));
+    let columns = target.first_column..target.first_column + VECTORS * lanes::<S, T>();
+    // Most tiles lie wholly inside C, whose first row is its shortest, and go there at once.
+    let is_inside = target.rows.len() == rows && target.rows[0].len() >= columns.end;
+    if is_inside && matches!(target.sum, Sum::Add(_)) {
+        for i in 0..rows {
+            let row = &mut target.rows[i][columns.clone()];
+            for j in 0..VECTORS {
+                store(alpha * sums[i][j] + load(simd, row, j), row, j);
+            }
+        }
+        return;
+    }
     let mut tile = [[alpha; VECTORS]; MOST_ROWS];
-    for i in 0..const { tile_of::<S, T>().rows } {
+    for i in 0..rows {
         for j in 0..VECTORS {
             tile[i][j] = alpha * sums[i][j];
         }
     }
     for (row, terms) in target.rows.iter_mut().zip(&tile) {
-        if let Some(row) = row.get_mut(column..) {
+        if let Some(row) = row.get_mut(columns.start..) {
             finish_row::<S, T>(simd, row, terms, target.sum);
         }
     }

@@ -20,7 +20,7 @@ const BLOCK_BYTES: usize = 288 << 10;
 /// Rows of a column-major A that are packed at once. Every tile's sides divide it.
 const BLOCK_ROWS: usize = 48;
 /// The depth of a triangular product. Its slivers straddle two panels, and must still fit the cache.
-const TRIANGULAR_DEPTH: usize = 128;
+const TRIANGULAR_DEPTH: usize = 192;
 
 /// The columns in a block of B. Every tile's width divides them.
 fn block_columns<T>(terms: usize) -> usize {

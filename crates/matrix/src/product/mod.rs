@@ -15,8 +15,8 @@ use crate::{Matrix, MatrixView, Operand, Real};
 /// Up to this many multiply-adds, packing costs more than it saves.
 const TINY: usize = 200;
 
-/// Threads get rows and columns in multiples of this, which most tiles divide.
-const GRAIN: usize = 24;
+/// Threads get rows and columns in multiples of this. A coarser cut would leave one of them waiting.
+const GRAIN: usize = 8;
 
 /// What a product P does to C.
 #[derive(Debug, Clone, Copy)]
