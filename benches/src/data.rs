@@ -29,7 +29,7 @@ pub fn harmonic(rows: usize, columns: usize) -> Matrix<f64> {
 pub fn boston() -> Matrix<f64> {
     let rows = include_str!("../../docs/data/boston.csv").lines().skip(1);
     let cells = rows.flat_map(|row| row.split(',').take(13).map(|cell| cell.parse().unwrap()));
-    let x = Matrix::from_vec(cells.collect(), 506, 13).unwrap();
+    let x = Matrix::<f64>::from_vec(cells.collect(), 506, 13).unwrap();
     let pca = Pca::options().standardize(true).fit(&x).unwrap();
     Matrix::from_fn(506, 13, |i, j| (x[(i, j)] - pca.mean()[j]) / pca.scale()[j])
 }
