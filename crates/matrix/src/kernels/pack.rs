@@ -60,7 +60,9 @@ pub(super) fn read_lines<S: Simd, T: Lanes>(
 pub(super) fn pack_rows<S: Simd, T: Lanes>(simd: S, block: &Operand<'_, T>, panels: &mut [T]) {
     let ((_, width), (depth, columns)) = (tile_shape::<S, T>(simd), block.shape());
     let (table, centering) = block.parts();
-    let whole = columns / width * width;
+    // In the transpose of a column-major table, the rows do not share their means.
+    let shares_means = centering.is_none() || table.order == Order::RowMajor;
+    let whole = if shares_means { columns / width * width } else { 0 };
     for rows in pieces(0..depth, TOGETHER) {
         let lines: [&[T]; TOGETHER] = from_fn(|i| table.line((rows.start + i).min(rows.end - 1)));
         for first in (0..whole).step_by(width) {
@@ -90,9 +92,9 @@ pub(super) fn pack_rows<S: Simd, T: Lanes>(simd: S, block: &Operand<'_, T>, pane
             }
         }
     }
-    if whole < columns {
-        let rest = block.block(0..depth, whole..columns);
-        read_lines(simd, &rest, &mut panels[whole * depth..], width);
+    for rest in pieces(whole..columns, width) {
+        let panel = &mut panels[rest.start * depth..];
+        read_lines(simd, &block.block(0..depth, rest), panel, width);
     }
 }
 

@@ -70,6 +70,8 @@ fn check_centered<T: Real>((m, d): (usize, usize), order: bool, seed: u64) {
     });
     let mut expected = Matrix::zeros(d, d);
     add_product_by_three_loops((&mut expected).into(), T::ONE, z.transposed(), z.view());
+    let mut expected_gram = Matrix::zeros(m, m);
+    add_product_by_three_loops((&mut expected_gram).into(), T::ONE, z.view(), z.transposed());
     let xt = x.transposed().to_matrix();
     let table = either(&x, &xt, order);
     let a = Operand::centered(
@@ -102,6 +104,11 @@ fn check_centered<T: Real>((m, d): (usize, usize), order: bool, seed: u64) {
             a,
         );
         assert_eq!(general, expected, "{isa:?}");
+        // The other way round, the means run down the panels and not across them.
+        let mut gram = Matrix::zeros(m, m);
+        let mut rows = Vec::from_iter(gram.iter_rows_mut());
+        blocked::add_product(isa, &mut rows, Sum::Replace, a, a.transposed());
+        assert_eq!(gram, expected_gram, "{isa:?}");
 
         let (squares, mut sums, mut peaks) =
             (crate::columns::squares(a), vec![0.0; d], vec![T::ZERO; d]);
