@@ -97,7 +97,7 @@ fn sweep<T: Real>(d: &mut [T], e: &mut [T], shift: T, mut rotate: impl FnMut(usi
         if i > 0 {
             // Row i − 1 held (e, 0) in the two rotated columns. The zero becomes the bulge,
             let bulge;
-            (e[i - 1], bulge) = (rotation.cos * e[i - 1], -rotation.sin * e[i - 1]);
+            (e[i - 1], bulge) = rotation.apply_to_first_axis(e[i - 1]);
             // and the next rotation folds it into the entry below.
             (rotation, e[i]) = Rotation::onto_second_axis(bulge, e[i]);
         }

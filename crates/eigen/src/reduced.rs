@@ -11,8 +11,7 @@ use crate::observer::Observer;
 use crate::ql::Ql;
 use crate::symmetric::sort_falling;
 use crate::{
-    EigenError, EigenSolver, Reflectors, Rotation, Tridiagonal, divide, fused, householder,
-    leading, panels,
+    EigenError, EigenSolver, Reflectors, Tridiagonal, divide, fused, householder, leading, panels,
 };
 
 /// Up to this order the plain reduction is the fastest, and it finishes every larger one.
@@ -140,7 +139,7 @@ pub(crate) fn by_ql<T: Real>(
     let mut vectors = RotatedRows::identity(t.order());
     let values = ql.diagonalize(
         t,
-        |row, Rotation { cos, sin, .. }| vectors.rotate(row, cos, sin),
+        |row, rotation| vectors.rotate(row, rotation.cos(), rotation.sin()),
         observer,
     )?;
     let (values, order) = sort_falling(&values);

@@ -14,10 +14,10 @@ use hotelling_matrix::vector::is_safe_square;
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Rotation<T> {
-    pub(crate) cos: T,
-    pub(crate) sin: T,
-    /// (cos, sin) times some length, and one over that length squared.
+    /// (cos, sin) times `length`.
     direction: (T, T),
+    length: T,
+    /// One over the length squared.
     inverse_square: T,
 }
 
@@ -29,9 +29,8 @@ impl<T: Real> Rotation<T> {
         if !is_safe_square(square) && x.is_finite() && y.is_finite() {
             return Self::at_an_extreme_scale(x, y);
         }
-        let (length, inverse_square) = (square.sqrt(), T::ONE / square);
-        let inverse = length * inverse_square;
-        (Self { cos: y * inverse, sin: -x * inverse, direction: (y, -x), inverse_square }, length)
+        let (inverse_square, length) = (T::ONE / square, square.sqrt());
+        (Self { direction: (y, -x), length, inverse_square }, length)
     }
 
     #[cold]
@@ -46,17 +45,26 @@ impl<T: Real> Rotation<T> {
 
     /// The cosine of its angle.
     pub fn cos(&self) -> T {
-        self.cos
+        self.direction.0 * self.inverse_square * self.length
     }
 
     /// The sine of its angle.
     pub fn sin(&self) -> T {
-        self.sin
+        self.direction.1 * self.inverse_square * self.length
     }
 
     /// Rotates the point (x, y).
     pub fn apply(&self, x: T, y: T) -> (T, T) {
-        (self.cos * x + self.sin * y, self.cos * y - self.sin * x)
+        let (cos, sin) = (self.cos(), self.sin());
+        (cos * x + sin * y, cos * y - sin * x)
+    }
+
+    /// Rotates the point (x, 0). The square root is the slowest factor to arrive, so it comes last.
+    #[inline]
+    pub(crate) fn apply_to_first_axis(&self, x: T) -> (T, T) {
+        let (cos, sin) = self.direction;
+        let product = |factor: T| factor * self.inverse_square * x * self.length;
+        (product(cos), product(-sin))
     }
 
     /// G·S·Gᵀ for the symmetric S = [a b; b c], as its three entries.

@@ -36,10 +36,18 @@ impl<T: Real> RotatedRows<T> {
     /// Runs of rotations with falling `row`, as in a QL sweep, are the fastest.
     #[inline]
     pub fn rotate(&mut self, row: usize, cos: T, sin: T) {
-        self.queue.push(QueuedRotation { row, cos, sin });
-        if self.queue.len() == BATCH {
-            self.apply_queue();
+        // The queue never grows, so the only call is a cold one, and the caller keeps its registers.
+        if self.queue.len() == self.queue.capacity() {
+            return self.rotate_when_full(row, cos, sin);
         }
+        self.queue.push(QueuedRotation { row, cos, sin });
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn rotate_when_full(&mut self, row: usize, cos: T, sin: T) {
+        self.apply_queue();
+        self.queue.push(QueuedRotation { row, cos, sin });
     }
 
     fn apply_queue(&mut self) {

@@ -44,7 +44,7 @@ pub(super) fn deflate<T: Real>(
         let mut pole = Pole { index: j, reaches: [j < cut, j >= cut] };
         if let Some(&Pole { index: i, reaches }) = poles.last() {
             let (rotation, length) = Rotation::onto_second_axis(z[i], z[j]);
-            let Rotation { cos, sin, .. } = rotation;
+            let (cos, sin) = (rotation.cos(), rotation.sin());
             // The rotation would put this entry off the diagonal of D.
             if ((d[j] - d[i]) * cos * sin).abs() <= tolerance {
                 let moved = (d[j] - d[i]) * sin * sin;
