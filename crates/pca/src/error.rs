@@ -85,6 +85,30 @@ pub enum Error {
         "the rotation cannot keep the components apart: keep fewer, standardise, or use varimax"
     )]
     Collapsed,
+    /// An iteration reached its default cap, or could go no further, short of its tolerance.
+    #[error(
+        "the fit has not converged after {iterations} iterations (residual {residual:.1e}): standardise, keep fewer components, or set a higher `max_iterations`"
+    )]
+    #[non_exhaustive]
+    NotConverged {
+        /// The iterations done.
+        iterations: usize,
+        /// The last [`Step::residual`](crate::Step::residual).
+        residual: f64,
+    },
+    /// A rotation reached its cap.
+    #[error("the rotation has not converged: keep fewer components, or standardise")]
+    RotationNotConverged,
+    /// Probabilistic PCA could fit any values in these cells exactly, and so finds no noise.
+    #[error(
+        "the table has too few cells for {requested} component(s), which could fit any values exactly: it has enough for {limit}"
+    )]
+    TooFewCells {
+        /// The number asked for.
+        requested: usize,
+        /// The most that leave cells to measure the noise by. It can be zero.
+        limit: usize,
+    },
     /// Factor analysis would have more unknowns than the covariance matrix has entries.
     #[error(
         "the columns identify at most {limit} factor(s), and not {requested}: k factors of d columns need (d − k)² ≥ d + k"
@@ -119,6 +143,11 @@ pub enum Error {
         "the kernel cannot tell the rows apart: standardise, raise gamma, or use another kernel"
     )]
     FlatKernel,
+    /// The radial kernel is so narrow that most rows have no neighbour.
+    #[error(
+        "the kernel is so narrow that most rows have no neighbour: standardise, or lower gamma"
+    )]
+    NarrowKernel,
     /// A model of kernel PCA was asked for the row that a code stands for.
     #[error("kernel PCA has no inverse, so it cannot rebuild rows from their scores")]
     NoInverse,
