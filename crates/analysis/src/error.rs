@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::message::{Message, from_reader};
+use crate::message::Message;
 
 /// A job's result.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -35,7 +35,7 @@ impl Error {
     pub fn message(&self) -> Message {
         match self {
             Self::Usage(message) | Self::Data(message) => message.clone(),
-            Self::Io(error) => from_reader(&error.message()),
+            Self::Io(error) => error.message(),
             Self::Library(error) => error.to_string().into(),
         }
     }

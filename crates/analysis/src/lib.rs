@@ -56,7 +56,6 @@ mod naming;
 mod observer;
 mod outcome;
 mod pipeline;
-mod remedy;
 mod report;
 mod settings;
 mod words;
@@ -67,13 +66,14 @@ pub use eigen::{EigenSettings, Tracer, eigen};
 pub use error::{Error, Result};
 pub use files::FitFiles;
 pub use findings::Findings;
+use hotelling_message as remedy;
+pub use hotelling_message::{Remedy, Setting};
 pub use message::{Message, Wording};
 pub use moments::{Shards, moments};
 pub use monitor::{MonitorSettings, Monitoring, monitor};
 pub use observer::{Observer, Progress, Silent};
 pub use outcome::Outcome;
 pub use pipeline::{fit, fit_shards};
-pub use remedy::{Remedy, Setting};
 pub use report::Plot;
 pub use settings::{
     AutoencoderSettings, Detail, FitSettings, KernelSettings, Method, MissingRule, PcaSettings,

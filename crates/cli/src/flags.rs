@@ -11,6 +11,8 @@ pub fn flag(remedy: &Remedy) -> String {
         Setting::Command => {
             return format!("`hotelling {}`", remedy.value.as_deref().unwrap_or("--help"));
         }
+        Setting::AsIs => "--as-is",
+        Setting::Visible => "--visible",
         Setting::Delimiter => "--delimiter",
         Setting::Decimal => "--decimal",
         Setting::Header => "--header",

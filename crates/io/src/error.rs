@@ -4,8 +4,8 @@ use std::{fmt, io};
 
 use hotelling_matrix::{MatrixError, memory};
 
+use crate::Remedy;
 use crate::message::{Message, without_controls};
-use crate::remedy::Remedy;
 
 /// Why a file could not be read or written.
 #[derive(Debug, Clone)]

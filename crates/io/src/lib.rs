@@ -28,7 +28,6 @@ mod lines;
 mod message;
 mod names;
 mod options;
-mod remedy;
 mod survey;
 
 // The stages. Each uses only those above it.
@@ -60,11 +59,11 @@ pub use columns::schema::Schema;
 pub use dialect::{Decimal, Delimiter, Dialect, Encoding, Quote};
 pub use error::{Error, ErrorKind};
 pub use formats::sparse::rows::SparseRows;
+pub use hotelling_message::{Doubt, Message, Reading, Remedy, Setting};
 pub use lines::Lines;
-pub use message::{Message, printable};
+pub use message::printable;
 pub use names::{find_columns, same_name};
 pub use options::{LabelSheet, Missing, ReadOptions, Totals};
-pub use remedy::{Remedy, Setting};
 pub use screen::missing::Tally;
 pub use survey::Precision;
 pub use table::Table;

@@ -3,9 +3,9 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
+use crate::Setting;
 use crate::error::{Error, Result};
 use crate::message::{Message, Remarks, printable, some_of};
-use crate::remedy::Setting;
 
 /// Names, indexed as they are spelled and without regard to case or spacing. An index is made when
 /// it is first asked, since a table may have a million names that nobody looks up.

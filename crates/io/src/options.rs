@@ -3,11 +3,11 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
+use crate::Setting;
 use crate::dialect::{Decimal, Delimiter, Encoding, Quote};
 use crate::error::{Error, Result};
 use crate::lines::Lines;
 use crate::message::Message;
-use crate::remedy::Setting;
 
 /// How to read a table.
 #[derive(Debug, Clone, Default)]
@@ -91,7 +91,7 @@ impl ReadOptions {
             Setting::Id => self.id = Some(value.to_owned()),
             Setting::Group => self.group = Some(value.to_owned()),
             Setting::Weights => self.weights = Some(value.to_owned()),
-            Setting::Labels | Setting::Missing | Setting::Method => return Err(refused()),
+            _ => return Err(refused()),
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use hotelling_matrix::Real;
 
+use crate::Setting;
 use crate::batch::Batch;
 use crate::bytes::source::Source;
 use crate::cells::number::CellReader;
@@ -13,7 +14,6 @@ use crate::limits::DENSIFIED_CELLS;
 use crate::message::{Message, printable};
 use crate::options::{Missing, ReadOptions, Totals};
 use crate::pass::Passes;
-use crate::remedy::Setting;
 use crate::screen::Watch;
 use crate::screen::missing::Tally;
 use crate::trial;
@@ -140,7 +140,7 @@ impl Table {
             DENSIFIED_CELLS / 1_000_000
         ));
         Err(error
-            .offer("; plain PCA keeps it sparse, so use ", Setting::Method.to("pca"))
+            .offer("; plain PCA keeps it sparse, so use ", Setting::Command.to("pca"))
             .in_file(self.source.name()))
     }
 

@@ -8,7 +8,7 @@ use crate::bytes::source::Source;
 use crate::error::Error;
 use crate::options::{Missing, ReadOptions};
 use crate::pass::Passes;
-use crate::remedy::{Remedy, Setting};
+use crate::{Remedy, Setting};
 
 /// A trial that gets this far into a file has worked, so that an error never takes long.
 const TRIAL_BYTES: u64 = 16 << 20;

@@ -10,7 +10,7 @@ use hotelling::{Moments, Preparation, Real};
 use hotelling_io::{Batch, Missing, ReadOptions, Schema, Source, Table};
 
 use crate::error::Result;
-use crate::message::{Message, from_reader};
+use crate::message::Message;
 use crate::naming::Naming;
 use crate::observer::{Observer, Progress, Stage};
 use crate::remedy::Setting;
@@ -153,14 +153,14 @@ impl<'a> Input<'a> {
 
     /// What may be wrong with the table, as sentences.
     pub fn warnings(&self) -> Vec<Message> {
-        self.table.warnings().iter().map(from_reader).collect()
+        self.table.warnings().to_vec()
     }
 }
 
 /// Passes on the reader's notes, but for those that have been `told`.
 fn tell(table: &Table, told: usize, observer: &dyn Observer) {
     for note in &table.notes()[told..] {
-        observer.note(&message![table.source().name(), ": ", from_reader(note)]);
+        observer.note(&message![table.source().name(), ": ", note.clone()]);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use hotelling::eigen::SymmetricEigen;
 use hotelling::{Error as Refusal, Matrix, Real};
-use hotelling_io::{Batch, ReadOptions, Setting as Read, Source, find_columns};
+use hotelling_io::{Batch, ReadOptions, Source, find_columns};
 
 use super::Input;
 use crate::error::{Error, Result};
@@ -76,8 +76,8 @@ impl<'a> Input<'a> {
         })?;
         let all = self.read_square::<T>(settings.symmetrize)?.into_matrix();
         let names = &self.naming.features;
-        let ignored = find_columns(names, Read::Ignore, &settings.read.ignore)?;
-        let mut kept = find_columns(names, Read::Columns, &settings.read.columns)?;
+        let ignored = find_columns(names, Setting::Ignore, &settings.read.ignore)?;
+        let mut kept = find_columns(names, Setting::Columns, &settings.read.columns)?;
         if kept.is_empty() {
             kept.extend(0..names.len());
         }

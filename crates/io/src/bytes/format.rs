@@ -1,9 +1,9 @@
 //! Knowing a format by its first bytes. One that is not read is named, with a way to export it.
 
 use super::archive::Archive;
+use crate::Setting;
 use crate::error::{Error, Result};
 use crate::message::{printable, some_of};
-use crate::remedy::Setting;
 
 pub(crate) const NPY_MAGIC: &[u8] = b"\x93NUMPY";
 
@@ -97,7 +97,7 @@ impl Format {
             [_, _, _, _, 0, 0, 0, 0, b'{', ..] => Self::Safetensors,
             [0x89, b'P', b'N', b'G', ..] | [0xff, 0xd8, 0xff, ..] => {
                 let error = Error::data("this is an image");
-                return Err(error.offer(", which is for ", Setting::Method.to("compress")));
+                return Err(error.offer(", which is for ", Setting::Command.to("compress")));
             }
             _ => match foreign(start, text.trim_ascii_start()) {
                 Some(what) => return Err(Error::data(format!("this is {what}"))),

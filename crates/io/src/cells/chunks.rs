@@ -5,13 +5,13 @@ use std::sync::{Arc, Mutex};
 
 use super::cursor::{Syntax, count_lines, line_length, whole_rows};
 use super::skipping::Skipping;
+use crate::Setting;
 use crate::bytes::stored::lock;
 use crate::bytes::stream::{Bytes, Stream, read_some};
 use crate::dialect::{Delimiter, Encoding};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::lines::Lines;
-use crate::remedy::Setting;
 
 /// Small enough to be parsed from the cache. It is also thousands of rows of an ordinary table, and
 /// hundreds of a wide one, which is enough of a sample.

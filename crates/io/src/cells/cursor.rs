@@ -9,10 +9,10 @@ use std::borrow::Cow;
 use memchr::{memchr, memchr_iter, memchr2, memchr3, memrchr2};
 
 use super::row::{COMMENT_MARKS, Cell, Row};
+use crate::Setting;
 use crate::dialect::{Delimiter, Quote};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::remedy::Setting;
 
 /// What ends a cell.
 #[derive(Debug, Clone, Copy)]

@@ -7,6 +7,7 @@ use calamine::{Data, Ods, Reader, SheetType, SheetVisible, Sheets, Xls, Xlsx};
 
 use super::dress::UNSAVED_FORMULA;
 use super::row::{Cell, Kind, Row};
+use crate::Setting;
 use crate::bytes::archive::Archive;
 use crate::bytes::format::Zipped;
 use crate::bytes::stored::Stored;
@@ -15,7 +16,6 @@ use crate::limits::{SHEET_CELLS, WORKBOOK_BYTES};
 use crate::message::{Message, Remarks, printable, some_of, without_controls};
 use crate::names::Names;
 use crate::options::ReadOptions;
-use crate::remedy::Setting;
 
 /// Excel's own limits.
 const ROWS: u32 = 1 << 20;

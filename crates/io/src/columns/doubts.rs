@@ -1,7 +1,7 @@
 //! Columns whose job follows from the rules, but may not be what the user means.
 
+use crate::Setting;
 use crate::message::{Message, Remarks, printable, some_of};
-use crate::remedy::Setting;
 use crate::survey::{Column, Content, Variety};
 
 /// More columns than this do not all name the rows.

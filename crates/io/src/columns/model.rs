@@ -3,11 +3,11 @@
 //! A file that names its columns is matched by name. One that does not is matched by its width,
 //! since the names X1, X2, … that it is given would match almost any other such file.
 
+use crate::Setting;
 use crate::error::{Error, Result};
 use crate::message::{Message, counted};
 use crate::names::Names;
 use crate::options::ReadOptions;
-use crate::remedy::Setting;
 use crate::survey::Survey;
 
 const CHOOSE: &str = "; list the model's features, in its order, with ";

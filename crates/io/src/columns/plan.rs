@@ -2,11 +2,11 @@
 
 use super::schema::Schema;
 use super::{doubts, model};
+use crate::Setting;
 use crate::error::{Error, Result};
 use crate::message::{Message, printable};
 use crate::names::{self, Names};
 use crate::options::ReadOptions;
-use crate::remedy::Setting;
 use crate::survey::{Column, Content, Precision, Survey, Variety};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

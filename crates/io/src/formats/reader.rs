@@ -12,6 +12,7 @@ use super::parquet::rows::ParquetReader;
 use super::sparse::rows::SparseReader;
 use super::sparse::{folder, market, scipy};
 use super::transposed::{Transposed, divide_options};
+use crate::Setting;
 use crate::batch::Batch;
 use crate::bytes::archive::Archive;
 use crate::bytes::format::{Format, Zipped};
@@ -22,7 +23,6 @@ use crate::columns::plan::Plan;
 use crate::error::{Error, Result};
 use crate::message::{Message, Remarks};
 use crate::options::ReadOptions;
-use crate::remedy::Setting;
 use crate::screen::totals::TotalsWatch;
 use crate::survey::{Precision, Survey};
 

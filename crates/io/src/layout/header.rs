@@ -11,6 +11,7 @@ use super::series::{
     are_serial_numbers, are_years, could_be_an_axis, could_be_column_numbers,
     could_be_sample_numbers, is_series, is_year,
 };
+use crate::Setting;
 use crate::cells::row::{COMMENT_MARKS, Cell, Kind, Row};
 use crate::dialect::Delimiter;
 use crate::error::{Error, Result};
@@ -19,7 +20,6 @@ use crate::lines::Lines;
 use crate::message::{Message, Remarks};
 use crate::names::are_distinct;
 use crate::options::ReadOptions;
-use crate::remedy::Setting;
 
 /// The rows of data with which a doubtful first row is compared.
 const COMPARED_ROWS: usize = 20;

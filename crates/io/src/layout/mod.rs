@@ -7,13 +7,13 @@ pub(crate) mod notation;
 pub(crate) mod sample;
 pub(crate) mod series;
 
+use crate::Setting;
 use crate::cells::row::Row;
 use crate::dialect::{Delimiter, Dialect};
 use crate::error::{Error, Result};
 use crate::lines::Lines;
 use crate::message::{Message, Remarks};
 use crate::options::ReadOptions;
-use crate::remedy::Setting;
 use crate::survey::{Column, Content, Survey};
 use notation::Notation;
 use sample::Sample;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::content::{cells, shared_unit};
+use crate::Setting;
 use crate::cells::dress::{
     CURRENCIES, UNSAVED_FORMULA, is_annotated, split_unit, undress, unflagged,
 };
@@ -11,7 +12,6 @@ use crate::cells::row::{Cell, Kind, Row};
 use crate::dialect::{Decimal, Delimiter};
 use crate::message::{Message, Remarks, printable, some_of};
 use crate::options::ReadOptions;
-use crate::remedy::Setting;
 use crate::survey::{Column, Content};
 
 #[derive(Debug, Clone)]

@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 
 use hotelling_matrix::Real;
 
+use crate::Setting;
 use crate::batch::Batch;
 use crate::message::{Message, some_of};
-use crate::remedy::Setting;
 
 /// A column has no more kinds of gap than this.
 const MOST_CODES: usize = 8;

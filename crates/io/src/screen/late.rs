@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use hotelling_matrix::Real;
 
+use crate::Setting;
 use crate::batch::Batch;
 use crate::cells::dress::undress;
 use crate::cells::number::{is_gap, is_placeholder, parse_either};
 use crate::columns::plan::{Plan, Role};
 use crate::message::{Message, printable};
-use crate::remedy::Setting;
 
 /// Different values are counted up to here, which tells a few words from many measurements.
 const MOST_DISTINCT: usize = 32;

@@ -3,12 +3,12 @@
 
 use hotelling_matrix::Real;
 
+use crate::Setting;
 use crate::batch::Batch;
 use crate::cells::row::COMMENT_MARKS;
 use crate::columns::plan::{Plan, Role};
 use crate::lines::Lines;
 use crate::message::Message;
-use crate::remedy::Setting;
 
 /// A mark on more rows than this is how the table writes its labels.
 const MOST_MARKED: usize = 12;

@@ -2,13 +2,13 @@
 
 use hotelling_matrix::Real;
 
+use crate::Setting;
 use crate::batch::Batch;
 use crate::cells::number::CellReader;
 use crate::columns::plan::{Plan, Role};
 use crate::error::{Error, Result};
 use crate::message::Message;
 use crate::options::{Missing, ReadOptions};
-use crate::remedy::Setting;
 
 /// What a pass over a table met.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -75,7 +75,7 @@ impl<'a> Gaps<'a> {
                 let error =
                     Error::data("every row has a missing cell, so dropping them leaves none")
                         .offer("; use ", Setting::Missing.to("mean"))
-                        .offer(" or ", Setting::Method.to("ppca"));
+                        .offer(" or ", Setting::Command.to("ppca"));
                 Err(self.offer_empty_columns(error))
             }
             tally => Ok(tally),
@@ -149,7 +149,7 @@ fn refusal() -> Message {
     let offers = Message::from("the value is missing (empty, NA or another spelling of a gap)")
         .offer("; use ", Setting::Missing.to("drop"))
         .offer(" or ", Setting::Missing.to("mean"))
-        .offer(", or ", Setting::Method.to("ppca"));
+        .offer(", or ", Setting::Command.to("ppca"));
     offers + ", which estimates missing values"
 }
 

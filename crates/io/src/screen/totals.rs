@@ -5,12 +5,12 @@
 
 use hotelling_matrix::Real;
 
+use crate::Setting;
 use crate::batch::Batch;
 use crate::columns::plan::Plan;
 use crate::lines::Lines;
 use crate::message::{Message, some_of};
 use crate::options::Totals;
-use crate::remedy::Setting;
 
 const TOTALS: [&str; 11] = [
     "total", "totals", "subtotal", "totale", "totaal", "sum", "summe", "somme", "suma", "gesamt",

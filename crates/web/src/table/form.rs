@@ -9,7 +9,7 @@ use hotelling_analysis::{
     Detail, Error, FitSettings, KernelSettings, Message, Method, MissingRule, PcaSettings, Result,
     Setting, Sparsity, TableSettings,
 };
-use hotelling_io::{ReadOptions, Setting as Read};
+use hotelling_io::ReadOptions;
 
 use super::fields::field_of;
 
@@ -63,17 +63,17 @@ impl Form {
     }
 
     fn table(&self) -> Result<TableSettings> {
-        use Read::{Array, Columns, Decimal, Delimiter, Encoding, Gaps, Group, Header, Id, Ignore};
-        use Read::{Quote, Sheet, Skip, SkipLines, Supplementary, Totals, Weights};
+        use Setting::{
+            Array, Columns, Decimal, Delimiter, Encoding, Gaps, Group, Header, Id, Ignore,
+        };
+        use Setting::{Quote, Sheet, Skip, SkipLines, Supplementary, Totals, Weights};
         let mut read = ReadOptions::default();
         let layout = [Delimiter, Decimal, Header, Skip, SkipLines, Quote, Encoding, Sheet, Array];
         let roles = [Gaps, Totals, Columns, Ignore, Id, Group, Supplementary, Weights];
-        for of_reader in layout.into_iter().chain(roles) {
-            let setting =
-                hotelling_analysis::Remedy::from(hotelling_io::Remedy::from(of_reader)).setting;
+        for setting in layout.into_iter().chain(roles) {
             let Some(text) = self.text(setting) else { continue };
             let refused = |error| usage(setting, ": ").then(Error::from(error).message());
-            read.set(of_reader, text).map_err(|error| Error::Usage(refused(error)))?;
+            read.set(setting, text).map_err(|error| Error::Usage(refused(error)))?;
         }
         read.transpose = self.text(Setting::Transpose).is_some();
         let rules = [("drop", MissingRule::Drop), ("mean", MissingRule::Mean)];

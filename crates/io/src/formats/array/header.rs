@@ -1,10 +1,10 @@
 //! What stands before the values of an array, in any format.
 
 use super::element::Element;
+use crate::Setting;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::message::{printable, some_of};
-use crate::remedy::Setting;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Header {

@@ -14,7 +14,7 @@ use crate::layout::series::{are_years, is_year};
 use crate::lines::Lines;
 use crate::message::{Remarks, counted};
 use crate::options::ReadOptions;
-use crate::remedy::{Remedy, Setting};
+use crate::{Remedy, Setting};
 
 /// A row of text in a transposed file.
 pub(crate) struct LabelRow {

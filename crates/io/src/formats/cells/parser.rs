@@ -1,5 +1,6 @@
 //! Turning rows of cells into numbers and labels, and setting aside the rows that are no data.
 
+use crate::Setting;
 use crate::batch::Batch;
 use crate::cells::cursor::{Cursor, Syntax};
 use crate::cells::row::{Cell, Kind, Row};
@@ -11,7 +12,6 @@ use crate::layout::sample::could_be_mistyped;
 use crate::message::counted;
 use crate::names::{are_distinct, same_name};
 use crate::options::ReadOptions;
-use crate::remedy::Setting;
 
 /// A stretch of the file. What some of these are depends on whether data follow them.
 pub(super) enum Piece {

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::decode::{Cells, Decoder};
 use super::field::{Meaning, Pandas, name_of};
+use crate::Setting;
 use crate::batch::Batch;
 use crate::bytes::stored::Stored;
 use crate::columns::plan::{Plan, Role};
@@ -18,7 +19,6 @@ use crate::formats::array::header::within_limit;
 use crate::formats::distribute::{batch_rows, label_text};
 use crate::message::{printable, some_of, without_controls};
 use crate::names::are_distinct;
-use crate::remedy::Setting;
 use crate::survey::{Column, Content, Precision, Survey, Variety, is_running};
 
 /// The rows that show whether a column could name them, and how long its lists are.

@@ -1,10 +1,16 @@
 //! What a message can advise, in terms that any front end can offer.
 
+use std::fmt;
+
 /// Something that a user can set.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Setting {
     /// Another job or model. The value is its name, such as `moments`.
     Command,
+    /// Take the literal reading wherever a file is in doubt.
+    AsIs,
+    /// Leave out a workbook's hidden rows and columns.
+    Visible,
     /// What separates cells.
     Delimiter,
     /// The decimal mark.
@@ -121,6 +127,11 @@ impl Setting {
     pub fn to(self, value: impl ToString) -> Remedy {
         Remedy { setting: self, value: Some(value.to_string()) }
     }
+
+    /// Whether a remedy's value adds to what the setting holds, and does not take its place.
+    pub fn is_list(self) -> bool {
+        matches!(self, Self::SkipLines | Self::Gaps | Self::Ignore)
+    }
 }
 
 impl From<Setting> for Remedy {
@@ -129,32 +140,10 @@ impl From<Setting> for Remedy {
     }
 }
 
-impl From<hotelling_io::Remedy> for Remedy {
-    fn from(remedy: hotelling_io::Remedy) -> Self {
-        use hotelling_io::Setting as Read;
-        let setting = match remedy.setting {
-            Read::Delimiter => Setting::Delimiter,
-            Read::Decimal => Setting::Decimal,
-            Read::Header => Setting::Header,
-            Read::Skip => Setting::Skip,
-            Read::SkipLines => Setting::SkipLines,
-            Read::Quote => Setting::Quote,
-            Read::Encoding => Setting::Encoding,
-            Read::Sheet => Setting::Sheet,
-            Read::Array => Setting::Array,
-            Read::Gaps => Setting::Gaps,
-            Read::Totals => Setting::Totals,
-            Read::Transpose => Setting::Transpose,
-            Read::Labels => Setting::Labels,
-            Read::Columns => Setting::Columns,
-            Read::Ignore => Setting::Ignore,
-            Read::Id => Setting::Id,
-            Read::Group => Setting::Group,
-            Read::Supplementary => Setting::Supplementary,
-            Read::Weights => Setting::Weights,
-            Read::Missing => Setting::Missing,
-            Read::Method => Setting::Command,
-        };
-        Self { setting, value: remedy.value }
+/// The wording for a program that has none of its own: `Header = yes`.
+impl fmt::Display for Remedy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}", self.setting)?;
+        self.value.iter().try_for_each(|value| write!(f, " = {value}"))
     }
 }
