@@ -17,7 +17,10 @@ fn desk() -> (Desk, Matrix<f64>) {
 /// The model as the first release saved it.
 fn forget_details(desk: &Desk) {
     let mut model: serde_json::Value = serde_json::from_str(&desk.read("m.json")).unwrap();
-    model.as_object_mut().unwrap().remove("details").unwrap();
+    model.as_object_mut().unwrap().retain(|key, _| key != "details" && key != "preparation");
+    if let Some(pca) = model["model"].get_mut("pca").and_then(|pca| pca.as_object_mut()) {
+        pca.retain(|key, _| key != "effective_rows" && key != "unresolved_spectrum");
+    }
     model["version"] = 1.into();
     desk.write("m.json", model.to_string());
 }

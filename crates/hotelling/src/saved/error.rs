@@ -62,6 +62,10 @@ impl From<SavedError> for crate::Error {
     }
 }
 
+pub(super) fn malformed(error: serde_json::Error) -> SavedError {
+    SavedError::Malformed { reason: error.to_string() }
+}
+
 pub(super) fn inconsistent(Invalid { field, requirement }: Invalid) -> SavedError {
     SavedError::Inconsistent { field, requirement }
 }

@@ -17,12 +17,13 @@
 //! # Ok::<(), hotelling::Error>(())
 //! ```
 
-mod envelope;
 mod error;
+mod migration;
 mod model;
 mod moments;
-mod positional;
+mod names;
 mod preparation;
+mod versioned;
 
 pub use error::SavedError;
 pub use model::SavedModel;

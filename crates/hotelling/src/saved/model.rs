@@ -5,19 +5,17 @@ use alloc::vec::Vec;
 
 use hotelling_autoencoder::saved::AutoencoderRecord;
 use hotelling_pca::saved::{
-    FactorRecord, KernelRecord, PcaDetails, PcaRecord, Precision, ProbabilisticRecord,
-    RobustRecord, RotatedRecord, SparseRecord,
+    FactorRecord, KernelRecord, PcaRecord, Precision, ProbabilisticRecord, RobustRecord,
+    RotatedRecord, SparseRecord,
 };
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::envelope::{Format, checked_columns, checked_names, print};
 use super::error::inconsistent;
-use super::positional::{Positional, next};
+use super::names::{check_table, checked_names, strings};
 use super::preparation::{PreparationRecord, Prepared};
-use super::{AnyModel, SavedError};
+use super::versioned::{Versioned, print};
+use super::{AnyModel, SavedError, migration};
 use crate::{AsMatrix, Error, Matrix, Model, Preparation, Real};
-
-const FORMAT: Format = Format { name: "hotelling-model", newest: 3 };
 
 /// A model of any kind, with the names of its features.
 ///
@@ -25,57 +23,71 @@ const FORMAT: Format = Format { name: "hotelling-model", newest: 3 };
 #[derive(Debug, Clone, PartialEq)]
 pub struct SavedModel<T> {
     features: Vec<String>,
-    table_columns: Option<Vec<String>>,
-    table_means: Option<Vec<f64>>,
+    details: Details,
     prepared: Option<Prepared>,
     model: AnyModel<T>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
-    format: String,
+pub(super) struct File {
+    #[serde(skip_deserializing)]
+    format: &'static str,
+    #[serde(skip_deserializing)]
     version: u64,
     precision: Precision,
     features: Vec<String>,
     model: Record,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    details: Option<Details>,
-    /// Every file from version 3 has the key, and its value may be null.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    preparation: Option<Option<PreparationRecord>>,
+    details: Details,
+    #[serde(deserialize_with = "Option::deserialize")]
+    preparation: Option<PreparationRecord>,
 }
 
-/// What version 2 adds: facts about the fit that change no score.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+/// Facts about the fitted table, which change no score. A new one needs a field here, whose default
+/// earlier versions get, and its check in [`SavedModel::checked`].
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Details {
-    table_columns: Option<Vec<String>>,
-    table_means: Option<Vec<f64>>,
-    limits: Option<PcaDetails>,
+pub(super) struct Details {
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub(super) table_columns: Option<Vec<String>>,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub(super) table_means: Option<Vec<f64>>,
+    pub(super) gap_codes: Vec<String>,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub(super) units: Option<Vec<String>>,
 }
 
-impl Positional for File {
+impl File {
+    pub(super) fn new(
+        precision: Precision,
+        features: Vec<String>,
+        model: Record,
+        details: Details,
+        preparation: Option<PreparationRecord>,
+    ) -> Self {
+        let (format, version) = (Self::FORMAT, Self::VERSION);
+        Self { format, version, precision, features, model, details, preparation }
+    }
+}
+
+impl Versioned for File {
+    const FORMAT: &str = "hotelling-model";
+    const VERSION: u64 = 4;
     const KEYS: &[&str] =
         &["format", "version", "precision", "features", "model", "details", "preparation"];
 
-    fn from_values<'de, A: de::SeqAccess<'de>>(values: &mut A) -> Result<Self, A::Error> {
-        let (format, version) = (next(values)?, next(values)?);
-        Ok(Self {
-            format,
-            version,
-            precision: next(values)?,
-            features: next(values)?,
-            model: next(values)?,
-            details: if version >= 2 { next(values)? } else { None },
-            preparation: if version >= 3 { next(values)? } else { None },
-        })
+    fn read_body<'de, D: Deserializer<'de>>(version: u64, body: D) -> Result<Self, D::Error> {
+        if version == Self::VERSION {
+            Self::deserialize(body)
+        } else {
+            migration::model(version, body)
+        }
     }
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Record {
+pub(super) enum Record {
     Pca(PcaRecord),
     Ppca(ProbabilisticRecord),
     Sparse(SparseRecord),
@@ -84,20 +96,6 @@ enum Record {
     Rotated(RotatedRecord),
     Factor(FactorRecord),
     Kernel(KernelRecord),
-}
-
-impl Record {
-    /// The first version that has this kind of model.
-    fn needed_version(&self) -> u64 {
-        match self {
-            Self::Pca(_)
-            | Self::Ppca(_)
-            | Self::Sparse(_)
-            | Self::Robust(_)
-            | Self::Autoencoder(_) => 1,
-            Self::Rotated(_) | Self::Factor(_) | Self::Kernel(_) => 3,
-        }
-    }
 }
 
 impl<T: Real> SavedModel<T> {
@@ -111,7 +109,7 @@ impl<T: Real> SavedModel<T> {
     ) -> Result<Self, SavedError> {
         let model = model.into();
         let features = checked_names(features, model.mean().len())?;
-        Ok(Self { features, table_columns: None, table_means: None, prepared: None, model })
+        Ok(Self { features, details: Details::default(), prepared: None, model })
     }
 
     /// Records how rows are prepared for the model, and the names of the `columns` before that.
@@ -123,10 +121,8 @@ impl<T: Real> SavedModel<T> {
         preparation: Preparation,
         columns: impl IntoIterator<Item = impl Into<String>>,
     ) -> Result<Self, SavedError> {
-        let columns = columns.into_iter().map(Into::into).collect();
-        let prepared = Some(Prepared::new(preparation, columns, &self.features)?);
-        let (columns, means) = (self.table_columns.clone(), self.table_means.clone());
-        Self { prepared, ..self }.described(columns, means)
+        let prepared = Some(Prepared::new(preparation, strings(columns), &self.features)?);
+        Self { prepared, ..self }.checked()
     }
 
     /// Records all columns of the fitted table in their order, labels and unused ones included.
@@ -136,10 +132,11 @@ impl<T: Real> SavedModel<T> {
     /// # Errors
     /// If a feature is not among them.
     pub fn with_table_columns(
-        self,
+        mut self,
         columns: impl IntoIterator<Item = impl Into<String>>,
     ) -> Result<Self, SavedError> {
-        Ok(Self { table_columns: Some(checked_columns(columns, self.input_features())?), ..self })
+        self.details.table_columns = Some(strings(columns));
+        self.checked()
     }
 
     /// Records the mean that each feature had in the fitted table, to fill later gaps with.
@@ -149,21 +146,36 @@ impl<T: Real> SavedModel<T> {
     ///
     /// # Errors
     /// Unless there is one for each feature, and `T` holds it.
-    pub fn with_table_means(self, means: Vec<f64>) -> Result<Self, SavedError> {
-        if means.len() == self.input_features().len()
-            && means.iter().all(|&x| T::from_f64(x).is_finite())
-        {
-            return Ok(Self { table_means: Some(means), ..self });
-        }
-        let requirement = "a finite number for each feature";
-        Err(SavedError::Inconsistent { field: "table_means", requirement })
+    pub fn with_table_means(mut self, means: Vec<f64>) -> Result<Self, SavedError> {
+        self.details.table_means = Some(means);
+        self.checked()
+    }
+
+    /// Records the spellings that stood for a gap in the table, besides the usual ones.
+    #[must_use]
+    pub fn with_gap_codes(mut self, codes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.details.gap_codes = strings(codes);
+        self
+    }
+
+    /// Records the unit that each of the [`input_features`](Self::input_features) was written with,
+    /// such as `"%"` or `"kg"`, or `""` for a plain number.
+    ///
+    /// # Errors
+    /// Unless there is one for each feature.
+    pub fn with_units(
+        mut self,
+        units: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Result<Self, SavedError> {
+        self.details.units = Some(strings(units));
+        self.checked()
     }
 
     /// Names the features X1, X2 and so on, as the program does for a table without names.
     pub fn unnamed(model: impl Into<AnyModel<T>>) -> Self {
         let model = model.into();
         let features = (1..=model.mean().len()).map(|j| alloc::format!("X{j}")).collect();
-        Self { features, table_columns: None, table_means: None, prepared: None, model }
+        Self { features, details: Details::default(), prepared: None, model }
     }
 
     /// Loads and checks a model file, in O(dk²) operations.
@@ -173,7 +185,7 @@ impl<T: Real> SavedModel<T> {
     /// # Errors
     /// If the file is damaged, inconsistent, not a model, too new, or out of the range of `T`.
     pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self, SavedError> {
-        Self::restore(FORMAT.parse(json.as_ref())?)
+        Self::restore(File::parse(json.as_ref())?)
     }
 
     /// The text of the model file: one line of about 20 bytes for each number.
@@ -210,12 +222,22 @@ impl<T: Real> SavedModel<T> {
 
     /// All columns of the fitted table, if they were recorded.
     pub fn table_columns(&self) -> Option<&[String]> {
-        self.table_columns.as_deref()
+        self.details.table_columns.as_deref()
     }
 
     /// The features' means in the fitted table, if they were recorded.
     pub fn table_means(&self) -> Option<&[f64]> {
-        self.table_means.as_deref()
+        self.details.table_means.as_deref()
+    }
+
+    /// The spellings that stood for a gap in the table, besides the usual ones.
+    pub fn gap_codes(&self) -> &[String] {
+        &self.details.gap_codes
+    }
+
+    /// The unit that each feature was written with, if they were recorded.
+    pub fn units(&self) -> Option<&[String]> {
+        self.details.units.as_deref()
     }
 
     /// The model, which takes rows after their [`preparation`](Self::preparation).
@@ -229,37 +251,31 @@ impl<T: Real> SavedModel<T> {
     }
 
     fn restore(file: File) -> Result<Self, SavedError> {
-        let needed = file.model.needed_version().max(if file.details.is_some() { 2 } else { 1 });
-        let preparation = file.preparation.flatten();
-        FORMAT.check(&file.format, file.version, if preparation.is_some() { 3 } else { needed })?;
-        let details = file.details.unwrap_or_default();
         let model = match file.model {
-            Record::Pca(record) => record.restore(details.limits.as_ref()).map(AnyModel::Pca),
-            Record::Rotated(record) => {
-                record.restore(details.limits.as_ref()).map(AnyModel::Rotated)
-            }
+            Record::Pca(record) => record.restore().map(AnyModel::Pca),
+            Record::Rotated(record) => record.restore().map(AnyModel::Rotated),
             Record::Ppca(record) => record.restore().map(AnyModel::Probabilistic),
             Record::Sparse(record) => record.restore().map(AnyModel::Sparse),
-            Record::Robust(record) => record.restore(details.limits.as_ref()).map(AnyModel::Robust),
+            Record::Robust(record) => record.restore().map(AnyModel::Robust),
             Record::Autoencoder(record) => record.restore().map(AnyModel::Autoencoder),
             Record::Factor(record) => record.restore().map(AnyModel::Factor),
             Record::Kernel(record) => record.restore().map(AnyModel::Kernel),
         };
-        let mut saved = Self::new(model.map_err(inconsistent)?, file.features)?;
-        saved.prepared = preparation.map(|record| record.restore(&saved.features)).transpose()?;
-        saved.described(details.table_columns, details.table_means)
+        let saved = Self::new(model.map_err(inconsistent)?, file.features)?;
+        let prepared = file.preparation.map(|it| it.restore(&saved.features)).transpose()?;
+        Self { prepared, details: file.details, ..saved }.checked()
     }
 
-    fn described(
-        mut self,
-        columns: Option<Vec<String>>,
-        means: Option<Vec<f64>>,
-    ) -> Result<Self, SavedError> {
-        if let Some(columns) = columns {
-            self = self.with_table_columns(columns)?;
-        }
-        if let Some(means) = means {
-            self = self.with_table_means(means)?;
+    /// Checks the details against the features.
+    fn checked(self) -> Result<Self, SavedError> {
+        let features = self.input_features();
+        check_table(features, self.table_columns(), self.units())?;
+        let fits = |means: &[f64]| {
+            means.len() == features.len() && means.iter().all(|&x| T::from_f64(x).is_finite())
+        };
+        if !self.table_means().is_none_or(fits) {
+            let requirement = "a finite number for each feature";
+            return Err(SavedError::Inconsistent { field: "table_means", requirement });
         }
         Ok(self)
     }
@@ -277,27 +293,10 @@ impl<T: Real> Serialize for SavedModel<T> {
             AnyModel::Factor(model) => Record::Factor(FactorRecord::of(model)),
             AnyModel::Kernel(model) => Record::Kernel(KernelRecord::of(model)),
         };
-        let details = Details {
-            table_columns: self.table_columns.clone(),
-            table_means: self.table_means.clone(),
-            limits: match &self.model {
-                AnyModel::Robust(model) => PcaDetails::of(model.pca()),
-                other => other.pca().and_then(PcaDetails::of),
-            },
-        };
-        let version = model.needed_version().max(if details == Details::default() { 1 } else { 2 });
+        let precision = Precision::of(T::EPSILON.to_f64());
         let preparation = self.prepared.as_ref().map(PreparationRecord::of);
-        let version = if preparation.is_some() { 3 } else { version };
-        let file = File {
-            format: FORMAT.name.into(),
-            version,
-            precision: Precision::of(T::EPSILON.to_f64()),
-            features: self.features.clone(),
-            model,
-            details: (version >= 2).then_some(details),
-            preparation: (version >= 3).then_some(preparation),
-        };
-        file.serialize(serializer)
+        File::new(precision, self.features.clone(), model, self.details.clone(), preparation)
+            .serialize(serializer)
     }
 }
 

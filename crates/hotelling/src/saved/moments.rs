@@ -3,16 +3,14 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use hotelling_pca::saved::{MomentsRecord, WeightsRecord};
+use hotelling_pca::saved::MomentsRecord;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::SavedError;
-use super::envelope::{Format, checked_columns, checked_names, print};
 use super::error::inconsistent;
-use super::positional::{Positional, next};
+use super::names::{check_table, checked_names, strings};
+use super::versioned::{Versioned, print};
+use super::{SavedError, migration};
 use crate::Moments;
-
-const FORMAT: Format = Format { name: "hotelling-moments", newest: 2 };
 
 /// The moments of one part of a table, with the names of its columns.
 ///
@@ -34,41 +32,50 @@ const FORMAT: Format = Format { name: "hotelling-moments", newest: 2 };
 #[derive(Debug, Clone, PartialEq)]
 pub struct SavedMoments {
     features: Vec<String>,
-    table_columns: Option<Vec<String>>,
+    details: Details,
     moments: Moments,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
-    format: String,
+pub(super) struct File {
+    #[serde(skip_deserializing)]
+    format: &'static str,
+    #[serde(skip_deserializing)]
     version: u64,
     features: Vec<String>,
     moments: MomentsRecord,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    details: Option<Details>,
+    details: Details,
 }
 
-/// What version 2 adds.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+/// Facts about the table, for a model of these moments to carry on.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Details {
-    table_columns: Option<Vec<String>>,
-    weights: Option<WeightsRecord>,
+pub(super) struct Details {
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub(super) table_columns: Option<Vec<String>>,
+    pub(super) gap_codes: Vec<String>,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub(super) units: Option<Vec<String>>,
 }
 
-impl Positional for File {
+impl File {
+    pub(super) fn new(features: Vec<String>, moments: MomentsRecord, details: Details) -> Self {
+        Self { format: Self::FORMAT, version: Self::VERSION, features, moments, details }
+    }
+}
+
+impl Versioned for File {
+    const FORMAT: &str = "hotelling-moments";
+    const VERSION: u64 = 3;
     const KEYS: &[&str] = &["format", "version", "features", "moments", "details"];
 
-    fn from_values<'de, A: de::SeqAccess<'de>>(values: &mut A) -> Result<Self, A::Error> {
-        let (format, version) = (next(values)?, next(values)?);
-        Ok(Self {
-            format,
-            version,
-            features: next(values)?,
-            moments: next(values)?,
-            details: if version >= 2 { next(values)? } else { None },
-        })
+    fn read_body<'de, D: Deserializer<'de>>(version: u64, body: D) -> Result<Self, D::Error> {
+        if version == Self::VERSION {
+            Self::deserialize(body)
+        } else {
+            migration::moments(version, body)
+        }
     }
 }
 
@@ -82,7 +89,7 @@ impl SavedMoments {
         features: impl IntoIterator<Item = impl Into<String>>,
     ) -> Result<Self, SavedError> {
         let features = checked_names(features, moments.columns())?;
-        Ok(Self { features, table_columns: None, moments })
+        Ok(Self { features, details: Details::default(), moments })
     }
 
     /// Records all columns of the table in their order, for a model of these moments to carry on.
@@ -90,10 +97,31 @@ impl SavedMoments {
     /// # Errors
     /// If a feature is not among them.
     pub fn with_table_columns(
-        self,
+        mut self,
         columns: impl IntoIterator<Item = impl Into<String>>,
     ) -> Result<Self, SavedError> {
-        Ok(Self { table_columns: Some(checked_columns(columns, &self.features)?), ..self })
+        self.details.table_columns = Some(strings(columns));
+        self.checked()
+    }
+
+    /// Records the spellings that stood for a gap in the table, besides the usual ones.
+    #[must_use]
+    pub fn with_gap_codes(mut self, codes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.details.gap_codes = strings(codes);
+        self
+    }
+
+    /// Records the unit that each of the [`features`](Self::features) was written with,
+    /// such as `"%"` or `"kg"`, or `""` for a plain number.
+    ///
+    /// # Errors
+    /// Unless there is one for each feature.
+    pub fn with_units(
+        mut self,
+        units: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Result<Self, SavedError> {
+        self.details.units = Some(strings(units));
+        self.checked()
     }
 
     /// Loads and checks a moments file, in O(d²) operations.
@@ -101,7 +129,7 @@ impl SavedMoments {
     /// # Errors
     /// If the file is damaged, inconsistent, not one of moments, or too new.
     pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self, SavedError> {
-        Self::restore(FORMAT.parse(json.as_ref())?)
+        Self::restore(File::parse(json.as_ref())?)
     }
 
     /// The text of the moments file: one line of about 10d² bytes.
@@ -116,7 +144,17 @@ impl SavedMoments {
 
     /// All columns of the table, if they were recorded.
     pub fn table_columns(&self) -> Option<&[String]> {
-        self.table_columns.as_deref()
+        self.details.table_columns.as_deref()
+    }
+
+    /// The spellings that stood for a gap in the table, besides the usual ones.
+    pub fn gap_codes(&self) -> &[String] {
+        &self.details.gap_codes
+    }
+
+    /// The unit that each feature was written with, if they were recorded.
+    pub fn units(&self) -> Option<&[String]> {
+        self.details.units.as_deref()
     }
 
     /// The moments.
@@ -130,33 +168,20 @@ impl SavedMoments {
     }
 
     fn restore(file: File) -> Result<Self, SavedError> {
-        FORMAT.check(&file.format, file.version, if file.details.is_some() { 2 } else { 1 })?;
-        let details = file.details.unwrap_or_default();
-        let moments =
-            file.moments.restore(file.features.len(), details.weights).map_err(inconsistent)?;
-        let saved = Self::new(moments, file.features)?;
-        match details.table_columns {
-            Some(columns) => saved.with_table_columns(columns),
-            None => Ok(saved),
-        }
+        let moments = file.moments.restore(file.features.len()).map_err(inconsistent)?;
+        Self { details: file.details, ..Self::new(moments, file.features)? }.checked()
+    }
+
+    fn checked(self) -> Result<Self, SavedError> {
+        check_table(&self.features, self.table_columns(), self.units())?;
+        Ok(self)
     }
 }
 
 impl Serialize for SavedMoments {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let details = Details {
-            table_columns: self.table_columns.clone(),
-            weights: WeightsRecord::of(&self.moments),
-        };
-        let version = if details == Details::default() { 1 } else { 2 };
-        let file = File {
-            format: FORMAT.name.into(),
-            version,
-            features: self.features.clone(),
-            moments: MomentsRecord::of(&self.moments),
-            details: (version >= 2).then_some(details),
-        };
-        file.serialize(serializer)
+        let moments = MomentsRecord::of(&self.moments);
+        File::new(self.features.clone(), moments, self.details.clone()).serialize(serializer)
     }
 }
 

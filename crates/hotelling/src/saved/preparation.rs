@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::SavedError;
-use super::envelope::checked_names;
+use super::names::checked_names;
 use crate::{Preparation, RowStep};
 
 /// A preparation, with the names of the columns that it takes.

@@ -127,7 +127,6 @@ fn a_damaged_factor_or_kernel_model_is_refused_or_still_safe_to_use() {
     let factors = FactorAnalysis::options().center(false).max_iterations(3).fit(&x).unwrap();
     for model in [AnyModel::from(factors), KernelPca::options().fit(&x).unwrap().into()] {
         let whole: Value = serde_json::from_str(&SavedModel::unnamed(model).to_json()).unwrap();
-        assert_eq!(whole["version"], 3);
         for (record, lacks_key) in damaged(&whole["model"]) {
             let mut copy = whole.clone();
             copy["model"] = record;
@@ -151,7 +150,8 @@ fn a_rotated_weighted_iterative_model_keeps_its_limits_and_is_refused_or_safe_if
     let loaded = SavedModel::from_json(whole.to_string()).unwrap();
     assert_eq!(limit(loaded.model().pca().unwrap()), Some(limit(&pca).unwrap()));
 
-    for place in ["/details/limits", "/model/rotated/score_map", "/model/rotated/decoder"] {
+    for key in ["pca/effective_rows", "pca/unresolved_spectrum", "score_map", "decoder"] {
+        let place = &format!("/model/rotated/{key}");
         for (part, lacks_key) in damaged(whole.pointer(place).unwrap()) {
             let mut copy = whole.clone();
             *copy.pointer_mut(place).unwrap() = part;
@@ -221,42 +221,46 @@ fn a_newer_cut_or_other_file_says_which_it_is() {
 }
 
 #[test]
-fn a_file_has_the_lowest_version_that_holds_it() {
-    let version = |json: &str| serde_json::from_str::<Value>(json).unwrap()["version"].clone();
-    for kind in KINDS {
-        let released = SavedModel::<f64>::from_json(file(&format!("v1/{kind}")).to_string());
-        let released = released.unwrap();
-        assert_eq!((version(&released.to_json()), released.table_columns()), (json!(1), None));
+fn a_model_keeps_what_it_was_told_of_its_table_with_or_without_keys() {
+    let released = SavedModel::<f64>::from_json(file("v1/pca").to_string()).unwrap();
+    assert_eq!((released.table_columns(), released.units()), (None, None));
+    assert!(released.gap_codes().is_empty() && released.clone().with_units(["%"]).is_err());
+    let described = released.clone().with_table_columns(["id", "c", "a", "b"]).unwrap();
+    let described = described.with_table_means(vec![1.0, 2.0, 3.0]).unwrap();
+    let described = described.with_gap_codes(["-999"]).with_units(["%", "", "kg"]).unwrap();
 
-        let described = released.with_table_columns(["id", "c", "a", "b"]).unwrap();
-        let described = described.with_table_means(vec![1.0, 2.0, 3.0]).unwrap();
-        let json = described.to_json();
-        assert_eq!((version(&json), SavedModel::from_json(&json)), (json!(2), Ok(described)));
-        let backdated = SavedModel::<f64>::from_json(json.replace("sion\":2", "sion\":1"));
-        assert!(matches!(backdated, Err(SavedError::Inconsistent { field: "version", .. })));
-    }
-    let released = SavedMoments::from_json(file("v1/moments").to_string()).unwrap();
-    assert_eq!(version(&released.to_json()), 1);
-    assert!(released.clone().with_table_columns(["a", "b"]).is_err());
-    let described = released.with_table_columns(["a", "b", "c", "weight"]).unwrap();
     let json = described.to_json();
-    assert_eq!((version(&json), SavedMoments::from_json(&json)), (json!(2), Ok(described)));
+    assert!(json.starts_with(r#"{"format":"hotelling-model","version":4,"#));
+    let loaded = SavedModel::from_json(&json).unwrap();
+    assert!(loaded.gap_codes() == ["-999"] && loaded.units().unwrap() == ["%", "", "kg"]);
+    assert_eq!(loaded, described);
+    let both = [released, described];
+    assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&both).unwrap()), Ok(both));
+
+    let whole: Value = serde_json::from_str(&json).unwrap();
+    for (copy, _) in damaged(&whole).into_iter().filter(|&(_, lacks_key)| lacks_key) {
+        assert!(SavedModel::<f64>::from_json(copy.to_string()).is_err(), "{copy}");
+    }
+    for (old, new) in [("sion\":4", "sion\":3"), ("sion\":4", "sion\":0"), (",\"kg\"", "")] {
+        assert!(SavedModel::<f64>::from_json(json.replace(old, new)).is_err(), "{new}");
+    }
 }
 
 #[test]
-fn a_format_without_keys_reads_every_version() {
-    let released = SavedModel::<f64>::from_json(file("v1/pca").to_string()).unwrap();
-    let described = released.clone().with_table_columns(["id", "c", "a", "b"]).unwrap();
-    let both = [released, described];
-    let bytes = postcard::to_allocvec(&both).unwrap();
-    assert_eq!(postcard::from_bytes::<[SavedModel<f64>; 2]>(&bytes).unwrap(), both);
+fn moments_keep_what_they_were_told_of_their_table_with_or_without_keys() {
+    let released = SavedMoments::from_json(file("v1/moments").to_string()).unwrap();
+    assert!(released.gap_codes().is_empty() && released.units().is_none());
+    assert!(released.clone().with_table_columns(["a", "b"]).is_err());
+    assert!(released.clone().with_units(["%"]).is_err());
+    let described = released.with_table_columns(["a", "b", "c", "weight"]).unwrap();
+    let described = described.with_gap_codes(["-999"]).with_units(["%", "", "kg"]).unwrap();
 
-    // The values of version 1, in its order: two rows of one column, with mean 3 and variance 4.
-    let record = (1_u32, 2_u64, 2.0, vec![3.0], vec![0.0], vec![4.0], vec![vec![0.25]]);
-    let bytes = postcard::to_allocvec(&("hotelling-moments", 1_u64, vec!["a"], record)).unwrap();
-    let saved: SavedMoments = postcard::from_bytes(&bytes).unwrap();
-    assert_eq!(saved.moments().covariance(0).unwrap().as_slice(), [4.0]);
-    assert_eq!(postcard::to_allocvec(&saved).unwrap(), bytes);
+    let json = described.to_json();
+    assert!(json.starts_with(r#"{"format":"hotelling-moments","version":3,"#));
+    let loaded = SavedMoments::from_json(&json).unwrap();
+    assert!(loaded.gap_codes() == ["-999"] && loaded.units().unwrap() == ["%", "", "kg"]);
+    assert_eq!(loaded, described);
+    assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&described).unwrap()), Ok(described));
 }
 
 #[test]
@@ -299,7 +303,7 @@ fn a_model_saves_without_names_and_a_saving_error_passes_as_an_error() {
 }
 
 #[test]
-fn a_preparation_is_saved_with_its_model_in_a_version_that_older_releases_refuse() {
+fn a_preparation_is_saved_with_its_model() {
     let x = Matrix::from_rows(&[[1.0, 2.0, 7.0], [2.0, 12.0, 6.0], [1.0, 8.0, 1.0]]);
     let steps = [RowStep::Total(0.1), RowStep::Log];
     let preparation = Preparation::new(&steps, 3).unwrap().keep(&[1, 2]).unwrap();
@@ -310,10 +314,10 @@ fn a_preparation_is_saved_with_its_model_in_a_version_that_older_releases_refuse
     let saved = bare.with_preparation(preparation, ["a", "b", "c"]).unwrap();
 
     let json = saved.to_json();
-    assert!(json.contains(r#""version":3"#) && json.contains(r#"["total=0.1","log"]"#));
+    assert!(json.contains(r#"["total=0.1","log"]"#));
     assert_eq!(SavedModel::from_json(&json).unwrap().transform(&x), Ok(scores));
     assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&saved).unwrap()), Ok(saved));
-    for (old, new) in [("sion\":3", "sion\":2"), ("\"log\"", "\"exp\""), ("\"a\",\"b\"", "\"a\"")] {
+    for (old, new) in [("\"log\"", "\"exp\""), ("\"a\",\"b\"", "\"a\"")] {
         let edited = SavedModel::<f64>::from_json(json.replace(old, new));
         assert!(matches!(edited, Err(SavedError::Inconsistent { .. })), "{new}");
     }

@@ -18,8 +18,8 @@ pub use check::{
 };
 pub use factor::FactorRecord;
 pub use kernel::KernelRecord;
-pub use moments::{MomentsRecord, WeightsRecord};
-pub use plain::{PcaDetails, PcaRecord};
-pub use rotated::RotatedRecord;
+pub use moments::MomentsRecord;
+pub use plain::{PcaRecord, SolverRecord};
+pub use rotated::{MethodRecord, RotatedRecord};
 pub use shared::{ColumnsRecord, ConvergenceRecord, Precision};
 pub use variants::{ProbabilisticRecord, RobustRecord, SparseRecord};

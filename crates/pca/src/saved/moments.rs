@@ -16,38 +16,31 @@ use crate::tally::Tally;
 /// [`Moments`]. Without rows, its lists are empty.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[expect(missing_docs, reason = "docs/model-files.md describes each key")]
 pub struct MomentsRecord {
-    data_precision: Precision,
-    rows: u64,
-    weight: f64,
-    mean: Vec<f64>,
-    mean_remainder: Vec<f64>,
-    unit: Vec<f64>,
+    pub data_precision: Precision,
+    pub rows: u64,
+    pub weight: f64,
+    pub mean: Vec<f64>,
+    pub mean_remainder: Vec<f64>,
+    pub unit: Vec<f64>,
     /// The lower triangle, in those units and with the weight as divisor.
-    covariance: Vec<Vec<f64>>,
+    pub covariance: Vec<Vec<f64>>,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub effective_rows: Option<f64>,
+    pub has_forgotten: bool,
 }
 
-/// What [`Moments`] know of weights that are not all the same.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct WeightsRecord {
-    effective_rows: f64,
-    has_forgotten: bool,
+/// The effective number of rows, unless they all weigh the same.
+pub(super) fn unequal_rows(tally: Tally) -> Option<f64> {
+    (tally.effective_rows < tally.rows as f64).then_some(tally.effective_rows)
 }
 
-impl WeightsRecord {
-    /// The record, if there is anything to tell.
-    pub fn of(moments: &Moments) -> Option<Self> {
-        let tally = moments.summary.as_ref()?.location.tally;
-        let Tally { rows, weight, effective_rows, has_forgotten } = tally;
-        (tally != Tally::equal(rows, weight)).then_some(Self { effective_rows, has_forgotten })
-    }
-}
-
-pub(super) fn with_effective_rows(tally: Tally, effective_rows: f64) -> Result<Tally, Invalid> {
-    let is_sound = (1.0..=tally.rows as f64).contains(&effective_rows);
+pub(super) fn tally(rows: u64, weight: f64, effective_rows: Option<f64>) -> Result<Tally, Invalid> {
+    let effective_rows = effective_rows.unwrap_or(rows as f64);
+    let is_sound = (1.0..=rows as f64).contains(&effective_rows);
     require(is_sound, "effective_rows", "between 1 and the number of rows")?;
-    Ok(Tally { effective_rows, ..tally })
+    Ok(Tally { effective_rows, ..Tally::equal(rows, weight) })
 }
 
 impl MomentsRecord {
@@ -66,6 +59,8 @@ impl MomentsRecord {
             mean_remainder: list(|location| &location.remainder),
             unit: list(|location| &location.units),
             covariance: rows.enumerate().map(|(i, row)| row[..=i].to_vec()).collect(),
+            effective_rows: summary.and_then(|summary| unequal_rows(summary.location.tally)),
+            has_forgotten: summary.is_some_and(|summary| summary.location.tally.has_forgotten),
         }
     }
 
@@ -73,12 +68,8 @@ impl MomentsRecord {
     ///
     /// # Errors
     /// If no rows could have given the record.
-    pub fn restore(
-        &self,
-        columns: usize,
-        weights: Option<WeightsRecord>,
-    ) -> Result<Moments, Invalid> {
-        let Self { rows, weight, .. } = *self;
+    pub fn restore(&self, columns: usize) -> Result<Moments, Invalid> {
+        let Self { rows, weight, effective_rows, has_forgotten, .. } = *self;
         require(rows < u64::MAX, "rows", "a count of rows")?;
         let d = if rows == 0 { 0 } else { columns };
         let mean: Vec<f64> = vector("mean", &self.mean, d)?;
@@ -88,13 +79,11 @@ impl MomentsRecord {
         let units = vector("unit", &self.unit, d)?;
         let products = self.products(&units)?;
         let summary = if rows == 0 {
-            require(weight == 0.0 && weights.is_none(), "weight", "0 without rows")?;
+            require(weight == 0.0 && effective_rows.is_none(), "weight", "0 without rows")?;
             None
         } else {
-            let mut tally = Tally::equal(rows, positive("weight", weight)?);
-            if let Some(WeightsRecord { effective_rows, has_forgotten }) = weights {
-                tally = with_effective_rows(Tally { has_forgotten, ..tally }, effective_rows)?;
-            }
+            let tally = tally(rows, positive("weight", weight)?, effective_rows)?;
+            let tally = Tally { has_forgotten, ..tally };
             let location = Location { tally, mean, remainder, units };
             Some(Summary { location, products, count: 1.0 })
         };

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::check::{
     Invalid, TOLERANCE, agreeing, orthonormal, positive, require, rows_of, variances, widened,
 };
-use super::moments::with_effective_rows;
+use super::moments::{tally, unequal_rows};
 use super::shared::{ColumnsRecord, ConvergenceRecord, Precision};
 use crate::diagnostics::Level;
 use crate::frame::Preprocessing;
@@ -19,76 +19,41 @@ use crate::{Pca, Solver};
 /// A [`Pca`]. A key that may be null must still be there, which `Option::deserialize` sees to.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[expect(missing_docs, reason = "docs/model-files.md describes each key")]
 pub struct PcaRecord {
-    columns: ColumnsRecord,
-    components: Vec<Vec<f64>>,
+    pub columns: ColumnsRecord,
+    pub components: Vec<Vec<f64>>,
     #[serde(deserialize_with = "Option::deserialize")]
-    encoder: Option<Vec<Vec<f64>>>,
+    pub encoder: Option<Vec<Vec<f64>>>,
     #[serde(deserialize_with = "Option::deserialize")]
-    decoder: Option<Vec<Vec<f64>>>,
-    spectrum: Vec<f64>,
-    total_variance: f64,
-    rank: usize,
+    pub decoder: Option<Vec<Vec<f64>>>,
+    pub spectrum: Vec<f64>,
+    pub total_variance: f64,
+    pub rank: usize,
     #[serde(deserialize_with = "Option::deserialize")]
-    rows: Option<u64>,
+    pub rows: Option<u64>,
     #[serde(deserialize_with = "Option::deserialize")]
-    weight: Option<f64>,
-    data_precision: Precision,
-    solver: SolverRecord,
-    needs_second_pass: bool,
-    convergence: ConvergenceRecord,
+    pub weight: Option<f64>,
+    pub data_precision: Precision,
+    pub solver: SolverRecord,
+    pub needs_second_pass: bool,
+    pub convergence: ConvergenceRecord,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub effective_rows: Option<f64>,
+    /// Pairs of a variance and a count.
+    pub unresolved_spectrum: Vec<[f64; 2]>,
 }
 
+/// The [`Solver`] that ran.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum SolverRecord {
+#[expect(missing_docs, reason = "the variants are those of `Solver`")]
+pub enum SolverRecord {
     Covariance,
     Gram,
     Svd,
     Krylov,
     Randomized,
-}
-
-/// What the control limits of a [`Pca`] need beyond its record.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct PcaDetails {
-    #[serde(deserialize_with = "Option::deserialize")]
-    effective_rows: Option<f64>,
-    /// Pairs of a variance and a count.
-    unresolved_spectrum: Vec<[f64; 2]>,
-}
-
-impl PcaDetails {
-    /// The details of a model, unless its rows weighed the same and its solver found everything.
-    pub fn of<T: Real>(pca: &Pca<T>) -> Option<Self> {
-        let unequal = pca.sample.filter(|tally| tally.effective_rows < tally.rows as f64);
-        (unequal.is_some() || !pca.unresolved.is_empty()).then(|| Self {
-            effective_rows: unequal.map(|tally| tally.effective_rows),
-            unresolved_spectrum: pca.unresolved.iter().map(|l| [l.variance, l.count]).collect(),
-        })
-    }
-
-    fn add_to<T: Real>(&self, pca: &mut Pca<T>) -> Result<(), Invalid> {
-        if let Some(effective_rows) = self.effective_rows {
-            let missing = Invalid { field: "effective_rows", requirement: "null if rows is" };
-            pca.sample = Some(with_effective_rows(pca.sample.ok_or(missing)?, effective_rows)?);
-        }
-        let levels = self.unresolved_spectrum.iter();
-        pca.unresolved = levels.map(|&[variance, count]| Level { variance, count }).collect();
-        let sum: f64 = pca.unresolved.iter().map(|level| level.variance * level.count).sum();
-        let most = pca.total_variance.to_f64() * (1.0 + TOLERANCE);
-        let is_part = |level: &Level| {
-            level.variance > 0.0 && level.variance <= most && level.count >= f64::EPSILON
-        };
-        let is_sound = pca.unresolved.iter().all(is_part) && sum <= most;
-        let is_needed = pca.solver.is_partial() || pca.unresolved.is_empty();
-        require(
-            is_sound && is_needed,
-            "unresolved_spectrum",
-            "a part of the variance that an iterative solver left",
-        )
-    }
 }
 
 impl PcaRecord {
@@ -116,6 +81,8 @@ impl PcaRecord {
             },
             needs_second_pass: pca.needs_second_pass,
             convergence: ConvergenceRecord::of(pca.convergence),
+            effective_rows: pca.sample.and_then(unequal_rows),
+            unresolved_spectrum: pca.unresolved.iter().map(|l| [l.variance, l.count]).collect(),
         }
     }
 
@@ -123,7 +90,7 @@ impl PcaRecord {
     ///
     /// # Errors
     /// If no fit could have written the record.
-    pub fn restore<T: Real>(&self, details: Option<&PcaDetails>) -> Result<Pca<T>, Invalid> {
+    pub fn restore<T: Real>(&self) -> Result<Pca<T>, Invalid> {
         let columns = self.columns.restore()?;
         let components = orthonormal(&self.components, columns.count())?;
         let (sample, limit) = self.sample(columns.preprocessing, columns.count())?;
@@ -144,8 +111,8 @@ impl PcaRecord {
         require(is_falling, "spectrum", "falling, from above 0")?;
         let most = spectrum[..count].partition_point(|&value| value > T::ZERO);
         require(self.rank <= most, "rank", "at most the number of components with a variance")?;
-        let mut pca = Pca {
-            unresolved: Vec::new(),
+        Ok(Pca {
+            unresolved: self.unresolved(solver)?,
             whitened: self.whitened(&components, &spectrum)?,
             total_variance: positive("total_variance", self.total_variance)?,
             rank: self.rank,
@@ -157,9 +124,21 @@ impl PcaRecord {
             components,
             spectrum,
             solver,
+        })
+    }
+
+    fn unresolved(&self, solver: Solver) -> Result<Vec<Level>, Invalid> {
+        let level = |&[variance, count]: &[f64; 2]| Level { variance, count };
+        let levels = Vec::from_iter(self.unresolved_spectrum.iter().map(level));
+        let sum: f64 = levels.iter().map(|level| level.variance * level.count).sum();
+        let most = self.total_variance * (1.0 + TOLERANCE);
+        let is_part = |level: &Level| {
+            level.variance > 0.0 && level.variance <= most && level.count >= f64::EPSILON
         };
-        details.map_or(Ok(()), |details| details.add_to(&mut pca))?;
-        Ok(pca)
+        let is_sound = solver.is_partial() && levels.iter().all(is_part) && sum <= most;
+        let requirement = "a part of the variance that an iterative solver left";
+        require(levels.is_empty() || is_sound, "unresolved_spectrum", requirement)?;
+        Ok(levels)
     }
 
     /// The rows with their weight, and the most components that they and `d` features allow.
@@ -170,12 +149,15 @@ impl PcaRecord {
     ) -> Result<(Option<Tally>, usize), Invalid> {
         let agree = self.rows.is_some() == self.weight.is_some();
         require(agree, "weight", "null exactly if rows is")?;
-        let Some((rows, weight)) = self.rows.zip(self.weight) else { return Ok((None, d)) };
+        let Some((rows, weight)) = self.rows.zip(self.weight) else {
+            require(self.effective_rows.is_none(), "effective_rows", "null if rows is")?;
+            return Ok((None, d));
+        };
         require(weight > preprocessing.ddof as f64 && weight.is_finite(), "weight", "above ddof")?;
         let limit = preprocessing.component_limit(usize::try_from(rows).unwrap_or(usize::MAX), d);
         let limit =
             limit.map_err(|_| Invalid { field: "rows", requirement: "enough for a fit" })?;
-        Ok((Some(Tally::equal(rows, weight)), limit))
+        Ok((Some(tally(rows, weight, self.effective_rows)?), limit))
     }
 
     fn whitened<T: Real>(

@@ -7,26 +7,28 @@ use hotelling_matrix::{Matrix, Real};
 use serde::{Deserialize, Serialize};
 
 use super::check::{Invalid, TOLERANCE, agreeing, matrix, require, rows_of};
-use super::plain::{PcaDetails, PcaRecord};
+use super::plain::PcaRecord;
 use super::shared::ConvergenceRecord;
 use crate::{RotatedPca, RotationMethod};
 
 /// A [`RotatedPca`]. The encoder and the decoder are repeated for other programs' sake.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[expect(missing_docs, reason = "docs/model-files.md describes each key")]
 pub struct RotatedRecord {
-    pca: PcaRecord,
-    method: MethodRecord,
-    score_map: Vec<Vec<f64>>,
-    encoder: Vec<Vec<f64>>,
-    decoder: Vec<Vec<f64>>,
-    convergence: ConvergenceRecord,
+    pub pca: PcaRecord,
+    pub method: MethodRecord,
+    pub score_map: Vec<Vec<f64>>,
+    pub encoder: Vec<Vec<f64>>,
+    pub decoder: Vec<Vec<f64>>,
+    pub convergence: ConvergenceRecord,
 }
 
 /// A [`RotationMethod`].
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum MethodRecord {
+#[expect(missing_docs, reason = "the variants are those of `RotationMethod`")]
+pub enum MethodRecord {
     Varimax,
     Promax,
     Oblimin,
@@ -67,8 +69,8 @@ impl RotatedRecord {
     ///
     /// # Errors
     /// If no fit could have written the record.
-    pub fn restore<T: Real>(&self, details: Option<&PcaDetails>) -> Result<RotatedPca<T>, Invalid> {
-        let (pca, method) = (self.pca.restore::<T>(details)?, self.method.restore());
+    pub fn restore<T: Real>(&self) -> Result<RotatedPca<T>, Invalid> {
+        let (pca, method) = (self.pca.restore::<T>()?, self.method.restore());
         let k = pca.components.rows();
         require(pca.rank == k, "rank", "the number of components")?;
         let map: Matrix<f64> = matrix("score_map", &self.score_map, k)?;

@@ -10,7 +10,7 @@ use super::check::{
     Invalid, TOLERANCE, agreeing, matrix, orthonormal, positive, require, rows_of, variances,
     widened,
 };
-use super::plain::{PcaDetails, PcaRecord};
+use super::plain::PcaRecord;
 use super::shared::{ColumnsRecord, ConvergenceRecord};
 use crate::probabilistic::maps;
 use crate::{ProbabilisticPca, RobustPca, SparsePca};
@@ -133,12 +133,13 @@ impl SparseRecord {
 /// A [`RobustPca`].
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[expect(missing_docs, reason = "docs/model-files.md describes each key")]
 pub struct RobustRecord {
-    pca: PcaRecord,
-    rank: usize,
-    lambda: f64,
-    objective: f64,
-    convergence: ConvergenceRecord,
+    pub pca: PcaRecord,
+    pub rank: usize,
+    pub lambda: f64,
+    pub objective: f64,
+    pub convergence: ConvergenceRecord,
 }
 
 impl RobustRecord {
@@ -153,8 +154,8 @@ impl RobustRecord {
     ///
     /// # Errors
     /// If no fit could have written the record.
-    pub fn restore<T: Real>(&self, details: Option<&PcaDetails>) -> Result<RobustPca<T>, Invalid> {
-        let (pca, Self { rank, objective, .. }) = (self.pca.restore(details)?, self);
+    pub fn restore<T: Real>(&self) -> Result<RobustPca<T>, Invalid> {
+        let (pca, Self { rank, objective, .. }) = (self.pca.restore()?, self);
         require(*rank <= pca.columns.count(), "rank", "at most the number of features")?;
         require(*objective >= 0.0, "objective", "at least 0")?;
         Ok(RobustPca {
