@@ -8,7 +8,8 @@
 //!
 //! > rⱼ/(1 − hⱼ).
 //!
-//! A component of noise lowers r less than it raises h, and so the error rises again.
+//! A component of noise lowers r less than it raises h, and so the error rises again. Where the
+//! cells have no noise of their own, as along a smooth curve, it never does, and there is no answer.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -29,6 +30,10 @@ const FEWEST_ROWS: usize = 3;
 /// A feature whose leverage is this near to 1 has a component to itself, so that the others say
 /// nothing of it. Its mean is then the prediction.
 const ALONE: f64 = 1e-8;
+/// An error that is least beyond this share of the k that a table allows has not turned to rise.
+const NEAR_END: f64 = 0.9;
+/// Where only so many k are possible, the last is an ordinary answer.
+const TOO_FEW_TO_TURN: usize = 2;
 
 /// The error on held-out cells for each number of components, from [`PcaOptions::cross_validate`].
 #[derive(Debug, Clone, PartialEq)]
@@ -60,7 +65,8 @@ impl PcaOptions {
     /// ```
     ///
     /// # Errors
-    /// Those of [`fit`](Self::fit), or if there are fewer than three rows or an error overflows.
+    /// Those of [`fit`](Self::fit), or if there are fewer than three rows, an error overflows, or
+    /// the error is still falling at the most components that the table allows.
     pub fn cross_validate<T: Real>(&self, x: &impl AsMatrix<T>) -> Result<CrossValidation, Error> {
         self.cross_validate_table(Table::new(x.as_matrix()))
     }
@@ -82,7 +88,7 @@ impl PcaOptions {
         if m < FEWEST_ROWS {
             return Err(Error::TooFewRows { rows: m, needed: FEWEST_ROWS });
         }
-        let total_weight = table.frame(self.shared.preprocessing)?.tally.weight;
+        let frame = table.frame(self.shared.preprocessing)?;
         let limit = self.shared.preprocessing.component_limit(m - m.div_ceil(FOLDS), d)?;
         // Each fold is a copy of the rows.
         memory::check::<T>([m, d])?;
@@ -100,7 +106,8 @@ impl PcaOptions {
                     Err(Error::NoVariance) => continue,
                     pca => pca?,
                 };
-                let share = |i: usize| table.weights.map_or(1.0, |w| w[i].to_f64()) / total_weight;
+                let share =
+                    |i: usize| table.weights.map_or(1.0, |w| w[i].to_f64()) / frame.tally.weight;
                 add_errors(
                     &mut errors,
                     &pca,
@@ -110,6 +117,15 @@ impl PcaOptions {
             }
             let components = first_least(&errors, T::EPSILON.to_f64());
             if 2 * components <= tried || errors.len() <= tried || tried == limit {
+                // With a component for each column, no cell says anything of another.
+                let last = limit.min(frame.varying.len() - 1);
+                let is_exact = errors[components] <= ROUNDING * T::EPSILON.to_f64() * errors[0];
+                if last > TOO_FEW_TO_TURN
+                    && components as f64 >= NEAR_END * last as f64
+                    && !is_exact
+                {
+                    return Err(Error::StillFalling { components });
+                }
                 return Ok(CrossValidation { components, errors });
             }
             tried = (2 * tried).min(limit);

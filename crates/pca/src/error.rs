@@ -242,9 +242,22 @@ pub enum Error {
     UnknownRows,
     /// An iterative solver has not found the eigenvalues that it dropped.
     #[error(
-        "this needs every eigenvalue, and the solver found only the kept ones: give the rule to the fit itself"
+        "this needs every eigenvalue, and the fit found only the kept ones: give the rule to the fit itself, with `keep`"
     )]
     PartialSpectrum,
+    /// ScreeNOT's count depends on its bound on the rank, or there are under 13 eigenvalues.
+    #[error(
+        "the eigenvalues are too few or do not level off into noise, so ScreeNOT finds no number: keep a number of components or a share of the variance"
+    )]
+    NoNoiseEdge,
+    /// The error of cross-validation has not turned to rise, as along smooth curves.
+    #[error(
+        "the error of cross-validation is still falling at {components} components, near the most that the table allows: keep a number of components or a share of the variance"
+    )]
+    StillFalling {
+        /// The number with the least error.
+        components: usize,
+    },
     /// A solver would need a square matrix that no memory holds.
     #[error(
         "this fit needs a {order} x {order} matrix, and the limit is {limit}: keep a few components and let the solver be chosen"

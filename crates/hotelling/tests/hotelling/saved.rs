@@ -112,8 +112,9 @@ fn a_damaged_model_is_refused_or_still_safe_to_use() {
             assert_finite_or_refused(model.fill(&Matrix::from_rows(&[[1.0, f64::NAN, 3.0]])));
         }
         if let AnyModel::Pca(pca) = model {
-            let counts = [Keep::Minka, Keep::GavishDonoho].map(|rule| pca.suggest(rule));
-            assert!(counts.iter().flatten().all(|count| (1..=3).contains(count)));
+            let counts = [Keep::Minka, Keep::GavishDonoho].map(|rule| pca.choose(rule, 0).ok());
+            let mut choices = counts.into_iter().flatten().chain(pca.choose_automatically());
+            assert!(choices.all(|choice| choice.components <= 3));
             let limits = [pca.baseline().t2_limit(0.99), pca.baseline().q_limit(0.99)];
             assert!(limits.iter().flatten().flatten().all(|limit| limit.is_finite()), "{copy}");
             assert_finite_or_refused(pca.t2_contributions(&rows));

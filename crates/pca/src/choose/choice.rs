@@ -7,11 +7,6 @@ use hotelling_matrix::Real;
 use super::{Scree, Verdict};
 use crate::{Error, Keep, Pca};
 
-/// The share of the variance that is suggested where no rule for noise applies. It is the usual one.
-const USUAL_SHARE: f64 = 0.95;
-/// Variances that differ by less than this share are equal, as in a correlation matrix.
-const EQUAL: f64 = 1e-3;
-
 /// What a rule says of a table, from [`Pca::choose`].
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -39,9 +34,9 @@ impl<T: Real> Pca<T> {
     /// ```
     ///
     /// # Errors
-    /// If the answer depends on eigenvalues that an iterative [solver](Self::solver) did not find,
-    /// the rule needs the number of rows and the fit was to a covariance matrix, or the rule is out
-    /// of range.
+    /// If the rule is out of range or finds no number, or needs the number of rows and the fit was
+    /// to a covariance matrix. A fit that was given a number of components may have found only
+    /// their eigenvalues, and the answer may depend on the rest. A fit with `.keep(rule)` finds all.
     pub fn choose(&self, rule: Keep, seed: u64) -> Result<Choice, Error> {
         let scree = self.scree();
         let limit = if self.solver.is_partial() { scree.order } else { self.spectrum.len() };
@@ -49,55 +44,29 @@ impl<T: Real> Pca<T> {
         Ok(self.choice(rule, rule.verdict(&scree, limit, seed)?))
     }
 
-    /// How many components a fit to the same table would keep under another rule, with seed 0.
+    /// What a rule says whose assumptions the table meets, or `None` if it meets those of none.
+    ///
+    /// It asks parallel analysis, Gavish and Donoho's threshold, ScreeNOT and Minka's rule, and
+    /// checks the eigenvalues that each drops against its picture of the noise. Of those that fit,
+    /// it takes the one that finds most. Smooth curves and columns in different units mostly have
+    /// no answer, since their eigenvalues never level off.
     ///
     /// ```
     /// use hotelling_matrix::Matrix;
-    /// use hotelling_pca::{Keep, Pca};
+    /// use hotelling_pca::Pca;
     ///
-    /// let x = Matrix::from_rows(&[[1.0, 2.1], [2.0, 3.9], [3.0, 6.1], [4.0, 7.9]]);
-    /// let pca = Pca::options().fit(&x)?;
-    /// let few = pca.truncated(pca.suggest(Keep::Kaiser)?)?;
-    /// assert_eq!(few.components().rows(), 1);
+    /// // Each row is a multiple of (1, 2, 3, 4), give or take a little.
+    /// let wobble = |i: usize, j: usize| ((i * i * 7 + j * j * 13 + i * j) % 11) as f64 / 100.0;
+    /// let x = Matrix::from_fn(30, 4, |i, j| (i * (j + 1)) as f64 + wobble(i, j));
+    /// let pca = Pca::options().standardize(true).fit(&x)?;
+    /// assert_eq!(pca.choose_automatically().map(|choice| choice.components), Some(1));
     /// # Ok::<(), hotelling_pca::Error>(())
     /// ```
     ///
-    /// # Errors
-    /// Those of [`choose`](Self::choose).
-    pub fn suggest(&self, rule: Keep) -> Result<usize, Error> {
-        Ok(self.choose(rule, 0)?.components.max(1))
-    }
-
-    /// What the first of these rules says whose assumptions fit the table:
-    ///
-    /// 1. Parallel analysis, if the columns have equal variances and the rows outnumber them.
-    /// 2. Gavish and Donoho's threshold, if what it drops looks like white noise.
-    /// 3. Minka's rule, if what it drops does, and lies well under what it keeps.
-    /// 4. Parallel analysis, or Kaiser's rule if the rows are unknown, for equal variances.
-    /// 5. 95% of the variance, which assumes nothing and does not tell structure from noise.
-    ///
-    /// There is no answer if it depends on eigenvalues that an iterative solver did not find.
+    /// It needs the number of rows and the whole [`spectrum`](Self::spectrum). Every solver finds
+    /// that, unless the fit was given a number of components.
     pub fn choose_automatically(&self) -> Option<Choice> {
-        let scree = self.scree();
-        let are_equal =
-            scree.variances.iter().all(|v| (v / scree.variances[0] - 1.0).abs() < EQUAL);
-        let ask = |rule: Keep| Some(self.choice(rule, rule.verdict(&scree, scree.order, 0).ok()?));
-        let is_tall = scree.order == scree.variances.len();
-        let by_noise = || {
-            let threshold =
-                ask(Keep::GavishDonoho).filter(|c| scree.drops_white_noise(c.components));
-            let is_clear = |k| scree.drops_white_noise(k) && scree.has_gap_after(k);
-            threshold.or_else(|| ask(Keep::Minka).filter(|choice| is_clear(choice.components)))
-        };
-        // Parallel analysis takes longer than a dense solver, which a partial one was to avoid.
-        let by_average = || {
-            scree.is_complete().then(|| ask(Keep::Parallel)).flatten().or_else(|| ask(Keep::Kaiser))
-        };
-        match (are_equal, is_tall) {
-            (true, true) => by_average(),
-            (true, false) => by_noise().or_else(by_average),
-            (false, _) => by_noise().or_else(|| ask(Keep::Variance(USUAL_SHARE))),
-        }
+        self.scree().advice().map(|(rule, verdict)| self.choice(rule, verdict))
     }
 
     fn scree(&self) -> Scree {

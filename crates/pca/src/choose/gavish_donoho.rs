@@ -22,7 +22,7 @@ pub(crate) fn verdict(scree: &Scree) -> Result<Verdict, Error> {
     scree.require_all()?;
     let values = scree.positive_values();
     let short = values.len();
-    let beta = short as f64 / scree.freedom()?.max(scree.variances.len() as f64);
+    let beta = short as f64 / scree.long_side()?;
     let singular_median = 0.5 * (sqrt(values[(short - 1) / 2]) + sqrt(values[short / 2]));
     let noise = singular_median * singular_median / marchenko_pastur_median(beta);
     let threshold =

@@ -4,10 +4,12 @@
 //! picture of what the eigenvalues of noise look like, and keeps those that stand out from it.
 //! All of them use only ratios of eigenvalues, so the table's unit does not matter.
 
+mod automatic;
 mod choice;
 pub(crate) mod gavish_donoho;
 pub(crate) mod minka;
 pub(crate) mod parallel;
+pub(crate) mod screenot;
 mod whiteness;
 
 use alloc::vec;
@@ -105,6 +107,11 @@ impl Scree {
     /// The rows' degrees of freedom. Centring takes one.
     fn freedom(&self) -> Result<f64, Error> {
         Ok(self.rows()? - f64::from(u8::from(self.is_centered)))
+    }
+
+    /// The larger of the rows' degrees of freedom and the columns.
+    fn long_side(&self) -> Result<f64, Error> {
+        Ok(self.freedom()?.max(self.variances.len() as f64))
     }
 
     /// The eigenvalues with none of them zero, for the rules that measure the noise from the tail.

@@ -12,26 +12,18 @@ const STANDARD_ERRORS: f64 = 3.0;
 const ALLOWANCE: f64 = 0.1;
 /// Fewer dropped eigenvalues than this cannot show that they are level.
 const FEWEST: usize = 2;
-/// Among smoothly falling eigenvalues, one is seldom this many times the next.
-const GAP: f64 = 3.0;
 
 impl Scree {
     /// Whether the eigenvalues after the first k are as level as those of white noise.
     pub(super) fn drops_white_noise(&self, k: usize) -> bool {
-        let (values, Ok(freedom)) = (self.positive_values(), self.freedom()) else { return false };
+        let (values, Ok(long)) = (self.positive_values(), self.long_side()) else { return false };
         let Some(dropped) = values.get(k..).filter(|rest| rest.len() >= FEWEST) else {
             return false;
         };
-        let (p, samples) =
-            (dropped.len() as f64, freedom.max(self.variances.len() as f64) - k as f64);
+        let (p, samples) = (dropped.len() as f64, long - k as f64);
         let mean = dropped.iter().sum::<f64>() / p;
         let variation =
             dropped.iter().map(|v| (v / mean - 1.0) * (v / mean - 1.0)).sum::<f64>() / p;
         variation <= (p + 1.0 + 2.0 * STANDARD_ERRORS) / samples + ALLOWANCE
-    }
-
-    /// Whether eigenvalue k stands well above the next.
-    pub(super) fn has_gap_after(&self, k: usize) -> bool {
-        k > 0 && self.values.get(k).is_some_and(|next| self.values[k - 1] >= GAP * next)
     }
 }

@@ -153,7 +153,7 @@ fn iterate<T: Real>(
         };
     let found = match iteration {
         Some(Iteration::Krylov(budget)) => krylov::solve(q, goal, budget, &mut observer)?,
-        Some(Iteration::Randomized) => Some(randomized::solve(q, goal, &mut observer)?),
+        Some(Iteration::Randomized) => randomized::solve(q, goal, &mut observer)?,
         None => None,
     };
     let Some(spectrum) = found else { return Ok(None) };

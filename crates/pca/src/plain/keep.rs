@@ -6,15 +6,14 @@ use hotelling_matrix::{Matrix, Real};
 
 use super::Pca;
 use crate::Error;
-use crate::choose::{Scree, Verdict, gavish_donoho, minka, parallel};
+use crate::choose::{Scree, Verdict, gavish_donoho, minka, parallel, screenot};
 use crate::frame::Frame;
 
 /// The rule for the number of components.
 ///
 /// Every rule gives the same answer in any unit. A fit keeps one component even if none passes,
-/// which [`Pca::choose`] tells. Minka's rule, parallel analysis and Gavish and Donoho's need the
-/// number of rows, so they cannot serve a fit to a covariance matrix. They count a weight as so
-/// many repeated rows.
+/// which [`Pca::choose`] tells. All rules for noise but Kaiser's need the number of rows, so they
+/// cannot serve a fit to a covariance matrix. They count a weight as so many repeated rows.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[non_exhaustive]
 pub enum Keep {
@@ -41,6 +40,10 @@ pub enum Keep {
     GavishDonoho,
     /// Those with more variance than the average column, which is 1 after standardising.
     Kaiser,
+    /// Those above Donoho, Gavish and Romanov's threshold, for noise that is uneven or correlated.
+    ///
+    /// It keeps under half, and is an error unless 13 or more eigenvalues level off into noise.
+    ScreeNot,
 }
 
 impl Keep {
@@ -67,6 +70,7 @@ impl Keep {
             Self::Minka => minka::verdict(scree),
             Self::Parallel => parallel::verdict(scree, seed),
             Self::GavishDonoho => gavish_donoho::verdict(scree),
+            Self::ScreeNot => screenot::verdict(scree),
             Self::Kaiser => scree.above_average(),
         }
     }

@@ -21,15 +21,13 @@ const SWEEPS: usize = 8;
 /// The block, its images, and the copies that orthonormalising makes.
 const BLOCKS_HELD: usize = 5;
 
+/// `None` if a rule is to choose the number, which takes every eigenvalue.
 pub(crate) fn solve(
     q: &Implicit<'_>,
     goal: &Goal<'_>,
     observer: Observer<'_, f64>,
-) -> Result<Spectrum, Error> {
-    let count = goal.known().ok_or(Error::InvalidOption {
-        name: "the number of components",
-        requirement: "given in advance for the randomized solver",
-    })?;
+) -> Result<Option<Spectrum>, Error> {
+    let Some(count) = goal.known() else { return Ok(None) };
     // It is judged as Lanczos is.
     let (order, standard) = (q.order(), Settings::new(count, count, q.epsilon));
     let mut monitor = Monitor::new(observer, SWEEPS, standard.tolerance);
@@ -48,7 +46,7 @@ pub(crate) fn solve(
         let variance = goal.frame.model_variance(values.iter().sum());
         if monitor.step(variance, residual, Some(vectors.view())).is_break() {
             let spectrum = Spectrum::squared((values, vectors), Solver::Randomized, q.epsilon);
-            return Ok(Spectrum { convergence: monitor.convergence(), ..spectrum });
+            return Ok(Some(Spectrum { convergence: monitor.convergence(), ..spectrum }));
         }
     }
 }

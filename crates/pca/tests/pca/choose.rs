@@ -18,6 +18,10 @@ fn kept(rule: Keep, x: &Matrix<f64>) -> usize {
     Pca::options().keep(rule).fit(x).unwrap().components().rows()
 }
 
+fn passed(pca: &Pca<f64>, rule: Keep) -> Result<usize, Error> {
+    Ok(pca.choose(rule, 0)?.components)
+}
+
 proptest! {
     #![proptest_config(seeded(4))]
 
@@ -38,7 +42,7 @@ fn a_table_without_noise_gives_its_rank_in_either_precision() {
     let mut moments = Moments::new(16);
     moments.push(&x.cast::<f32>()).unwrap();
     let pca: Pca<f64> = Pca::options().fit_moments(&moments).unwrap();
-    assert_eq!(RULES.map(|rule| pca.suggest(rule).unwrap()), [4; 4]);
+    assert_eq!(RULES.map(|rule| passed(&pca, rule).unwrap()), [4; 4]);
 }
 
 #[test]
@@ -83,17 +87,20 @@ fn the_threshold_of_a_square_table_is_the_published_multiple_of_the_median() {
 fn parallel_analysis_drops_a_component_that_kaiser_keeps_by_chance() {
     // The third eigenvalue is 1.056. Unrelated columns of this shape exceed it most of the time.
     let pca = Pca::options().standardize(true).fit(&weather()).unwrap();
-    assert_eq!([Keep::Kaiser, Keep::Parallel].map(|rule| pca.suggest(rule).unwrap()), [3, 2]);
+    assert_eq!([Keep::Kaiser, Keep::Parallel].map(|rule| passed(&pca, rule).unwrap()), [3, 2]);
 }
 
 #[test]
-fn a_suggestion_is_what_a_fit_to_rows_or_moments_would_keep() {
+fn a_choice_is_what_a_fit_to_rows_or_moments_would_keep() {
     let (x, mut moments) = (case("sixty-by-twelve"), Moments::new(12));
     moments.push(&x).unwrap();
     let one = Pca::options().keep(Keep::Components(1)).fit(&x).unwrap();
     for rule in RULES.into_iter().chain([Keep::Variance(0.9), Keep::All]) {
         let streamed: Pca<f64> = Pca::options().keep(rule).fit_moments(&moments).unwrap();
-        assert_eq!([one.suggest(rule).unwrap(), streamed.components().rows()], [kept(rule, &x); 2]);
+        assert_eq!(
+            [passed(&one, rule).unwrap().max(1), streamed.components().rows()],
+            [kept(rule, &x); 2]
+        );
     }
 }
 
@@ -110,11 +117,43 @@ fn a_partial_spectrum_answers_only_what_it_decides() {
     let options = Pca::options().keep(Keep::Components(2)).solver(Solver::Randomized);
     let pca = options.standardize(true).fit(&weather()).unwrap();
     for rule in RULES.into_iter().chain([Keep::Variance(0.9)]) {
-        assert_eq!(pca.suggest(rule), Err(Error::PartialSpectrum));
+        assert_eq!(passed(&pca, rule), Err(Error::PartialSpectrum));
     }
-    assert_eq!(pca.suggest(Keep::Variance(0.6)), Ok(2));
+    assert_eq!(passed(&pca, Keep::Variance(0.6)), Ok(2));
     let options = Pca::options().components(6).solver(Solver::Randomized);
-    assert_eq!(options.fit(&planted(60, 30, 0.3, 1)).unwrap().suggest(Keep::Kaiser), Ok(4));
+    assert_eq!(passed(&options.fit(&planted(60, 30, 0.3, 1)).unwrap(), Keep::Kaiser), Ok(4));
+}
+
+#[test]
+fn a_fit_that_is_given_a_rule_answers_under_every_solver() {
+    let x = planted(60, 40, 0.3, 1);
+    for solver in [Solver::Gram, Solver::Svd, Solver::Krylov, Solver::Randomized] {
+        for rule in [Keep::Minka, Keep::GavishDonoho, Keep::ScreeNot] {
+            let pca = Pca::options().solver(solver).keep(rule).fit(&x).unwrap();
+            assert_eq!(pca.components().rows(), 4);
+            assert_eq!(pca.choose_automatically().unwrap().components, 4);
+        }
+    }
+}
+
+#[test]
+fn the_threshold_of_screenot_is_that_of_its_authors_package() {
+    // Their `adaptiveHardThresholding` with the bound 20, squared. It bisects to 10⁻⁵.
+    let noise = (0..39).map(|i| 2.0 - f64::from(i) / 25.0);
+    let spectrum = Vec::from_iter([50.0, 30.0, 20.0].into_iter().chain(noise));
+    for (rows, columns, expected) in [(43, 42, 5.6882), (169, 42, 4.8368), (43, 168, 4.8368)] {
+        let pca = Pca::options().fit(&table_with_spectrum(rows, columns, &spectrum, 1)).unwrap();
+        let choice = pca.choose(Keep::ScreeNot, 0).unwrap();
+        assert!(choice.components == 3 && (choice.thresholds[0] - expected).abs() < 1e-4);
+    }
+}
+
+#[test]
+fn screenot_has_no_answer_where_the_eigenvalues_go_on_falling_or_are_few() {
+    let smooth = Vec::from_iter((1..40).map(|j| f64::from(j).powf(-2.5)));
+    for x in [table_with_spectrum(40, 200, &smooth, 1), weather()] {
+        assert_eq!(Pca::options().keep(Keep::ScreeNot).fit(&x), Err(Error::NoNoiseEdge));
+    }
 }
 
 #[test]
@@ -151,25 +190,25 @@ fn the_components_that_pass_are_those_above_their_thresholds() {
 fn the_automatic_choice_takes_a_rule_whose_assumptions_fit() {
     let choice = |x: &Matrix<f64>, standardize| {
         let choice = Pca::options().standardize(standardize).fit(x).unwrap().choose_automatically();
-        choice.map(|choice| (choice.rule, choice.components)).unwrap()
+        choice.map(|choice| (choice.rule, choice.components))
     };
-    assert_eq!(choice(&planted(60, 40, 0.3, 1), false), (Keep::GavishDonoho, 4));
-    assert_eq!(choice(&Random::new(1).normal_matrix(30, 50), false), (Keep::GavishDonoho, 0));
-    assert_eq!(choice(&weather(), true), (Keep::Parallel, 2));
+    assert_eq!(choice(&planted(60, 40, 0.3, 1), false), Some((Keep::GavishDonoho, 4)));
+    assert_eq!(choice(&Random::new(1).normal_matrix(30, 50), false), Some((Keep::GavishDonoho, 0)));
+    assert_eq!(choice(&weather(), true), Some((Keep::Parallel, 2)));
     // Most of the seven eigenvalues are signal, so their median is no measure of the noise.
     for standardize in [false, true] {
-        assert_eq!(choice(&planted(8, 200, 0.3, 1), standardize), (Keep::Minka, 4));
+        assert_eq!(choice(&planted(8, 200, 0.3, 1), standardize), Some((Keep::Minka, 4)));
     }
-    // The eigenvalues of smooth curves never level off. Four hold 95% of this variance.
+    // The eigenvalues of smooth curves never level off.
     let smooth = Vec::from_iter((1..40).map(|j| f64::from(j).powf(-2.5)));
-    assert_eq!(choice(&table_with_spectrum(40, 200, &smooth, 1), false), (Keep::Variance(0.95), 4));
+    assert_eq!(choice(&table_with_spectrum(40, 200, &smooth, 1), false), None);
 }
 
 #[test]
 fn cross_validation_equals_a_regression_for_each_held_out_cell() {
     // numpy, with one call of lstsq for each cell and each k.
-    let expected = [8.452012528544554, 6.2849606905599185, 49.39510979180699, 11.287945603964337];
-    let (weather, columns) = (weather(), [0, 1, 2, 5, 7]);
+    let expected = [8.604354511808896, 8.02083110295183, 10.538682584631724, 110.2545302053757];
+    let (weather, columns) = (weather(), [0, 1, 5, 6, 7]);
     let x = Matrix::from_fn(7, 5, |i, j| weather[(i, columns[j])]);
     let found = Pca::options().standardize(true).cross_validate(&x).unwrap();
     hotelling_testkit::assert_close(&found.errors[..4], &expected, 1e-9);
@@ -187,4 +226,21 @@ fn cross_validation_finds_a_planted_rank() {
     let many =
         table_with_spectrum(70, 60, &[50.0; 24], 4) + Random::new(5).normal_matrix(70, 60) * 0.1;
     assert_eq!(found(&many), 24);
+}
+
+#[test]
+fn cross_validation_stops_if_its_error_never_turns() {
+    // Each cell of a smooth curve follows from its neighbours, and the better the more are used.
+    let curves = |rows: usize, columns: usize| {
+        let mut x: Matrix<f64> = Random::new(1).normal_matrix(rows, columns);
+        for row in x.iter_rows_mut() {
+            (0..3).for_each(|_| (1..columns).for_each(|j| row[j] += row[j - 1]));
+        }
+        Pca::options().cross_validate(&x).map(|found| found.components)
+    };
+    assert!(matches!(curves(14, 60), Err(Error::StillFalling { components: 10.. })));
+    // A table without noise has its answer at the last k, and so has a pair of columns.
+    let found = |x: &Matrix<f64>| Pca::options().cross_validate(x).unwrap().components;
+    assert_eq!(found(&planted(30, 5, 0.0, 3)), 4);
+    assert_eq!(found(&table_with_spectrum(30, 2, &[100.0, 1e-3], 1)), 1);
 }

@@ -1,5 +1,6 @@
 //! PCA and its variants, against the paper's statements and answers from outside our code.
 
+mod advice;
 mod choose;
 mod dependencies;
 mod diagnostics;
