@@ -191,6 +191,23 @@ impl Naming {
                 " or another ",
                 Setting::Kernel,
             ],
+            Refusal::StillFalling { components, .. } => message![
+                format!(
+                    "the error of cross-validation is still falling at {components} components, "
+                ),
+                "near the most that the table allows, so it chooses no number. That is usual for ",
+                "smooth curves; keep as much detail as you need with ",
+                Setting::Components,
+                " or ",
+                Setting::Variance,
+            ],
+            Refusal::NoNoiseEdge => message![
+                "ScreeNOT finds no number, since the eigenvalues are too few or do not level off ",
+                "into noise; keep as much detail as you need with ",
+                Setting::Components,
+                " or ",
+                Setting::Variance,
+            ],
             Refusal::FlatLowRank => message![
                 "all of the variation was taken for outliers; use ",
                 Setting::Scale,

@@ -70,7 +70,7 @@ pub fn fit_shards(shards: Shards<'_>, settings: &FitSettings, files: FitFiles) -
     };
     let (moments, naming) = merge(shards)?;
     refuse_what_needs_rows(settings, &files)?;
-    let fitted = models::pca::of_moments(own, settings, moments, naming)?;
+    let fitted = models::pca::of_moments(own, settings, &files, moments, naming)?;
     finish_without_rows(settings, files, fitted)
 }
 

@@ -7,7 +7,7 @@ use hotelling::{Adequacy, Convergence, Matrix, RotationMethod};
 use hotelling_io::printable;
 use serde_json::{Value, json};
 
-use super::Findings;
+use super::{Findings, Table};
 use crate::error::Result;
 use crate::remedy::Setting;
 use crate::words::{counted, hundredths, number, table, thousands};
@@ -16,7 +16,7 @@ use crate::words::{counted, hundredths, number, table, thousands};
 /// column, and is the usual cut-off of psych and of textbooks.
 const THRESHOLD: f64 = 0.3;
 
-/// The largest table of loadings that the summary shows.
+/// The largest table of loadings that is shown.
 const MOST_FEATURES: usize = 60;
 const MOST_COMPONENTS: usize = 10;
 
@@ -38,7 +38,8 @@ pub struct Loadings {
 impl Findings {
     /// From now on the summary, the files and the pictures show these, and not the components.
     ///
-    /// `correlations` are those of the scores with the columns, and `among_scores` their own.
+    /// `correlations` are those of the components or factors with the columns, and `among_scores`
+    /// those with each other.
     pub(crate) fn set_loadings(
         &mut self,
         loadings: Loadings,
@@ -48,6 +49,7 @@ impl Findings {
         self.set("loadings", loadings.matrix.iter_rows().collect::<Value>());
         self.set("component_correlations", among_scores.iter_rows().collect::<Value>());
         self.kept = loadings.matrix.rows();
+        self.keeps_distances = false;
         self.loadings = Some(loadings);
         self.correlations = Some(correlations);
         self.score_correlations = Some(among_scores);
@@ -56,8 +58,12 @@ impl Findings {
     /// Says how the loadings were rotated.
     pub(crate) fn set_rotation(&mut self, method: RotationMethod, convergence: Convergence) {
         let name = format!("{method:?}").to_lowercase();
-        let pattern = ", so the scores may correlate, and the loadings are the pattern";
-        let oblique = if method == RotationMethod::Varimax { "" } else { pattern };
+        let pattern = format!(
+            ", so the {} may correlate, and the loadings are the pattern",
+            self.axes_noun()
+        );
+        let oblique = if method == RotationMethod::Varimax { "" } else { &pattern };
+        self.is_rotated = true;
         self.note(format!("Rotated by {name}{oblique}."));
         if !convergence.converged {
             let steps = counted(convergence.iterations, "iteration");
@@ -78,11 +84,49 @@ impl Findings {
         Err(self.naming.error(message![fault, remedy, ", or keep fewer components"]))
     }
 
+    /// Whether the model's axes are hidden factors, which its scores only estimate.
+    pub(crate) fn has_factors(&self) -> bool {
+        !self.uniquenesses.is_empty()
+    }
+
+    /// "component" or "factor".
+    pub(crate) fn noun(&self) -> &'static str {
+        if self.has_factors() { "factor" } else { "component" }
+    }
+
+    /// "3 components" or "1 factor".
+    pub(crate) fn count_of(&self, count: usize) -> String {
+        counted(count, self.noun())
+    }
+
+    /// What an oblique rotation lets correlate.
+    fn axes_noun(&self) -> &'static str {
+        if self.has_factors() { "factors" } else { "scores" }
+    }
+
+    /// Whether any two components or factors correlate by enough to print.
+    pub(crate) fn is_oblique(&self) -> bool {
+        let Some(phi) = &self.score_correlations else { return false };
+        (0..phi.rows()).any(|i| (0..i).any(|j| phi[(i, j)].abs() >= 0.005))
+    }
+
     /// What the numbers of [`shown_loadings`](Self::shown_loadings) are, as a sentence.
-    pub(crate) fn meaning_of_loadings(&self) -> &'static str {
-        match self.loadings {
-            Some(_) => "The loadings are scaled by the deviations, as psych and SPSS print them.",
-            None => "The loadings are the entries of unit vectors, not correlations.",
+    pub(crate) fn meaning_of_loadings(&self) -> String {
+        let noun = self.noun();
+        match (self.loadings.is_some(), self.is_oblique(), self.scaled) {
+            (false, ..) => "The loadings are the entries of unit vectors, not correlations.".into(),
+            (true, false, true) => {
+                format!("A loading is the correlation of a column with a {noun}.")
+            }
+            (true, false, false) => {
+                format!(
+                    "A loading is what one deviation of a {noun} adds to a column, in its unit."
+                )
+            }
+            (true, true, _) => format!(
+                "The loadings are the pattern: what one deviation of a {noun} adds to a column while \
+                 the others stay fixed."
+            ),
         }
     }
 
@@ -124,8 +168,20 @@ impl Findings {
         (loading / self.deviations[column]).abs().max(0.0)
     }
 
-    /// The sorted loadings with the small ones blank, and the correlations of oblique scores.
-    pub(super) fn loading_tables(&self) -> Option<String> {
+    /// The sorted loadings with the small ones blank, and the correlations of oblique axes.
+    pub(crate) fn loading_tables(&self) -> Vec<Table> {
+        self.loading_table().into_iter().chain(self.correlation_table()).collect()
+    }
+
+    pub(super) fn loadings_as_text(&self) -> Option<String> {
+        let text = |Table { title, header, rows }| {
+            let header = Vec::from_iter(header.iter().map(String::as_str));
+            format!("{title}:\n{}", table(&header, 1..header.len(), rows))
+        };
+        self.loading_tables().into_iter().map(text).reduce(|all, next| format!("{all}\n\n{next}"))
+    }
+
+    fn loading_table(&self) -> Option<Table> {
         let Loadings { matrix, .. } = self.loadings.as_ref()?;
         let shown = self.kept.min(MOST_COMPONENTS);
         let is_large = |i: usize, j: usize| self.relative(matrix[(i, j)], j) >= THRESHOLD;
@@ -142,36 +198,30 @@ impl Findings {
         let order = self.sorted_features(matrix);
         let rows = order.iter().take(MOST_FEATURES).map(row).collect();
         let unit = if self.scaled { "" } else { " of their column's deviation" };
-        let grid = self.grid(rows, (!self.uniquenesses.is_empty()).then_some("uniqueness"));
-        let mut text = format!("Loadings, without those under {THRESHOLD}{unit}:\n{grid}");
+        let mut title = format!("Loadings, without those under {THRESHOLD}{unit}");
         if order.len() > MOST_FEATURES || self.kept > shown {
-            let (features, components) =
-                (counted(order.len(), "feature"), counted(self.kept, "component"));
-            text += &format!("\nThat is the start of {features} and {components}.");
+            let features = counted(order.len(), "feature");
+            title += &format!(" (the start of {features} and {})", self.count_of(self.kept));
         }
-        text.extend(
-            self.score_table().map(|scores| format!("\n\nCorrelations of the scores:\n{scores}")),
-        );
-        Some(text)
+        Some(self.grid(title, rows, self.has_factors().then_some("uniqueness")))
     }
 
     /// The lower triangle, unless it would print as zeros.
-    fn score_table(&self) -> Option<String> {
-        let (phi, names) = (self.score_correlations.as_ref()?, self.score_names());
-        let shown = self.kept.min(MOST_COMPONENTS);
+    fn correlation_table(&self) -> Option<Table> {
+        let phi = self.score_correlations.as_ref().filter(|_| self.is_oblique())?;
+        let (names, shown) = (self.score_names(), self.kept.min(MOST_COMPONENTS));
         let row = |i: usize| {
-            let cells = (0..=i).map(|j| hundredths(phi[(i, j)]));
-            [names[i].clone()].into_iter().chain(cells).collect()
+            let cell = |j| if j <= i { hundredths(phi[(i, j)]) } else { String::new() };
+            [names[i].clone()].into_iter().chain((0..shown).map(cell)).collect()
         };
-        let is_oblique = (0..shown).any(|i| (0..i).any(|j| phi[(i, j)].abs() >= 0.005));
-        is_oblique.then(|| self.grid((0..shown).map(row).collect(), None))
+        let title = format!("Correlations of the {}", self.axes_noun());
+        Some(self.grid(title, (0..shown).map(row).collect(), None))
     }
 
     /// Named rows under the components' names, and that of any `last` column.
-    fn grid(&self, rows: Vec<Vec<String>>, last: Option<&str>) -> String {
-        let names = self.score_names();
-        let names = names.iter().take(MOST_COMPONENTS).map(String::as_str);
-        let header = Vec::from_iter([""].into_iter().chain(names).chain(last));
-        table(&header, 1..header.len(), rows)
+    fn grid(&self, title: String, rows: Vec<Vec<String>>, last: Option<&str>) -> Table {
+        let names = self.score_names().into_iter().take(MOST_COMPONENTS);
+        let header = [String::new()].into_iter().chain(names).chain(last.map(String::from));
+        Table { title, header: header.collect(), rows }
     }
 }

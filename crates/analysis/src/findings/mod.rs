@@ -40,13 +40,17 @@ pub struct Findings {
     pub(crate) components: Option<Matrix<f64>>,
     /// If the model has these, they are shown in place of the components.
     pub(crate) loadings: Option<Loadings>,
+    /// Whether the loadings have been rotated, so that their variances are not the components'.
+    pub(crate) is_rotated: bool,
     /// The share of each column that the factors leave. Only factor analysis has these.
     pub(crate) uniquenesses: Vec<f64>,
     /// Whether the scores are a network's codes, and not coordinates along the components.
     pub(crate) has_codes: bool,
+    /// Whether the scores are plain coordinates along orthonormal components.
+    pub(crate) keeps_distances: bool,
     /// The correlation of each component's scores with each column, k x d.
     pub(crate) correlations: Option<Matrix<f64>>,
-    /// The correlations among the scores, k x k, if those are known not to be zero.
+    /// The correlations among the scores or the factors, k x k, if those are known not to be zero.
     pub(crate) score_correlations: Option<Matrix<f64>>,
     /// The variances of the kept components and then of any dropped ones that are known.
     pub(crate) variances: Vec<f64>,
@@ -58,7 +62,12 @@ pub struct Findings {
     pub(crate) cleaned: bool,
     /// `None` if nobody looked.
     pub(crate) dependencies: Option<Vec<Dependency>>,
+    /// `None` if no advice was sought.
     pub(crate) suggestion: Option<Suggestion>,
+    /// The variance that the chosen or the suggesting rule compares each component's with.
+    pub(crate) thresholds: Vec<f64>,
+    /// What it means, as a sentence, if the chosen rule has found no component.
+    pub(crate) none_passed: Option<&'static str>,
     /// Which label goes with which component, as sentences.
     pub(crate) relations: Vec<String>,
     pub(crate) sample: Sample,
@@ -75,14 +84,13 @@ pub struct Findings {
     pub(crate) keys: Map<String, Value>,
 }
 
-/// How many components a rule would keep.
-#[derive(Debug, Clone)]
+/// Advice on the number of components.
+#[derive(Debug, Clone, Copy)]
 pub struct Suggestion {
-    pub components: usize,
+    /// `None` if the table meets the assumptions of no rule.
+    pub components: Option<usize>,
     /// Why, as a whole sentence.
-    pub reason: String,
-    /// The variance that the rule compares each component's with, if it has one.
-    pub threshold: Vec<f64>,
+    pub reason: &'static str,
 }
 
 /// A table of text.
@@ -155,6 +163,7 @@ impl Findings {
 
     pub(crate) fn set_pca<T: Real>(&mut self, pca: &Pca<T>) {
         self.set_components(pca.components(), pca.spectrum(), pca.total_variance());
+        self.keeps_distances = !pca.is_whitened();
         self.correlations = Some(pca.correlations().cast());
         self.set_deviations(pca.feature_deviations());
     }

@@ -2,7 +2,7 @@
 
 use hotelling_io::printable;
 
-use super::Findings;
+use super::{Findings, Suggestion};
 use crate::message::{Message, lines};
 use crate::remedy::Setting;
 use crate::words::{abridged, counted, listed, number, percent, table};
@@ -31,7 +31,8 @@ impl Findings {
         if !self.shown_variances().is_empty() {
             all.push(format!("\n{}\n\n{}", self.component_table(), self.coverage()).into());
         }
-        all.extend(self.loading_tables().map(|tables| message!["\n", tables]));
+        all.extend(self.advice().map(Message::from));
+        all.extend(self.loadings_as_text().map(|tables| message!["\n", tables]));
         for extra in &self.tables {
             let header: Vec<_> = extra.header.iter().map(String::as_str).collect();
             let rows = extra.rows.iter().take(SEVERAL).cloned().collect();
@@ -46,6 +47,15 @@ impl Findings {
             all.push(message!["There are more dependencies; ", Setting::Report, " lists them."]);
         }
         lines(all)
+    }
+
+    /// The suggested number of components and its reason, if advice was sought.
+    pub(crate) fn advice(&self) -> Option<String> {
+        let Suggestion { components, reason } = self.suggestion?;
+        Some(match components {
+            Some(count) => format!("Suggested: {}. {reason}", counted(count, "component")),
+            None => format!("No number of components is suggested. {reason}"),
+        })
     }
 
     fn component_table(&self) -> String {
@@ -81,17 +91,22 @@ impl Findings {
     }
 
     fn coverage(&self) -> String {
-        let running = self.running_shares();
-        let kept = format!(
-            "{}, with {} of the variance.",
-            counted(self.kept, "component"),
-            percent(running[self.kept - 1], 4)
-        );
-        match running.iter().position(|&share| share >= MOST) {
+        if let Some(verdict) = self.none_passed {
+            return verdict.to_owned();
+        }
+        let share = percent(self.running_shares()[self.kept - 1], 4);
+        let kept = format!("Kept {}, with {share} of the variance.", self.count_of(self.kept));
+        // Rotated components carry less than the same number of unrotated ones, until the last.
+        let mut sum = 0.0;
+        let is_enough = |share: &f64| {
+            sum += share;
+            sum >= MOST
+        };
+        match self.shares_of(&self.variances).iter().position(is_enough) {
             Some(last) if last + 1 != self.kept => {
-                format!("Kept {kept} {}% takes {}.", 100.0 * MOST, counted(last + 1, "component"))
+                format!("{kept} {}% takes {}.", 100.0 * MOST, self.count_of(last + 1))
             }
-            _ => format!("Kept {kept}"),
+            _ => kept,
         }
     }
 }

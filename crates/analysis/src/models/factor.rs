@@ -38,8 +38,12 @@ pub fn fit<T: Real>(job: &mut Job<'_>, rotation: Option<RotationMethod>) -> Resu
         findings.set("rotated_variance", doubles(&model.explained_variance()));
     }
     let (matrix, variances) = (model.loadings().cast(), doubles(&model.explained_variance()));
-    let (with_columns, among_scores) = (model.correlations(), model.component_correlations());
-    findings.set_loadings(Loadings { matrix, variances }, with_columns.cast(), among_scores.cast());
+    let (with_columns, among_factors) = (model.correlations(), model.component_correlations());
+    findings.set_loadings(
+        Loadings { matrix, variances },
+        with_columns.cast(),
+        among_factors.cast(),
+    );
     Ok(Fitted::new(model, findings, remains))
 }
 
@@ -52,6 +56,8 @@ fn describe_unrotated<T: Real>(findings: &mut Findings, model: &FactorAnalysis<T
     }
     findings.set_components(&directions, &model.explained_variance(), T::from_f64(d as f64));
     findings.note("Loadings and variances are those of columns of variance one, in any units.");
+    findings
+        .note("The scores estimate the factors, so they vary less, and their correlations differ.");
     findings.set_convergence(model.convergence(), more_iterations!());
     findings.set("log_likelihood", model.log_likelihood());
     if let Some(likelihood) = model.log_likelihood() {

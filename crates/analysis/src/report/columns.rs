@@ -100,10 +100,20 @@ pub fn correlation_circle(findings: &Findings) -> Option<Plot> {
         .mark(dots.color(Color::BLUE).size(2.0).opacity(0.5))
         .marks(arrows(findings, &tips))
         .draw();
-    let caption = "A column whose arrow nears the circle is well described by these two \
-        components. Two such columns rise together if their arrows agree, and are unrelated if \
-        they stand at a right angle.";
-    Some(Plot { name: "correlations", caption: caption.to_owned(), picture })
+    let noun = findings.noun();
+    let caption = if findings.is_oblique() {
+        format!(
+            "Each arrow shows a column's correlations with two {noun}s. Those correlate with each \
+             other, so the arrows differ from the loadings, and may pass the circle."
+        )
+    } else {
+        format!(
+            "A column whose arrow nears the circle is well described by these two {noun}s. Two such \
+             columns rise together if their arrows agree, and are unrelated if they stand at a \
+             right angle."
+        )
+    };
+    Some(Plot { name: "correlations", caption, picture })
 }
 
 pub fn heat_map(findings: &Findings) -> Option<Plot> {
@@ -121,7 +131,7 @@ pub fn heat_map(findings: &Findings) -> Option<Plot> {
 
     let mut note = String::new();
     if components.len() < loadings.rows() {
-        note += &format!("{} of {}. ", components.len(), counted(loadings.rows(), "component"));
+        note += &format!("{} of {}. ", components.len(), findings.count_of(loadings.rows()));
     }
     if features.len() < loadings.columns() {
         let all = counted(loadings.columns(), "column");
@@ -139,9 +149,12 @@ pub fn heat_map(findings: &Findings) -> Option<Plot> {
         )
         .size(WIDTH, (HEIGHT / features.len() as f64).clamp(17.0, 60.0).round())
         .draw();
-    let caption = "The weight of each column in each component: blue is positive, orange is negative \
-        and a dot is exactly zero. Turning all the signs of a component changes nothing.";
-    let caption = format!("{caption} {}", findings.meaning_of_loadings());
+    let caption = format!(
+        "{} Blue is positive, orange is negative and a dot is exactly zero. Turning all the signs of \
+         a {} changes nothing.",
+        findings.meaning_of_loadings(),
+        findings.noun()
+    );
     Some(Plot { name: "loadings", caption, picture })
 }
 

@@ -29,7 +29,7 @@ pub fn plot(findings: &Findings) -> Option<Plot> {
         let line = Mark::line(points.step_by(stride)).size(1.75).color(Color::series(index));
         line.named(findings.axis_label(component))
     });
-    let picture = Chart::new(axis, Axis::linear("weight in the component"))
+    let picture = Chart::new(axis, Axis::linear("loading"))
         .title("Loadings along the features")
         .size(WIDE, WIDE_HEIGHT)
         .mark(Mark::horizontal(0.0).color(Color::GREY))
@@ -37,7 +37,8 @@ pub fn plot(findings: &Findings) -> Option<Plot> {
         .draw();
     let caption = "The features have an order, so each component is a curve: the shape that a row \
         has more or less of, according to its score.";
-    Some(Plot { name: "curves", caption: caption.to_owned(), picture })
+    let caption = format!("{caption} {}", findings.meaning_of_loadings());
+    Some(Plot { name: "curves", caption, picture })
 }
 
 /// The axis of the features and their places on it, if they have an order.

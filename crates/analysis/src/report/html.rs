@@ -63,18 +63,27 @@ impl Page {
         self.0 += "</div>\n";
     }
 
+    /// The first rows of a table.
     pub fn table(&mut self, table: &Table) {
+        self.rows_of(table, MOST_ENTRIES, "scrolls");
+        self.0 += &remainder(table.rows.len());
+    }
+
+    /// All of a table of numbers, which its maker has kept short.
+    pub fn grid(&mut self, table: &Table) {
+        self.rows_of(table, table.rows.len(), "scrolls numbers");
+    }
+
+    fn rows_of(&mut self, table: &Table, count: usize, class: &'static str) {
         let row = |tag: &str, cells: &[String]| {
             format!("<tr>{}</tr>\n", String::from_iter(cells.iter().map(|cell| element(tag, cell))))
         };
-        let body =
-            String::from_iter(table.rows.iter().take(MOST_ENTRIES).map(|cells| row("td", cells)));
+        let body = String::from_iter(table.rows.iter().take(count).map(|cells| row("td", cells)));
         self.heading(&table.title);
         self.0 += &format!(
-            "<div class=\"scrolls\"><table>\n{}{body}</table></div>\n",
+            "<div class=\"{class}\"><table>\n{}{body}</table></div>\n",
             row("th", &table.header)
         );
-        self.0 += &remainder(table.rows.len());
     }
 
     pub fn finish(self) -> String {

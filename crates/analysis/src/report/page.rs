@@ -17,8 +17,10 @@ pub fn write(findings: &Findings, plots: &[Plot], wording: Wording<'_>) -> Strin
     page.list("notes", &[summary::columns(findings), worded(&findings.notes)].concat());
     page.figures(plots);
 
-    let own_tables = [summary::components(findings), diagnostics::table(findings, &shown)];
-    own_tables.iter().flatten().chain(&findings.tables).for_each(|table| page.table(table));
+    summary::components(findings).iter().for_each(|table| page.table(table));
+    findings.loading_tables().iter().for_each(|table| page.grid(table));
+    let outlying = diagnostics::table(findings, &shown);
+    outlying.iter().chain(&findings.tables).for_each(|table| page.table(table));
     if let Some(dependencies) = findings.formulas() {
         page.heading("Near-exact dependencies");
         page.paragraph(match dependencies.len() {

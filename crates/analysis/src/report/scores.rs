@@ -78,9 +78,9 @@ pub fn biplot(findings: &Findings, shown: &Shown<'_>) -> Option<Plot> {
     let picture = chart(findings).title("Biplot").note(note).marks(marks).draw();
     let caption = "Each arrow is a column. A row that lies far along an arrow tends to be high in \
         that column.";
-    let geometry = match findings.loadings {
-        Some(_) => "Each score has been divided by its deviation.",
-        None => "Both axes have the same scale, so distances and angles are true.",
+    let geometry = match findings.keeps_distances {
+        true => "Both axes have the same scale, so distances and angles are true.",
+        false => "Distances between these scores are not those between the rows.",
     };
     let caption = format!("{caption} {geometry} {}", findings.meaning_of_loadings());
     Some(Plot { name: "biplot", caption, picture })

@@ -4,7 +4,6 @@ use hotelling_plot::{Axis, Chart, Color, Mark, Picture};
 
 use super::layout::{Plot, STACK_MARGIN, WIDTH};
 use crate::findings::Findings;
-use crate::words::counted;
 
 /// The bars shown, unless the suggestion lies further out.
 const USUAL_BARS: usize = 30;
@@ -12,10 +11,13 @@ const USUAL_BARS: usize = 30;
 const MOST_BARS: usize = 200;
 
 pub fn plot(findings: &Findings) -> Option<Plot> {
-    let suggested = findings.suggestion.as_ref().map(|suggestion| suggestion.components);
-    let wanted = suggested.unwrap_or(0).saturating_add(5).clamp(USUAL_BARS, MOST_BARS);
-    // Rules for k judge the eigenvalues, which a rotation would blur.
-    let all = findings.shares_of(if findings.has_codes { &[] } else { &findings.variances });
+    let suggested = findings.suggestion.and_then(|suggestion| suggestion.components);
+    // A rule that was asked for has a threshold, and its count is that of the kept components.
+    let cut = suggested.unwrap_or(if findings.thresholds.is_empty() { 0 } else { findings.kept });
+    let wanted = cut.saturating_add(5).clamp(USUAL_BARS, MOST_BARS);
+    // A rotation shares out the kept variance anew, and leaves the dropped components as they are.
+    let (unrotated, mut all) = (findings.shares_of(&findings.variances), findings.drawn_shares());
+    all.extend(unrotated.iter().skip(all.len()).filter(|_| !findings.has_codes));
     let shares = &all[..wanted.min(all.len())];
     if shares.is_empty() {
         return None;
@@ -23,18 +25,23 @@ pub fn plot(findings: &Findings) -> Option<Plot> {
     let in_percent = |(index, share): (usize, f64)| (index as f64 + 1.0, 100.0 * share);
 
     let (kept, dropped) = (Color::BLUE, Color::GREY.tint(0.7));
-    let mut marks = vec![Mark::area([]).color(kept).named("kept")];
-    if findings.kept < shares.len() {
-        marks.push(Mark::area([]).color(dropped).named("dropped"));
-    }
+    let passed = if findings.none_passed.is_some() { 0 } else { findings.kept };
+    let mut marks = Vec::new();
+    marks.extend((passed > 0).then(|| Mark::area([]).color(kept).named("kept")));
+    marks.extend((passed < shares.len()).then(|| Mark::area([]).color(dropped).named("dropped")));
     for (index, &share) in shares.iter().enumerate() {
         let (x, height) = in_percent((index, share));
-        let color = if index < findings.kept { kept } else { dropped };
+        let color = if index < passed { kept } else { dropped };
         marks.push(Mark::rectangle((x - 0.4, 0.0), (x + 0.4, height)).color(color));
     }
-    let threshold = findings.suggestion.iter().flat_map(|suggestion| &suggestion.threshold);
-    let threshold = threshold.take(shares.len()).map(|variance| variance / findings.total_variance);
-    let threshold = Vec::from_iter(threshold.enumerate().map(in_percent));
+    let points = |shares: &[f64], count: usize| {
+        Vec::from_iter(shares.iter().copied().take(count).enumerate().map(in_percent))
+    };
+    if findings.is_rotated {
+        let before = points(&unrotated, findings.kept.min(shares.len()));
+        marks.push(Mark::dots(before).size(3.0).color(Color::ORANGE).named("before rotation"));
+    }
+    let threshold = points(&findings.shares_of(&findings.thresholds), shares.len());
     if threshold.len() > 1 {
         marks.push(Mark::line(threshold).size(1.5).named("the rule's threshold"));
     }
@@ -45,25 +52,30 @@ pub fn plot(findings: &Findings) -> Option<Plot> {
 
     let mut note = String::new();
     if shares.len() < all.len() {
-        note = format!("The first {} of {}.", shares.len(), counted(all.len(), "component"));
+        note = format!("The first {} of {}.", shares.len(), findings.count_of(all.len()));
     }
     let panel = |across: &str, up: &str, height: f64| {
         let x = Axis::whole(across).range(0.3, shares.len() as f64 + 0.7);
         Chart::new(x, Axis::linear(up).including(0.0)).size(WIDTH, height).left_margin(STACK_MARGIN)
     };
-    let bars = panel("", "share of the variance (%)", 220.0).title("Variance by component");
+    let noun = findings.noun();
+    let bars = panel("", "share of the variance (%)", 220.0).title(format!("Variance by {noun}"));
     // The running total has an axis of its own, on which it cannot flatten the bars.
     let running = (1..=shares.len()).map(|count| shares[..count].iter().sum::<f64>());
     let running = Vec::from_iter(running.enumerate().map(in_percent));
     let hints = running.iter().map(|(k, total)| format!("first {k}: {total:.1}%"));
-    let total = panel("component", "together (%)", 95.0)
+    let total = panel(noun, "together (%)", 95.0)
         .mark(Mark::line(running.clone()).size(1.5))
         .mark(Mark::dots(running.clone()).size(2.5).hints(hints));
     let picture = Picture::grid(1, [bars.note(note).marks(marks).draw(), total.draw()]);
 
-    let mut caption = "Each bar is the share of the whole variance that one component carries, \
-        and the curve below adds them up."
-        .to_owned();
-    caption.extend(super::summary::suggestion(findings).map(|sentence| format!(" {sentence}")));
+    let mut caption = format!(
+        "Each bar is the share of the whole variance that one {noun} carries, and the curve below \
+         adds them up."
+    );
+    if findings.is_rotated && !findings.thresholds.is_empty() {
+        caption += " The rule judges the shares before rotation.";
+    }
+    caption.extend(findings.advice().map(|sentence| format!(" {sentence}")));
     Some(Plot { name: "scree", caption, picture })
 }

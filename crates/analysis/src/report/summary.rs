@@ -30,7 +30,7 @@ pub fn sentences(findings: &Findings, shown: &Shown<'_>) -> Vec<String> {
     let found = [
         Some(variance(findings)),
         first_component(findings),
-        suggestion(findings),
+        findings.advice(),
         outliers(findings),
         sample,
     ];
@@ -38,9 +38,12 @@ pub fn sentences(findings: &Findings, shown: &Shown<'_>) -> Vec<String> {
 }
 
 fn variance(findings: &Findings) -> String {
+    if let Some(verdict) = findings.none_passed {
+        return verdict.to_owned();
+    }
     let shares = findings.drawn_shares();
     let share_of = |count| shares.get(..count).map(|first| percent(first.iter().sum(), 1));
-    let kept = counted(findings.kept, "component");
+    let kept = findings.count_of(findings.kept);
     match (share_of(findings.kept), share_of(2)) {
         (Some(all), Some(two)) if findings.kept > 2 => {
             format!(
@@ -71,12 +74,6 @@ fn first_component(findings: &Findings) -> Option<String> {
     let first = findings.component_name(0);
     (!trends.is_empty())
         .then(|| format!("Going by its largest loadings, {first} {}.", trends.join(", and ")))
-}
-
-pub fn suggestion(findings: &Findings) -> Option<String> {
-    let suggestion = findings.suggestion.as_ref()?;
-    let count = counted(suggestion.components, "component");
-    Some(format!("Suggested: {count}. {}", suggestion.reason))
 }
 
 fn outliers(findings: &Findings) -> Option<String> {
@@ -116,5 +113,6 @@ pub fn components(findings: &Findings) -> Option<Table> {
         "Largest weights in its unit vector"
     };
     let header = ["", "Share", "Running total", largest].map(str::to_owned).into();
-    (!rows.is_empty()).then(|| Table { title: "Components".to_owned(), header, rows })
+    let title = if findings.has_factors() { "Factors" } else { "Components" }.to_owned();
+    (!rows.is_empty()).then_some(Table { title, header, rows })
 }

@@ -47,11 +47,8 @@ fn full(rows: usize, columns: usize, kept: usize) -> Findings {
         kept,
         variances: (1..=columns).map(|j| 0.5_f64.powi(j as i32)).collect(),
         total_variance: 1.0,
-        suggestion: Some(Suggestion {
-            components: 1,
-            reason: "One stands out.".into(),
-            threshold: vec![0.3; columns],
-        }),
+        suggestion: Some(Suggestion { components: Some(1), reason: "One stands out." }),
+        thresholds: vec![0.3; columns],
         components: Some(matrix.clone()),
         correlations: Some(matrix),
         sample: Sample {
@@ -186,7 +183,6 @@ fn markup_stays_text_wherever_it_is_given() {
         naming: Naming { file: markup(), features: vec![markup(); 3].into(), ..Naming::default() },
         notes: vec![markup().into()],
         warnings: vec![markup().into()],
-        suggestion: Some(Suggestion { components: 1, reason: markup(), threshold: Vec::new() }),
         tables: vec![Table { title: markup(), header: vec![markup()], rows: vec![vec![markup()]] }],
         ..full(10, 3, 2)
     };

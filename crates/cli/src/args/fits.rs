@@ -79,6 +79,7 @@ pub enum Choice {
     Minka,
     Parallel,
     GavishDonoho,
+    Screenot,
     Kaiser,
     #[value(alias = "cross-validation")]
     Cv,
@@ -125,6 +126,7 @@ impl FitCommand for PcaArgs {
             Choice::Minka => Keep::Minka,
             Choice::Parallel => Keep::Parallel,
             Choice::GavishDonoho => Keep::GavishDonoho,
+            Choice::Screenot => Keep::ScreeNot,
             Choice::Kaiser => Keep::Kaiser,
             Choice::Cv => Keep::All,
         });

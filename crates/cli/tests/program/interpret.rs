@@ -62,7 +62,37 @@ fn a_rotated_model_gives_its_scores_again_and_leaves_the_diagnostics_as_they_wer
     assert_says(&desk.run(&format!("{line} --rotate promax {outputs}")).0, &["Bartlett's test"]);
     assert_eq!(desk.run("transform m.json data/weather-greensboro.csv").0, desk.read("z.csv"));
     assert_eq!(desk.read("d.csv"), desk.read("plain.csv"));
-    assert_says(&desk.read("r.html"), &["psych"]);
+    assert_says(&desk.read("r.html"), &["are the pattern", "Correlations of the scores"]);
+}
+
+#[test]
+fn after_a_rotation_the_scree_plot_and_the_table_have_the_same_shares() {
+    let desk = Desk::new();
+    for fit in ["pca", "factor"] {
+        let line = "data/weather-greensboro.csv --scale -k 3 --rotate varimax --report r.html";
+        let share =
+            desk.json(&format!("{fit} {line}"))["rotated_variance"][0].as_f64().unwrap() / 8.0;
+        let [curve, cell] = ["first 1: ", "<td>"].map(|at| format!("{at}{:.1}%", 100.0 * share));
+        assert_says(&desk.read("r.html"), &[&curve, &cell, "before rotation"]);
+    }
+}
+
+#[test]
+fn the_page_of_factors_has_their_correlations_and_every_uniqueness() {
+    let (desk, mut random) = (Desk::new(), hotelling_matrix::Random::new(1));
+    let [factors, noise] = [3, 24].map(|columns| random.normal_matrix::<f64>(200, columns));
+    let cell = |i, j| factors[(i, j % 2)] + factors[(i, 2)] + noise[(i, j)];
+    desk.save("x.npy", &hotelling::Matrix::from_fn(200, 24, cell));
+    let line = "factor x.npy -k 2 --rotate promax --report r.html";
+    let (found, summary, page) = (desk.json(line), desk.run(line).0, desk.read("r.html"));
+    for text in [&summary, &page] {
+        assert!(text.contains("Correlations of the factors") && !text.contains("of the scores"));
+    }
+    let uniquenesses = found["uniquenesses"].as_array().unwrap();
+    for value in uniquenesses.iter().chain([&found["component_correlations"][1][0]]) {
+        assert_says(&page, &[&format!("<td>{:.2}</td>", value.as_f64().unwrap())]);
+    }
+    assert!((1..=24).all(|j| page.contains(&format!("<td>X{j}</td>"))));
 }
 
 /// `a` is PC1 and `b` is PC2. `dose` rises with `a`, and `arm` is the sign of `b`.

@@ -80,14 +80,49 @@ fn a_rule_that_finds_nothing_says_so_and_never_that_a_component_passed() {
     desk.save("x.npy", &table_with_spectrum(100, 10, &[1.0; 10], 2));
     for rule in ["minka", "parallel", "gavish-donoho", "kaiser", "cv"] {
         let (summary, warnings) = desk.run(&format!("pca x.npy --choose {rule}"));
-        assert_says(&warnings, &["No component", "One is kept"]);
-        assert!(!summary.contains("keeps the"), "{summary}");
+        assert_says(&warnings, &["No component", "may be noise"]);
+        assert_says(&summary, &["No component"]);
+        assert!(!summary.contains("keeps the") && !summary.contains("Kept"), "{summary}");
+        for output in ["--model m.json", "--scores z.csv"] {
+            let line = format!("pca x.npy --choose {rule} {output}");
+            desk.assert_refuses(&line, 1, &["no model to write", "-k 1"]);
+        }
     }
     assert_eq!(desk.json("pca x.npy --choose cv")["components_passed"], 0);
     desk.run("pca x.npy --report r.html");
     assert_says(&desk.read("r.html"), &["Suggested: 0 components. No component passes"]);
     desk.run("moments x.npy -o m.json");
     desk.assert_refuses("pca m.json --choose cv", 2, &["needs the table", "--choose parallel"]);
+    desk.assert_refuses("pca m.json --choose minka --model n.json", 1, &["no model to write"]);
+}
+
+#[test]
+fn the_advice_is_the_same_under_every_solver() {
+    let desk = Desk::new();
+    let spectrum: Vec<_> = [50.0, 30.0, 20.0].into_iter().chain([1.0; 27]).collect();
+    desk.save("x.npy", &table_with_spectrum(60, 30, &spectrum, 2));
+    assert_says(&desk.run("pca x.npy").0, &["Suggested: 3 components."]);
+    for solver in ["covariance", "randomized"] {
+        let found = desk.json(&format!("pca x.npy -k 2 --solver {solver} --report r.html"));
+        assert!(found["solver"] == solver && found["components_suggested"] == 3, "{found}");
+        let found = desk.json(&format!("pca x.npy --choose screenot --solver {solver}"));
+        assert_eq!(found["components_passed"], 3);
+    }
+}
+
+#[test]
+fn eigenvalues_that_never_level_off_get_no_number() {
+    let desk = Desk::new();
+    let spectrum = Vec::from_iter((1..20).map(|j| f64::from(j).powi(-5)));
+    desk.save("x.npy", &table_with_spectrum(20, 60, &spectrum, 1));
+    let summary = desk.run("pca x.npy --report r.html").0;
+    for text in [summary, desk.read("r.html")] {
+        assert_says(&text, &["No number of components is suggested."]);
+        assert!(!text.to_lowercase().contains("suggested:"), "{text}");
+    }
+    assert!(desk.json("pca x.npy").get("components_suggested").unwrap().is_null());
+    desk.assert_refuses("pca x.npy --choose screenot", 1, &["do not level off", "--variance"]);
+    desk.assert_refuses("pca x.npy --choose cv", 1, &["still falling", "--variance"]);
 }
 
 #[test]

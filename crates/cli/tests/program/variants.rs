@@ -113,7 +113,7 @@ fn factor_and_kernel_models_are_saved_applied_and_reported() {
         desk.run(&format!("{fit} {table} --model m.json --scores y.npy --report r.html"));
         desk.run(&format!("transform m.json {table} -o again.npy"));
         assert_near(desk.load("again.npy").as_slice(), desk.load("y.npy").as_slice(), 1e-9);
-        assert_says(&desk.read("r.html"), &["Variance by component", "Outlying rows"]);
+        assert_says(&desk.read("r.html"), &["Variance by", "Outlying rows"]);
     }
     desk.assert_refuses(&format!("reconstruct m.json {table}"), 1, &["no inverse"]);
 }

@@ -91,6 +91,7 @@ const RULES: Kind = choice(&[
     ("cv", "cross-validation"),
     ("minka", "Minka's"),
     ("gavish-donoho", "Gavish and Donoho's"),
+    ("screenot", "ScreeNOT"),
     ("kaiser", "Kaiser's"),
 ]);
 const ROTATIONS: Kind =

@@ -101,6 +101,7 @@ impl Form {
             ("cv", Keep::default()),
             ("minka", Keep::Minka),
             ("gavish-donoho", Keep::GavishDonoho),
+            ("screenot", Keep::ScreeNot),
             ("kaiser", Keep::Kaiser),
         ];
         let solvers = [

@@ -1,13 +1,18 @@
 //! The rules for the number of components, and what they found in words.
 
-use hotelling::{Choice, CrossValidation, Keep, Pca, PcaOptions, Real};
+use hotelling::{CrossValidation, Keep, Pca, PcaOptions, Real, Solver};
 use hotelling_io::Batch;
 
 use crate::error::{Error, Result};
+use crate::files::FitFiles;
 use crate::findings::{Findings, Suggestion};
+use crate::fit::Remains;
+use crate::message::Message;
 use crate::remedy::Setting;
 use crate::settings::{Detail, FitSettings, PcaSettings};
-use crate::words::level;
+
+/// Up to so many eigenvalues, a report is worth a second fit that finds them all.
+const MOST_EIGENVALUES: usize = 4096;
 
 /// How a rule is told of.
 struct Wording {
@@ -36,6 +41,10 @@ fn wording(rule: Keep) -> Option<Wording> {
         Keep::GavishDonoho => Wording {
             reason: "Gavish and Donoho's threshold keeps the components that stand above the noise.",
             none: "No component passes Gavish and Donoho's threshold: none stands above the noise.",
+        },
+        Keep::ScreeNot => Wording {
+            reason: "ScreeNOT keeps the components that stand above the noise, which may be uneven or correlated.",
+            none: "No component passes ScreeNOT: none stands above the noise, which may be uneven or correlated.",
         },
         Keep::Kaiser => Wording {
             reason: "Kaiser's rule keeps the components with more variance than the average column.",
@@ -81,32 +90,55 @@ pub fn describe_validation(findings: &mut Findings, validation: CrossValidation)
     let CrossValidation { components, errors, .. } = validation;
     findings.set("cross_validation_errors", errors);
     tell(findings, &CROSS_VALIDATION, components);
-    findings.suggestion = Some(suggestion(&CROSS_VALIDATION, components, Vec::new()));
 }
 
-/// Says what the chosen rule found. A report without one gets the rule that suits the table.
+/// Says what the chosen rule found, or else gives advice.
+///
+/// Whoever has named a number gets advice only in a report, since it may take a second fit.
 pub fn describe<T: Real>(
     findings: &mut Findings,
     own: &PcaSettings,
     settings: &FitSettings,
     pca: &Pca<T>,
+    remains: &Remains<T>,
 ) {
     let (rule, is_drawn) = (keep(own, settings), settings.detail == Detail::Report);
-    let Some(words) = wording(rule) else {
-        if is_drawn && !cross_validates(own, settings) {
-            findings.suggestion = pca.choose_automatically().map(of_choice);
-        }
-        return;
-    };
-    // Only a model of one component can have kept more than passed.
-    let choice =
-        (is_drawn || findings.kept == 1).then(|| pca.choose(rule, settings.seed).ok()).flatten();
-    let passed = match &choice {
-        Some(choice) if choice.components == 0 => 0,
-        _ => findings.kept,
-    };
-    tell(findings, &words, passed);
-    findings.suggestion = choice.map(|choice| suggestion(&words, passed, choice.thresholds));
+    if let Some(words) = wording(rule) {
+        // Only a model of one component can have kept more than passed.
+        let choice = (is_drawn || findings.kept == 1).then(|| pca.choose(rule, settings.seed));
+        let choice = choice.and_then(|choice| choice.ok());
+        let is_noise = choice.as_ref().is_some_and(|choice| choice.components == 0);
+        tell(findings, &words, if is_noise { 0 } else { findings.kept });
+        findings.thresholds = choice.map(|choice| choice.thresholds).unwrap_or_default();
+    } else if !cross_validates(own, settings) && (is_drawn || !matches!(rule, Keep::Components(_)))
+    {
+        let suggestion = if !super::is_iterative(pca) {
+            suggest(findings, pca)
+        } else if let Some(whole) = refit(super::options(own, settings), remains) {
+            suggest(findings, &whole)
+        } else {
+            let reason = "That takes every eigenvalue of a large table, and this fit found only \
+                the kept ones.";
+            Suggestion { components: None, reason }
+        };
+        findings.set("components_suggested", suggestion.components);
+        findings.suggestion = Some(suggestion);
+    }
+}
+
+/// Refuses to write a model, or anything made of it, in which the chosen rule finds only noise.
+pub fn refuse_noise(findings: &Findings, files: &FitFiles) -> Result<()> {
+    let FitFiles { model, scores, loadings, variables, diagnostics, .. } = files;
+    let writes = [model, scores, loadings, variables, diagnostics].into_iter().any(Option::is_some);
+    let Some(verdict) = findings.none_passed.filter(|_| writes) else { return Ok(()) };
+    Err(findings.naming.error(message![
+        "there is no model to write. ",
+        verdict,
+        scaling_advice(findings),
+        " To keep a component all the same, use ",
+        Setting::Components.to(1),
+        " in place of the rule",
+    ]))
 }
 
 fn tell(findings: &mut Findings, words: &Wording, passed: usize) {
@@ -114,32 +146,45 @@ fn tell(findings: &mut Findings, words: &Wording, passed: usize) {
     if passed > 0 {
         return findings.note(words.reason);
     }
-    let warning = message![words.none, " One is kept all the same, and may be noise."];
+    findings.none_passed = Some(words.none);
+    let shown = " The first is shown all the same, and may be noise.";
+    findings.warn(message![words.none, shown, scaling_advice(findings)]);
+}
+
+fn scaling_advice(findings: &Findings) -> Message {
     if findings.scaled {
-        findings.warn(warning);
-    } else {
-        findings.warn(message![
-            warning,
-            " If the columns have different units, use ",
-            Setting::Scale,
-            "."
-        ]);
+        return Message::default();
+    }
+    message![" If the columns have different units, use ", Setting::Scale, "."]
+}
+
+/// A fit of the same rows that knows every eigenvalue, unless that is too much work.
+fn refit<T: Real>(options: PcaOptions, remains: &Remains<T>) -> Option<Pca<T>> {
+    // A share is chosen from all the eigenvalues, and the least one needs only one vector.
+    let options = options.keep(Keep::Variance(f64::EPSILON)).solver(Solver::Auto).whiten(false);
+    let is_small = |(rows, columns): (usize, usize)| rows.min(columns) <= MOST_EIGENVALUES;
+    match remains {
+        Remains::Rows(all) if is_small(all.view().shape()) => match all.weights() {
+            Some(weights) => options.fit_weighted(&all.view(), weights).ok(),
+            None => options.fit(&all.view()).ok(),
+        },
+        Remains::Sparse(all) if is_small(all.view().shape()) => {
+            options.fit_sparse(&all.view()).ok()
+        }
+        _ => None,
     }
 }
 
-fn suggestion(words: &Wording, components: usize, threshold: Vec<f64>) -> Suggestion {
-    let reason = if components == 0 { words.none } else { words.reason };
-    Suggestion { components, reason: reason.to_owned(), threshold }
-}
-
-fn of_choice(Choice { rule, components, thresholds, .. }: Choice) -> Suggestion {
-    if let Some(words) = wording(rule) {
-        return suggestion(&words, components, thresholds);
-    }
-    let share = if let Keep::Variance(share) = rule { share } else { 1.0 };
-    let reason = format!(
-        "That is what {} of the variance takes. No rule that tells structure from noise fits this table.",
-        level(share)
-    );
-    Suggestion { components, reason, threshold: thresholds }
+fn suggest<T: Real>(findings: &mut Findings, pca: &Pca<T>) -> Suggestion {
+    let found = pca.choose_automatically().and_then(|choice| Some((wording(choice.rule)?, choice)));
+    let Some((words, choice)) = found else {
+        let reason = match pca.rows() {
+            Some(_) => "No rule can tell structure from noise in these eigenvalues.",
+            None => "To tell structure from noise, a rule needs the number of rows.",
+        };
+        return Suggestion { components: None, reason };
+    };
+    findings.thresholds = choice.thresholds;
+    let reason = if choice.components == 0 { words.none } else { words.reason };
+    Suggestion { components: Some(choice.components), reason }
 }

@@ -15,7 +15,7 @@ use crate::words::{counted, level, number};
 pub fn judge<T: Real>(pca: &Pca<T>, keep: Keep, findings: &Findings) -> Result<Judge<T>> {
     let count = match &findings.suggestion {
         Some(suggestion) if keep == Keep::All => {
-            suggestion.components.max(2).min(pca.rank().saturating_sub(1)).max(1)
+            suggestion.components.unwrap_or(0).max(2).min(pca.rank().saturating_sub(1)).max(1)
         }
         _ => findings.kept,
     };

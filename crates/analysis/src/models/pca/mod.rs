@@ -9,6 +9,7 @@ mod stream;
 use hotelling::{Moments, Pca, PcaOptions, Real, Solver};
 
 use crate::error::Result;
+use crate::files::FitFiles;
 use crate::findings::Findings;
 use crate::fit::{DiagnosticsFile, Fitted, Job, Remains};
 use crate::message::Message;
@@ -39,10 +40,12 @@ fn of_table<T: Real>(job: &mut Job<'_>, own: &PcaSettings) -> Result<Fitted<T>> 
     };
     let mut findings = job.findings(METHOD);
     let advice = message!["Leave out ", Setting::Solver, " to get them."];
-    describe(&mut findings, own, settings, &pca, advice);
+    describe(&mut findings, own, &pca, advice);
+    choice::describe(&mut findings, own, settings, &pca, &remains);
     if let Some(validation) = validation {
         choice::describe_validation(&mut findings, validation);
     }
+    choice::refuse_noise(&findings, &job.files)?;
     if let Some(column) = &settings.table.read.weights {
         findings.note(format!("The rows are weighted by {column}."));
     }
@@ -74,13 +77,17 @@ fn of_covariance<T: Real>(job: &mut Job<'_>, own: &PcaSettings) -> Result<Fitted
     let pca = pca.map_err(|error| job.input.explain_covariance(&covariance, error))?;
     let mut findings = job.findings(METHOD);
     let advice = "A covariance matrix does not hold them; fit the rows to get them.";
-    describe(&mut findings, own, job.settings, &pca, advice.into());
-    Ok(Fitted::new(pca, findings, Remains::Covariance(covariance)))
+    describe(&mut findings, own, &pca, advice.into());
+    let remains = Remains::Covariance(covariance);
+    choice::describe(&mut findings, own, job.settings, &pca, &remains);
+    choice::refuse_noise(&findings, &job.files)?;
+    Ok(Fitted::new(pca, findings, remains))
 }
 
 pub fn of_moments(
     own: &PcaSettings,
     settings: &FitSettings,
+    files: &FitFiles,
     moments: Moments,
     naming: Naming,
 ) -> Result<Fitted<f64>> {
@@ -89,18 +96,15 @@ pub fn of_moments(
         options(own, settings).fit_moments(&moments).map_err(|error| naming.explain(error))?;
     let mut findings = Findings::new(METHOD, naming, settings);
     let advice = "Moments do not hold them; fit the table to get them.";
-    describe(&mut findings, own, settings, &pca, advice.into());
-    rotation::rotated(Fitted::new(pca, findings, Remains::Moments(moments)), own.rotation)
+    describe(&mut findings, own, &pca, advice.into());
+    let remains = Remains::Moments(moments);
+    choice::describe(&mut findings, own, settings, &pca, &remains);
+    choice::refuse_noise(&findings, files)?;
+    rotation::rotated(Fitted::new(pca, findings, remains), own.rotation)
 }
 
 /// `advice` says how to get the digits that a covariance matrix has lost.
-fn describe<T: Real>(
-    findings: &mut Findings,
-    own: &PcaSettings,
-    settings: &FitSettings,
-    pca: &Pca<T>,
-    advice: Message,
-) {
+fn describe<T: Real>(findings: &mut Findings, own: &PcaSettings, pca: &Pca<T>, advice: Message) {
     findings.rows = pca.rows();
     findings.set_pca(pca);
     findings.set("solver", format!("{:?}", pca.solver()).to_lowercase());
@@ -117,7 +121,6 @@ fn describe<T: Real>(
     if own.whiten {
         findings.note("The scores are whitened.");
     }
-    choice::describe(findings, own, settings, pca);
 }
 
 fn is_iterative<T: Real>(pca: &Pca<T>) -> bool {
