@@ -111,6 +111,43 @@ impl Preparation {
         self.in_batches().push(x)
     }
 
+    /// Takes prepared rows back through the last steps, for as long as those are logarithms.
+    ///
+    /// ```
+    /// use hotelling_matrix::Matrix;
+    /// use hotelling_pca::{Preparation, RowStep};
+    ///
+    /// let steps = Preparation::new(&[RowStep::Total(100.0), RowStep::Log1p], 2)?;
+    /// let prepared = steps.apply(&Matrix::from_rows(&[[1.0, 3.0]]))?;
+    /// assert_eq!(format!("{:.0}", steps.undo(&prepared)?), "25  75");
+    /// assert_eq!(steps.lasting_steps(), [RowStep::Total(100.0)]);
+    /// # Ok::<(), hotelling_pca::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Unless the rows have the kept columns, or if a result overflows.
+    pub fn undo<T: Real>(&self, x: &impl AsMatrix<T>) -> Result<Matrix<T>, Error> {
+        let (x, mut values) = (x.as_matrix(), Vec::new());
+        check_width(x.columns(), self.kept.len())?;
+        memory::reserve(&mut values, x.rows() * x.columns())?;
+        for row in 0..x.rows() {
+            for column in 0..x.columns() {
+                let cell = x[(row, column)].to_f64();
+                values.push(narrowed(self.inverses().fold(cell, |cell, undo| undo(cell)), row)?);
+            }
+        }
+        Ok(Matrix::from_vec(values, x.rows(), x.columns())?)
+    }
+
+    /// The first steps, which [`undo`](Self::undo) leaves done.
+    pub fn lasting_steps(&self) -> &[RowStep] {
+        &self.steps[..self.steps.len() - self.inverses().count()]
+    }
+
+    fn inverses(&self) -> impl Iterator<Item = fn(f64) -> f64> {
+        self.steps.iter().rev().map_while(|step| step.inverse())
+    }
+
     /// Prepares the consecutive batches of one table.
     pub fn in_batches(&self) -> Preparer<'_> {
         Preparer { preparation: self, before: vec![None; self.steps.len()] }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::str::FromStr;
 
-use libm::{log, log1p, sqrt};
+use libm::{exp, expm1, log, log1p, sqrt};
 
 use crate::Error;
 
@@ -38,6 +38,15 @@ impl RowStep {
     /// Whether a sparse table stays sparse.
     pub fn keeps_zeros(self) -> bool {
         !matches!(self, Self::Log | Self::Snv)
+    }
+
+    /// What gives a cell back. The other steps forget a row's size, its mean or the row before.
+    pub(super) fn inverse(self) -> Option<fn(f64) -> f64> {
+        match self {
+            Self::Log => Some(exp),
+            Self::Log1p => Some(expm1),
+            Self::Total(_) | Self::Unit | Self::Snv | Self::Difference => None,
+        }
     }
 
     pub(super) fn check(self) -> Result<(), Error> {

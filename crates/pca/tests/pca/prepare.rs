@@ -28,6 +28,22 @@ fn each_step_gives_what_was_worked_out_by_hand_in_any_unit() {
 }
 
 #[test]
+fn undoing_leaves_what_the_lasting_steps_make() {
+    let x = Matrix::from_rows(&[[2.0, 3.0, 1e-20], [5.0, 7.0, 2e-20]]);
+    for (steps, lasting) in [("log1p,log", 0), ("total=10,log1p", 1), ("log,difference,log1p", 2)] {
+        let whole = preparation(steps, 3).keep(&[0, 2]).unwrap();
+        assert_eq!(whole.lasting_steps(), &whole.steps()[..lasting]);
+        let first = Preparation::new(whole.lasting_steps(), 3).unwrap().keep(&[0, 2]).unwrap();
+        let undone = whole.undo(&whole.apply(&x).unwrap()).unwrap();
+        for (found, expected) in undone.as_slice().iter().zip(first.apply(&x).unwrap().as_slice()) {
+            assert_near(&[found / expected], &[1.0], 1e-13);
+        }
+    }
+    let huge = preparation("log", 1).undo(&Matrix::from_rows(&[[1.0_f32], [99.0]]));
+    assert_eq!(huge, Err(Error::OutputOverflow { row: 1 }));
+}
+
+#[test]
 fn differences_reach_across_batches() {
     let (twice, squares) = (preparation("difference,difference", 1), [0.0, 1.0, 4.0, 9.0, 16.0]);
     let mut preparer = twice.in_batches();
