@@ -35,7 +35,7 @@ pub struct RowFile<T>(TableWriter<T>);
 
 impl<T: Real> RowFile<T> {
     pub fn new(file: OutputFile, schema: &Schema, columns: &[String]) -> Result<Self> {
-        Ok(Self(TableWriter::new(file, schema.dialect, &schema.labels, columns)?))
+        Ok(Self(TableWriter::new(file, schema.dialect, &schema.labels, columns, &[])?))
     }
 
     pub fn write(&mut self, rows: &Batch<T>, values: &Matrix<T>) -> Result<()> {
@@ -53,19 +53,6 @@ pub fn check_json_memory(rows: usize, columns: usize) -> Result<()> {
         .map_err(hotelling::Error::from)?)
 }
 
-/// Writes a table that has the input's own rows and columns, if it was asked for.
-pub fn write_like<T: Real>(
-    file: Option<OutputFile>,
-    schema: &Schema,
-    rows: &Batch<T>,
-    values: &Matrix<T>,
-) -> Result<()> {
-    let Some(file) = file else { return Ok(()) };
-    let mut file = RowFile::new(file, schema, &schema.features)?;
-    file.write(rows, values)?;
-    file.finish()
-}
-
 /// Writes a matrix under the names of its `columns`, and perhaps beside a heading and row names.
 pub fn write_matrix<T: Real>(
     file: OutputFile,
@@ -75,7 +62,7 @@ pub fn write_matrix<T: Real>(
     values: &Matrix<T>,
 ) -> Result<()> {
     let heading = Vec::from_iter(row_names.map(|(heading, _)| heading.to_owned()));
-    let mut writer = TableWriter::new(file, dialect, &heading, columns)?;
+    let mut writer = TableWriter::new(file, dialect, &heading, columns, &[])?;
     writer.write(values.as_slice(), |row| {
         row_names.map(|(_, names)| names[row].as_str()).into_iter()
     })?;

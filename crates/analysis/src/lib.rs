@@ -57,6 +57,7 @@ mod observer;
 mod outcome;
 mod pipeline;
 mod report;
+mod restore;
 mod settings;
 mod words;
 

@@ -178,6 +178,8 @@ pub struct KernelSettings {
     pub gamma: Option<f64>,
     /// The degree of a polynomial one, unless it is 3.
     pub degree: Option<u32>,
+    /// Whether the model may be saved, although it holds every fitted row.
+    pub save_rows: bool,
 }
 
 impl FitSettings {

@@ -1,22 +1,22 @@
 //! Each command opens its files, hands them to its job, and prints what comes back.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::CommandFactory;
 use hotelling_analysis::{
-    self as analysis, Application, CompressSettings, Error, Findings, FitFiles, MonitorSettings,
-    Result, Tracer,
+    self as analysis, Application, CompressSettings, Error, FitFiles, MonitorSettings, Result,
+    Tracer,
 };
-use hotelling_io::{ImageFormat, Source};
+use hotelling_io::Source;
 
 use crate::args::{
     ApplyArgs, Arguments, Command, CompressArgs, EigenArgs, FitCommand, MomentsArgs, MonitorArgs,
-    PlotFormat,
 };
+use crate::endings::{Content, image_format};
 use crate::progress::Terminal;
 use crate::run::Run;
-use crate::{console, flags};
+use crate::{console, flags, plots};
 
 pub fn run(command: &Command) -> Result<()> {
     match command {
@@ -47,16 +47,16 @@ fn fit(command: &dyn FitCommand) -> Result<()> {
     let mut run = Run::new(inputs, results.json);
     settings.table.read.labels = run.labels(&command.shared().table)?;
     if let Some(folder) = &results.plots {
-        run.create_folder(folder)?;
+        run.allow_folder(folder)?;
     }
     let files = FitFiles {
-        scores: run.optional(&results.scores)?,
-        loadings: run.optional(&results.loadings)?,
-        variables: run.optional(&results.variables)?,
-        model: run.optional(&results.model)?,
-        ..command.own_files(&mut |path| run.optional(path))?
+        scores: run.optional(&results.scores, Content::Table)?,
+        loadings: run.optional(&results.loadings, Content::Table)?,
+        variables: run.optional(&results.variables, Content::Table)?,
+        model: run.optional(&results.model, Content::Json)?,
+        ..command.own_files(&mut |path| run.optional(path, Content::Table))?
     };
-    let report = run.optional(&results.report)?;
+    let report = run.optional(&results.report, Content::Page)?;
     let findings = if let [input] = inputs {
         analysis::fit(Source::open(input)?, &settings, files, &Terminal::default())?
     } else {
@@ -68,7 +68,7 @@ fn fit(command: &dyn FitCommand) -> Result<()> {
         file.finish_with(findings.to_html(&flags::flag).as_bytes())?;
     }
     if let Some(folder) = &results.plots {
-        write_plots(&mut run, &findings, folder, results.plot_format)?;
+        plots::write(&mut run, &findings, folder, results.plot_format)?;
     }
     run.finish_fit(&findings)
 }
@@ -82,30 +82,11 @@ fn refuse_repeats(paths: &[PathBuf]) -> Result<()> {
     Err(Error::Usage(fault.into()))
 }
 
-fn write_plots(
-    run: &mut Run,
-    findings: &Findings,
-    folder: &Path,
-    format: PlotFormat,
-) -> Result<()> {
-    /// Pixels each way for one of the SVG's, which is sharp on most screens.
-    const DENSITY: u8 = 2;
-    for plot in findings.plots() {
-        let (extension, bytes) = match format {
-            PlotFormat::Svg => ("svg", Ok(plot.picture.to_svg().into_bytes())),
-            PlotFormat::Png => ("png", plot.picture.to_png(DENSITY)),
-        };
-        let bytes = bytes.map_err(|error| Error::Data(error.to_string().into()))?;
-        run.create(&folder.join(plot.name).with_extension(extension))?.finish_with(&bytes)?;
-    }
-    Ok(())
-}
-
 fn apply(args: &ApplyArgs, application: Application) -> Result<()> {
     let mut run = Run::new([&args.model, &args.file], false);
     let (mut settings, terminal) = (args.table.settings(), Terminal::default());
     settings.read.labels = run.labels(&args.table)?;
-    let file = run.create(&args.output)?;
+    let file = run.create(&args.output, Content::Table)?;
     let (model, table) = (Source::open(&args.model)?, Source::open(&args.file)?);
     run.finish(&analysis::apply(application, model, table, &settings, file, &terminal)?)
 }
@@ -114,8 +95,9 @@ fn monitor(args: &MonitorArgs) -> Result<()> {
     let mut run = Run::new([&args.model, &args.file].into_iter().chain(&args.calibrate), args.json);
     let mut reading = args.table.settings();
     reading.read.labels = run.labels(&args.table)?;
-    let file = run.optional(&args.output.clone().or_else(|| (!args.json).then(|| "-".into())))?;
-    let report = run.optional(&args.report)?;
+    let output = args.output.clone().or_else(|| (!args.json).then(|| "-".into()));
+    let file = run.optional(&output, Content::Table)?;
+    let report = run.optional(&args.report, Content::Page)?;
     let (model, table) = (Source::open(&args.model)?, Source::open(&args.file)?);
     let settings = MonitorSettings {
         table: reading,
@@ -132,14 +114,14 @@ fn monitor(args: &MonitorArgs) -> Result<()> {
 fn moments(args: &MomentsArgs) -> Result<()> {
     let (mut run, mut settings) = (Run::new([&args.file], false), args.settings());
     settings.read.labels = run.labels(&args.table)?;
-    let file = run.create(&args.output)?;
+    let file = run.create(&args.output, Content::Json)?;
     let table = Source::open(&args.file)?;
     run.finish(&analysis::moments(table, &settings, file, &Terminal::default())?)
 }
 
 fn eigen(args: &EigenArgs) -> Result<()> {
     let mut run = Run::new([&args.file], args.json);
-    let vectors = run.optional(&args.vectors)?;
+    let vectors = run.optional(&args.vectors, Content::Table)?;
     let stdout_is_taken = args.json || run.uses_stdout();
     let say = |text: &str| {
         if stdout_is_taken {
@@ -154,8 +136,8 @@ fn eigen(args: &EigenArgs) -> Result<()> {
 
 fn compress(args: &CompressArgs) -> Result<()> {
     let mut run = Run::new([&args.image], args.json);
-    let format = args.output.as_deref().map(ImageFormat::of).transpose()?;
-    let output = run.optional(&args.output)?.zip(format);
+    let format = args.output.as_deref().map(image_format).transpose()?;
+    let output = run.optional(&args.output, Content::Picture)?.zip(format);
     let settings = CompressSettings { components: args.k, patch: args.patch };
     run.finish(&analysis::compress(Source::open(&args.image)?, settings, output)?)
 }

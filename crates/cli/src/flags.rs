@@ -62,6 +62,7 @@ pub fn flag(remedy: &Remedy) -> String {
         Setting::Variables => "--variables",
         Setting::Diagnostics => "--diagnostics",
         Setting::Model => "--model",
+        Setting::SaveRows => "--save-rows",
         Setting::Report => "--report",
     };
     match remedy.value.as_deref() {

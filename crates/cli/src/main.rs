@@ -6,9 +6,12 @@
 mod args;
 mod commands;
 mod console;
+mod endings;
 mod flags;
+mod plots;
 mod progress;
 mod run;
+mod signals;
 
 use std::process::ExitCode;
 

@@ -6,17 +6,22 @@ use hotelling_analysis::{Error, Findings, Message, Outcome, Result};
 use hotelling_io::{LabelSheet, OutputFile, Outputs, Source};
 
 use crate::args::TableArgs;
-use crate::{console, flags};
+use crate::endings::Content;
+use crate::{console, flags, signals};
 
+#[derive(Default)]
 pub struct Run {
     outputs: Outputs,
     json: bool,
     written: Vec<String>,
+    stale: Vec<PathBuf>,
 }
 
 impl Run {
     pub fn new<P: AsRef<Path>>(inputs: impl IntoIterator<Item = P>, json: bool) -> Self {
-        Self { outputs: Outputs::new(inputs), json, written: Vec::new() }
+        let mut run = Self { json, ..Self::default() };
+        inputs.into_iter().for_each(|input| run.outputs.protect(input.as_ref()));
+        run
     }
 
     /// Reads the file of `--labels`, which is one more input. It comes before the outputs.
@@ -26,18 +31,12 @@ impl Run {
         Ok(Some(LabelSheet::read(Source::open(path)?, table.format.encoding)?))
     }
 
-    pub fn create(&mut self, path: &Path) -> Result<OutputFile> {
+    pub fn create(&mut self, path: &Path, content: Content) -> Result<OutputFile> {
+        content.check(path)?;
         let file = self.outputs.create(path)?;
         if self.json && self.uses_stdout() {
             let fault = "--json and an output of - cannot share standard output; name a file";
             return Err(Error::Usage(fault.into()));
-        }
-        if ["xlsx", "xls", "ods", "npz", "zip", "parquet", "pdf"]
-            .iter()
-            .any(|name| file.has_extension(name))
-        {
-            let warning = format!("{} will hold text, whatever its name says.", path.display());
-            console::tell("warning", &warning.into());
         }
         if !file.is_stdout() {
             self.written.push(console::one_line(&path.display().to_string()));
@@ -45,12 +44,21 @@ impl Run {
         Ok(file)
     }
 
-    pub fn optional(&mut self, path: &Option<PathBuf>) -> Result<Option<OutputFile>> {
-        path.as_deref().map(|path| self.create(path)).transpose()
+    pub fn optional(
+        &mut self,
+        path: &Option<PathBuf>,
+        content: Content,
+    ) -> Result<Option<OutputFile>> {
+        path.as_deref().map(|path| self.create(path, content)).transpose()
     }
 
-    pub fn create_folder(&mut self, path: &Path) -> Result<()> {
-        Ok(self.outputs.create_folder(path)?)
+    pub fn allow_folder(&mut self, path: &Path) -> Result<()> {
+        Ok(self.outputs.allow_folder(path)?)
+    }
+
+    /// Has a file of an earlier run removed, if this one succeeds.
+    pub fn remove(&mut self, path: PathBuf) {
+        self.stale.push(path);
     }
 
     pub fn uses_stdout(&self) -> bool {
@@ -75,9 +83,20 @@ impl Run {
     /// `text` is the JSON or the summary. If a file has taken standard output, it goes beside that.
     fn commit_and_print(self, mut text: String, warnings: &[Message]) -> Result<()> {
         let uses_stdout = self.uses_stdout();
-        self.outputs.commit()?;
-        if !self.json && !self.written.is_empty() {
-            text += &format!("\nWrote {}.", self.written.join(", "));
+        if !self.written.is_empty() {
+            signals::uninterrupted(|| {
+                self.outputs.commit()?;
+                self.stale.iter().try_for_each(|path| {
+                    let failed = |error| format!("{} cannot be removed: {error}", path.display());
+                    std::fs::remove_file(path).map_err(|error| Error::Data(failed(error).into()))
+                })
+            })?;
+        }
+        let removed = self.stale.iter().map(|path| console::one_line(&path.display().to_string()));
+        for (done, names) in [("Wrote", self.written), ("Removed the older", removed.collect())] {
+            if !self.json && !names.is_empty() {
+                text += &format!("\n{done} {}.", names.join(", "));
+            }
         }
         let printed = if self.json {
             console::print_json(&text)

@@ -1,7 +1,6 @@
 //! PNG and JPEG images, as red, green and blue values.
 
 use std::io::Cursor;
-use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageReader, codecs};
 
@@ -20,25 +19,6 @@ pub enum ImageFormat {
     Png,
     /// At quality 90.
     Jpeg,
-}
-
-impl ImageFormat {
-    /// The format that a file's name asks for: PNG, unless it ends in `.jpg` or `.jpeg`.
-    ///
-    /// # Errors
-    /// If the name has the ending of another format.
-    pub fn of(path: &Path) -> Result<Self> {
-        match path
-            .extension()
-            .map(|extension| extension.to_string_lossy().to_lowercase())
-            .as_deref()
-        {
-            None | Some("png") => Ok(Self::Png),
-            Some("jpg" | "jpeg") => Ok(Self::Jpeg),
-            Some(_) => Err(Error::usage("an image's name must end in .png or .jpg")
-                .in_file(&path.display().to_string())),
-        }
-    }
 }
 
 impl Image {

@@ -109,6 +109,8 @@ pub enum Setting {
     Diagnostics,
     /// The saved model.
     Model,
+    /// Whether a model's file may hold the fitted rows.
+    SaveRows,
     /// The page.
     Report,
 }

@@ -96,4 +96,13 @@ impl Picture {
     pub fn to_png(&self, density: u8) -> Result<Vec<u8>, crate::PngError> {
         crate::png::encode((self.width, self.height), &self.elements, density)
     }
+
+    /// Whether a file that starts with these few hundred bytes was written as a picture here.
+    #[cfg(feature = "png")]
+    pub fn is_start_of_file(start: &[u8]) -> bool {
+        use crate::png::{HEADER_BYTES, SOFTWARE};
+        let is_svg = start.starts_with(b"<svg viewBox=");
+        (is_svg && String::from_utf8_lossy(start).contains(crate::svg::STYLE))
+            || start.get(HEADER_BYTES..).is_some_and(|rest| rest.starts_with(SOFTWARE))
+    }
 }

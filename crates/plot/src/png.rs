@@ -8,6 +8,11 @@ use ttf_parser::{Face, OutlineBuilder};
 use crate::element::{Align, DASHES, Element, Pen, Text};
 use crate::{Color, Point};
 
+/// PNG's signature and its first chunk.
+pub const HEADER_BYTES: usize = 33;
+/// The chunk that names the maker of a file, between its length and its CRC-32.
+pub const SOFTWARE: &[u8] = b"\0\0\0\x12tEXtSoftware\0Hotelling\x49\x26\x7a\x55";
+
 /// A picture could not become a PNG file.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot encode the picture as PNG: {0}")]
@@ -22,7 +27,9 @@ pub fn encode(size: Point, elements: &[Element], density: u8) -> Result<Vec<u8>,
 
     let mut raster = Raster { pixmap, font };
     raster.draw_all(elements, Transform::from_scale(density.into(), density.into()));
-    raster.pixmap.encode_png().map_err(|error| PngError(error.to_string()))
+    let mut bytes = raster.pixmap.encode_png().map_err(|error| PngError(error.to_string()))?;
+    bytes.splice(HEADER_BYTES..HEADER_BYTES, SOFTWARE.iter().copied());
+    Ok(bytes)
 }
 
 struct Raster {

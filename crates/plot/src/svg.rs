@@ -5,6 +5,12 @@ use std::fmt::{Display, Formatter, Result};
 use crate::element::{Align, DASHES, Element, Pen, Text};
 use crate::{Color, Point};
 
+/// What follows the size in every document.
+pub const STYLE: &str = concat!(
+    r#" stroke-linejoin="round" font-family="DejaVu Sans, Verdana, sans-serif">"#,
+    r#"<rect width="100%" height="100%" fill="white"/>"#
+);
+
 /// A whole SVG document.
 pub struct Svg<'a> {
     pub width: f64,
@@ -16,9 +22,7 @@ impl Display for Svg<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> Result {
         let Self { width, height, elements } = self;
         write!(out, r#"<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg""#)?;
-        write!(out, r#" width="{width}" height="{height}" stroke-linejoin="round""#)?;
-        out.write_str(r#" font-family="DejaVu Sans, Verdana, sans-serif">"#)?;
-        out.write_str(r#"<rect width="100%" height="100%" fill="white"/>"#)?;
+        write!(out, r#" width="{width}" height="{height}"{STYLE}"#)?;
         write_all(out, elements)?;
         out.write_str("</svg>")
     }

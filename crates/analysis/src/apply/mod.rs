@@ -14,6 +14,7 @@ use crate::message::lines;
 use crate::observer::Observer;
 use crate::outcome::Outcome;
 use crate::remedy::Setting;
+use crate::restore::Restorer;
 use crate::settings::{MissingRule, TableSettings};
 use crate::words::{counted, numbered};
 use columns::Columns;
@@ -51,7 +52,9 @@ pub fn apply(
         Application::Transform => Columns::in_order(numbered("PC", saved.model().code_length())),
         Application::Reconstruct => Columns::rebuilt(&saved, input.schema(), settings, &file),
     };
-    let job = (application, columns);
+    let restorer =
+        Restorer(saved.preparation().filter(|_| application == Application::Reconstruct));
+    let job = (application, columns, restorer);
     let empty = match input.schema().precision {
         Precision::Double => write(saved.model(), job, &mut input, file),
         Precision::Single => write(model.load::<f32>()?.model(), job, &mut input, file),
@@ -60,13 +63,8 @@ pub fn apply(
     let rows = counted(input.rows(), "row");
     let done = if application == Application::Transform { "Scored" } else { "Rebuilt" };
     let first = format!("{done} {rows} of {}.", input.naming.file).into();
-    let summary = lines([vec![first], input.losses()].concat());
-    let mut warnings: Vec<_> =
-        input.warnings().into_iter().chain(empty.warning(&input.naming)).collect();
-    let has_steps = saved.preparation().is_some_and(|preparation| !preparation.steps().is_empty());
-    if has_steps && application == Application::Reconstruct {
-        warnings.push("The rebuilt rows are the prepared ones; the steps are not undone.".into());
-    }
+    let summary = lines([vec![first], input.losses(), Vec::from_iter(restorer.note())].concat());
+    let warnings = input.warnings().into_iter().chain(empty.warning(&input.naming)).collect();
     Ok(Outcome { summary, warnings, ..Outcome::default() })
 }
 
@@ -125,11 +123,11 @@ pub fn open_for<'a>(
 
 fn write<T: Real>(
     model: &AnyModel<T>,
-    (application, columns): (Application, Columns),
+    (application, columns, restorer): (Application, Columns, Restorer<'_>),
     input: &mut Input<'_>,
     file: OutputFile,
 ) -> Result<EmptyRows> {
-    let mut file = RowFile::new(file, input.schema(), &columns.names)?;
+    let mut file = RowFile::new(file, input.schema(), &restorer.names(&columns.names))?;
     let mut empty = EmptyRows::default();
     // Rebuilt rows are dense, and so are made a batch at a time.
     if application == Application::Transform
@@ -145,7 +143,8 @@ fn write<T: Real>(
         match application {
             Application::Transform => file.write(rows, &scores),
             Application::Reconstruct => {
-                file.write(rows, &columns.arranged(model.inverse_transform(&scores)?))
+                let rebuilt = restorer.values(model.inverse_transform(&scores)?)?;
+                file.write(rows, &columns.arranged(rebuilt))
             }
         }
     })?;

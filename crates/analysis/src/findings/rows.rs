@@ -10,6 +10,8 @@ pub struct Sample {
     pub limits: Option<Limits>,
     /// The name of the column that groups the rows.
     pub group_name: Option<String>,
+    /// Whether the rows' names were asked for. If not, a page holds only those that it prints.
+    pub names_every_row: bool,
 }
 
 impl Sample {

@@ -2,6 +2,7 @@
 
 use hotelling::saved::{SavedError, SavedModel};
 use hotelling::{AnyModel, Real};
+use hotelling_io::same_name;
 
 use super::examine::examine;
 use super::relations::Relations;
@@ -106,8 +107,16 @@ fn visit_rows<T: Real>(job: &mut Job<'_>, fitted: &mut Fitted<T>) -> Result<()> 
     }
     relations.into_iter().try_for_each(|relations| relations.finish(findings))?;
     findings.sample = sampler.map(Sampler::finish).unwrap_or_default();
+    findings.sample.names_every_row = asks_for_names(job);
     file.into_iter().try_for_each(RowFile::finish)?;
     diagnostics.take().into_iter().try_for_each(DiagnosticsFile::finish)
+}
+
+/// In a transposed file, the setting may instead be about the features' names.
+fn asks_for_names(job: &Job<'_>) -> bool {
+    let (read, schema) = (&job.settings.table.read, job.input.schema());
+    let asked = read.id.as_ref().zip(schema.id);
+    asked.is_some_and(|(name, id)| !read.transpose || same_name(name, &schema.labels[id]))
 }
 
 fn write_model<T: Real>(

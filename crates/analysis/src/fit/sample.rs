@@ -111,7 +111,7 @@ impl Selection {
 
     fn finish(self) -> Sample {
         let outlying = self.outlying.into_iter().map(|(_, row)| row).collect();
-        Sample { spread: self.spread, outlying, limits: Some(self.limits), group_name: None }
+        Sample { spread: self.spread, outlying, limits: Some(self.limits), ..Sample::default() }
     }
 }
 

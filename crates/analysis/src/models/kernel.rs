@@ -18,6 +18,9 @@ pub fn check(settings: &FitSettings, files: &FitFiles, own: &KernelSettings) -> 
     } else if files.loadings.is_some() {
         let instead = message![Setting::Variables, " gives their correlations with the columns"];
         message!["the components of kernel PCA have no ", Setting::Loadings, "; ", instead]
+    } else if files.model.is_some() && !own.save_rows {
+        let fact = "a kernel model holds every fitted row, so whoever gets its file gets the table";
+        message![fact, "; to save it all the same, add ", Setting::SaveRows]
     } else if own.gamma.is_some() && !has_gamma {
         message![Setting::Gamma, " is only for the rbf and the polynomial kernel"]
     } else if own.degree.is_some() && own.kernel != Kernel::Polynomial {

@@ -5,10 +5,10 @@ use hotelling_io::Batch;
 
 use crate::empty_rows::EmptyRows;
 use crate::error::Result;
-use crate::files::write_like;
 use crate::fit::{Fitted, Job, Remains};
 use crate::message::Message;
 use crate::remedy::Setting;
+use crate::restore::write_filled;
 use crate::words::number;
 
 pub fn fit<T: Real>(job: &mut Job<'_>, em: bool) -> Result<Fitted<T>> {
@@ -21,12 +21,11 @@ pub fn fit<T: Real>(job: &mut Job<'_>, em: bool) -> Result<Fitted<T>> {
         max_iterations = settings.max_iterations
     );
     let model = options.fit_observed(&rows.view(), job.observer()).map_err(explain)?;
-    if job.files.filled.is_some() {
-        let filled = model.fill(&rows.view()).map_err(explain)?;
-        write_like(job.files.filled.take(), job.input.schema(), &rows, &filled)?;
-    }
-
     let mut findings = job.findings("Probabilistic PCA");
+    if let Some(file) = job.files.filled.take() {
+        let filled = model.fill(&rows.view()).map_err(explain)?;
+        findings.notes.extend(write_filled(file, &mut job.input, &rows, filled)?);
+    }
     let (noise, likelihood) = (model.noise_variance().to_f64(), model.log_likelihood());
     findings.rows = model.rows();
     findings.set_components(model.components(), model.explained_variance(), model.total_variance());

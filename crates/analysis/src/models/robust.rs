@@ -7,10 +7,10 @@ use hotelling_io::{Batch, Schema, printable};
 
 use crate::empty_rows::EmptyRows;
 use crate::error::Result;
-use crate::files::write_like;
 use crate::findings::Table;
 use crate::fit::{Fitted, Job, Remains};
 use crate::remedy::Setting;
+use crate::restore::write_split;
 use crate::words::{counted, number, rounded};
 
 const WORST_CELLS: usize = 20;
@@ -29,11 +29,11 @@ pub fn fit<T: Real>(job: &mut Job<'_>, lambda: Option<f64>) -> Result<Fitted<T>>
     );
     let split = options.fit_observed(&rows.view(), observer(job));
     let split = split.map_err(|error| job.input.naming.explain_in(&rows, error))?;
-    let schema = job.input.schema();
-    write_like(job.files.low_rank.take(), schema, &rows, split.low_rank())?;
-    write_like(job.files.outliers.take(), schema, &rows, split.outliers())?;
+    let (schema, mut findings) = (job.input.schema(), job.findings("Robust PCA"));
+    let files = [job.files.low_rank.take(), job.files.outliers.take()];
+    let parts = [split.low_rank(), split.outliers()];
+    findings.notes.extend(write_split(files, &job.input, &rows, parts)?);
 
-    let mut findings = job.findings("Robust PCA");
     let advice = match settings.scale {
         true => more_iterations!(),
         false => message!["Use ", Setting::Scale, ", or raise ", Setting::MaxIterations, "."],

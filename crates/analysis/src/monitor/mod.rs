@@ -71,14 +71,15 @@ pub fn monitor(
     let inspector = Inspector { model: saved.model(), baseline, limits: &limits };
 
     settings.table.read.eager = true;
+    // A pipe may never end, and its rows cannot be had again.
+    let is_live = table.size().is_none();
     let mut input = open_for(&saved, table, &settings.table, observer)?;
     let schema = input.schema().clone();
     // In text the alarm is written as 0 or 1, without the decimals of a number.
     let is_array = file.as_ref().is_some_and(|file| file.has_extension("npy"));
     let headings = ["T2", "Q", "alarm", "blame"].map(String::from);
     let (numbers, texts) = headings.split_at(2 + usize::from(is_array));
-    let open =
-        |file| TableWriter::with_trailing(file, schema.dialect, &schema.labels, numbers, texts);
+    let open = |file| TableWriter::new(file, schema.dialect, &schema.labels, numbers, texts);
     let mut writer = file.map(open).transpose()?;
     let mut history = History::new(schema.features.len());
     input.each_batch("monitoring", &mut |rows: &Batch<f64>| {
@@ -93,7 +94,7 @@ pub fn monitor(
             let alarm = if verdicts[row].is_alarm() { "1" } else { "0" };
             rows.labels(row).chain([alarm, &schema.features[verdicts[row].blame]])
         })?;
-        Ok(writer.flush()?)
+        if is_live { Ok(writer.publish()?) } else { Ok(()) }
     })?;
     writer.into_iter().try_for_each(TableWriter::finish)?;
 

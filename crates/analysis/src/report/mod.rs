@@ -20,6 +20,21 @@ pub use html::Page;
 pub use layout::{Plot, STACK_MARGIN, WIDE, WIDTH, largest_first};
 use rows::Shown;
 
+impl Plot {
+    /// The name of every picture that a fit may have.
+    pub const NAMES: [&str; 9] = [
+        "scree",
+        "scores",
+        "biplot",
+        "correlations",
+        "loadings",
+        "outliers",
+        "pairs",
+        "curves",
+        "time",
+    ];
+}
+
 impl Findings {
     /// The findings as one HTML page, with no script and nothing to fetch.
     ///
@@ -42,6 +57,7 @@ impl Findings {
             curves::plot(self),
             scores::over_time(self, &even),
         ];
-        plots.into_iter().flatten().collect()
+        let is_listed = |plot: &Plot| debug_assert!(Plot::NAMES.contains(&plot.name));
+        plots.into_iter().flatten().inspect(is_listed).collect()
     }
 }

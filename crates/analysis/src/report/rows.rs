@@ -2,7 +2,7 @@
 
 use hotelling_plot::{Mark, Point, shorten};
 
-use super::groups::Groups;
+use super::groups::{Group, Groups};
 use super::layout::{NAME_LENGTH, largest_first};
 use crate::findings::{Findings, Row};
 use crate::words::thousands;
@@ -15,6 +15,7 @@ pub struct Shown<'a> {
     /// How many rows there are in all.
     total: u64,
     favours_outlying: bool,
+    names_every_row: bool,
 }
 
 impl<'a> Shown<'a> {
@@ -39,6 +40,7 @@ impl<'a> Shown<'a> {
             rows,
             total: findings.rows.unwrap_or(0),
             favours_outlying: !outlying.is_empty(),
+            names_every_row: findings.sample.names_every_row,
         }
     }
 
@@ -69,12 +71,25 @@ impl<'a> Shown<'a> {
     /// A dot for each row that has a `place`, coloured by group and named under the pointer.
     pub fn dots(&self, opacity: f64, place: impl Fn(&Row) -> Option<Point>) -> Vec<Mark> {
         let dots = self.groups.groups.iter().map(|group| {
-            let placed = group.rows.iter().filter_map(|row| Some((place(row)?, hint(row))));
+            let placed =
+                group.rows.iter().filter_map(|row| Some((place(row)?, self.hint(row, group))));
             let (points, hints): (Vec<Point>, Vec<String>) = placed.unzip();
             let dots = group.dots(points).hints(hints).size(self.radius()).opacity(opacity);
             group.name.iter().fold(dots, Mark::named)
         });
         dots.chain(self.groups.scale.clone()).collect()
+    }
+
+    /// A page is passed on by those who have only looked at it, so it hides no name unasked.
+    fn hint(&self, row: &Row, group: &Group<'_>) -> String {
+        let (name, group) = match self.names_every_row {
+            true => (name(row), &row.group),
+            false => (format!("row {}", row.number), &group.name),
+        };
+        match group {
+            Some(group) => format!("{name} ({})", shorten(group, NAME_LENGTH)),
+            None => name,
+        }
     }
 }
 
@@ -94,12 +109,5 @@ pub fn name(row: &Row) -> String {
     match row.label.as_deref().filter(|label| !label.trim().is_empty()) {
         Some(label) => shorten(label, NAME_LENGTH),
         None => format!("row {}", row.number),
-    }
-}
-
-fn hint(row: &Row) -> String {
-    match &row.group {
-        Some(group) => format!("{} ({})", name(row), shorten(group, NAME_LENGTH)),
-        None => name(row),
     }
 }

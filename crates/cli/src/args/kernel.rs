@@ -27,6 +27,10 @@ pub struct KernelArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub degree: Option<u32>,
 
+    /// Allow --model, although a kernel model holds every row of the table
+    #[arg(long)]
+    pub save_rows: bool,
+
     #[command(flatten)]
     pub fit: FitArgs,
 }
@@ -56,7 +60,12 @@ impl FitCommand for KernelArgs {
             KernelName::Linear => Kernel::Linear,
             KernelName::Cosine => Kernel::Cosine,
         };
-        let own = KernelSettings { kernel, gamma: self.gamma, degree: self.degree };
+        let own = KernelSettings {
+            kernel,
+            gamma: self.gamma,
+            degree: self.degree,
+            save_rows: self.save_rows,
+        };
         self.fit.settings(Method::Kernel(own))
     }
 }

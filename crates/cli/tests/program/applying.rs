@@ -94,3 +94,39 @@ fn gaps_get_the_fitted_means_or_an_error_but_never_zeros() {
     desk.run("pca q.csv --covariance --model m.json");
     refuses();
 }
+
+#[test]
+fn rebuilt_rows_are_in_the_tables_units_or_their_names_tell() {
+    let (desk, x) = desk();
+    desk.run("pca x.npy --prepare log1p,log --model m.json --scores z.npy");
+    desk.run("reconstruct m.json x.npy -o r.csv");
+    assert_near(desk.load("r.csv").as_slice(), x.as_slice(), 1e-9);
+    assert_scores_alike(&desk, "r.csv");
+
+    desk.run("pca x.npy --prepare log,difference,log1p --model m.json");
+    desk.run("reconstruct m.json x.npy -o r.csv");
+    assert!(desk.read("r.csv").starts_with("difference(log(X1)),"));
+    assert_near(&desk.load("r.csv").row(0)[..1], &[(x[(1, 0)] / x[(0, 0)]).ln()], 1e-12);
+    desk.assert_refuses("transform m.json r.csv", 1, &["X1"]);
+}
+
+#[test]
+fn a_filled_table_keeps_every_measured_digit_and_a_split_one_adds_up() {
+    let desk = Desk::new();
+    let whole =
+        Matrix::from_fn(12, 3, |i, j| if j == 1 { 5.0 } else { ((i + 1) * (j + 1)) as f64 });
+    let mut x = whole.clone();
+    x[(4, 2)] = f64::NAN;
+    desk.save("gappy.npy", &x);
+    desk.run("ppca gappy.npy -k 1 --prepare log --top 2 --filled f.csv");
+    let mut filled = desk.load("f.csv");
+    assert_near(&[std::mem::replace(&mut filled[(4, 1)], 15.0)], &[15.0], 1e-3);
+    assert_eq!(filled, Matrix::from_fn(12, 2, |i, j| whole[(i, 2 * j)]));
+
+    x[(4, 2)] = 900.0;
+    desk.save("x.npy", &x);
+    desk.run("robust x.npy --prepare log --low-rank l.npy --outliers s.npy");
+    let (clean, outliers) = (desk.load("l.npy"), desk.load("s.npy"));
+    assert_near((&clean + &outliers).as_slice(), x.as_slice(), 1e-2);
+    assert!(outliers[(4, 2)] > 800.0);
+}

@@ -92,3 +92,19 @@ fn too_little_memory_is_an_error_that_says_how_much_was_needed() {
         assert_eq!((output.status.code(), desk.files()), (Some(1), 1));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_folder_may_have_more_parts_than_files_may_be_open() {
+    let desk = Desk::new();
+    let part = include_bytes!("../../../io/tests/files/times-pandas.parquet");
+    (0..60).for_each(|number| desk.write(&format!("{number}.parquet"), part));
+    let mut shell = std::process::Command::new("sh");
+    shell.args([
+        "-c",
+        "ulimit -n 20; exec \"$0\" pca . --scores -",
+        env!("CARGO_BIN_EXE_hotelling"),
+    ]);
+    let output = shell.current_dir(&desk.0).output().unwrap();
+    assert_eq!(text(&output.stdout).lines().count(), 181, "{}", text(&output.stderr));
+}

@@ -83,10 +83,10 @@ impl Desk {
     }
 
     fn save<T: hotelling::Real>(&self, name: &str, x: &Matrix<T>) {
-        let mut outputs = Outputs::new::<&str>([]);
+        let mut outputs = Outputs::default();
         let file = outputs.create(&self.0.path().join(name)).unwrap();
         let names: Vec<_> = (1..=x.columns()).map(|column| format!("X{column}")).collect();
-        let mut writer = TableWriter::new(file, Dialect::default(), &[], &names).unwrap();
+        let mut writer = TableWriter::new(file, Dialect::default(), &[], &names, &[]).unwrap();
         writer.write(x.as_slice(), |_| std::iter::empty()).unwrap();
         writer.finish().unwrap();
         outputs.commit().unwrap();

@@ -85,11 +85,107 @@ fn scores_are_not_appended_to_their_own_table() {
 }
 
 #[test]
-fn text_under_the_name_of_a_workbook_gets_a_warning() {
-    assert_says(
-        &Desk::new().run("pca cases/base.csv --scores z.xlsx").1,
-        &["z.xlsx will hold text"],
-    );
+fn a_name_that_promises_another_format_is_refused_before_the_input_is_opened() {
+    let desk = Desk::new();
+    for (line, formats) in [
+        ("pca none --scores z.parquet", ".csv, .tsv or .npy"),
+        ("pca none --loadings z.XLSX", ".csv"),
+        ("ppca none --filled z.npz.gz", ".csv"),
+        ("pca none --model m.onnx", ".json"),
+        ("pca none --model m.csv", ".json"),
+        ("pca none --report r.pdf", ".html"),
+        ("transform none none -o z.json", ".csv"),
+        ("monitor none none -o z.h5", ".csv"),
+        ("moments none -o part.npy", ".json"),
+        ("eigen none --vectors u.mat", ".csv"),
+    ] {
+        desk.assert_refuses(line, 2, &[formats]);
+    }
+    assert_eq!(desk.files(), 0);
+    desk.run("pca cases/base.csv -k 2 --scores z.tsv --loadings run.1 --model model");
+    assert!(desk.read("z.tsv").starts_with("PC1\tPC2\n"));
+}
+
+#[test]
+fn a_folder_of_plots_loses_an_earlier_runs_pictures_and_nothing_else() {
+    let desk = Desk::new();
+    desk.write("x.csv", "a,b\n1,2\n3,1\n4,7\n0,3\n");
+    let listing = || {
+        let entries = std::fs::read_dir(desk.0.path().join("p")).unwrap();
+        let mut names =
+            Vec::from_iter(entries.map(|it| it.unwrap().file_name().into_string().unwrap()));
+        names.sort();
+        names.join(" ")
+    };
+    desk.run("pca x.csv --plots p --scores p/z.csv");
+    desk.write("p/time.png", "somebody's photograph");
+    desk.write("p/kept.svg", desk.read("p/biplot.svg"));
+    let before = listing();
+    desk.assert_refuses("pca x.csv -k 9 --plots p --axes 1,9", 1, &["9"]);
+    assert_eq!(listing(), before);
+    desk.write("q.csv", "2,1\n1,2\n");
+    let (summary, notes) = desk.run("pca q.csv --covariance -k 1 --plots p --plot-format png");
+    assert_says(&(summary + &notes), &["Removed the older", "biplot.svg", "time.png is not of"]);
+    assert_eq!(listing(), "kept.svg loadings.png scree.png time.png z.csv");
+    desk.run("pca q.csv --covariance -k 1 --plots p");
+    assert_eq!(listing(), "kept.svg loadings.svg scree.svg time.png z.csv");
+}
+
+/// Nothing can be done about `kill -9`, so what survives that survives Ctrl-C.
+#[test]
+fn a_run_that_is_killed_while_it_writes_leaves_nothing() {
+    let desk = Desk::new();
+    desk.save("x.npy", &Matrix::from_fn(40_000, 2, |i, j| ((i * (j + 2)) as f64).sin()));
+    let mut child =
+        desk.command("pca x.npy --scores z.csv --diagnostics - --plots p").spawn().unwrap();
+    // The scores are written first, and then the program waits at the full pipe.
+    std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(desk.files(), 1);
+}
+
+#[test]
+fn a_live_monitor_keeps_its_rows_when_it_is_killed() {
+    let desk = Desk::new();
+    let row = |i: u32| format!("{},{},{}\n", i % 17, i % 23, i % 5);
+    let table = "a,b,c\n".to_owned() + &(0..200).map(row).collect::<String>();
+    desk.write("x.csv", &table);
+    desk.run("pca x.csv -k 2 --model m.json");
+    desk.run("monitor m.json x.csv -o whole.csv");
+    desk.write("live.csv", "older");
+    assert!(!desk.pipe("p,q\n1,2\n", "monitor m.json - -o live.csv").status.success());
+    assert_eq!(desk.read("live.csv"), "older");
+
+    let mut child = desk.command("monitor m.json - -o live.csv").spawn().unwrap();
+    child.stdin.as_mut().unwrap().write_all(table.as_bytes()).unwrap();
+    for _ in (0..3000).take_while(|_| desk.read("live.csv") != desk.read("whole.csv")) {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!((desk.read("live.csv"), desk.files()), (desk.read("whole.csv"), 4));
+}
+
+#[test]
+fn a_page_holds_only_the_names_that_it_prints_unless_they_are_asked_for() {
+    let desk = Desk::new();
+    let row =
+        |i: u32| format!("Private{i},{},{},{}\n", i % 17, i % 23, if i == 7 { 90 } else { i % 5 });
+    desk.write("x.csv", "name,a,b,c\n".to_owned() + &(0..100).map(row).collect::<String>());
+    let named = |flags: &str| {
+        desk.run(&format!("pca x.csv --report r.html {flags}"));
+        let page = desk.read("r.html");
+        assert_says(&page, &[">Private7<"]);
+        let is_hint = |text: &&str| text.split("</title>").next().unwrap().contains("Private99");
+        (page.split("<title>").filter(is_hint).count() > 0, page.contains("Private50"))
+    };
+    assert_eq!([named(""), named("--id name")], [(false, false), (true, true)]);
+}
+
+#[test]
+fn a_kernel_model_is_saved_only_with_leave_to_hold_the_rows() {
+    let desk = Desk::new();
+    desk.assert_refuses("kernel cases/base.csv --model m.json", 2, &["--save-rows"]);
+    assert_eq!(desk.files(), 0);
 }
 
 #[test]

@@ -15,7 +15,8 @@ fn steps_see_whole_rows_and_are_repeated_by_transform() {
     let (scores, summary) = desk.run("transform m.json x.csv");
     assert_eq!(scores, desk.read("z.csv"));
     assert_says(&summary, &["total=100", "2 columns of largest variance, of 3"]);
-    assert_says(&desk.run("reconstruct m.json x.csv -o y.csv").1, &["prepared"]);
+    assert_says(&desk.run("reconstruct m.json x.csv -o y.csv").0, &["total=100 cannot be undone"]);
+    assert!(desk.read("y.csv").starts_with("n,total=100(b),total=100(c)\n"));
     assert_near(desk.load("y.csv").row(2), &[80.0, 10.0], 1e-12);
 }
 

@@ -107,9 +107,11 @@ fn factor_finds_the_loadings_of_a_correlation_matrix() {
 #[test]
 fn factor_and_kernel_models_are_saved_applied_and_reported() {
     let (desk, table) = (Desk::new(), "data/penguins.csv --missing mean");
-    for fit in
-        ["factor -k 2 --rotate promax", "kernel --gamma 1e-6", "kernel --scale --kernel poly"]
-    {
+    for fit in [
+        "factor -k 2 --rotate promax",
+        "kernel --gamma 1e-6 --save-rows",
+        "kernel --scale --kernel poly --save-rows",
+    ] {
         desk.run(&format!("{fit} {table} --model m.json --scores y.npy --report r.html"));
         desk.run(&format!("transform m.json {table} -o again.npy"));
         assert_near(desk.load("again.npy").as_slice(), desk.load("y.npy").as_slice(), 1e-9);

@@ -29,57 +29,39 @@ pub(crate) enum Zipped {
 
 const UNPACK: &str =
     "compressed, but not with gzip; unpack it, or pipe it in and name - as the file";
+const HDF5: &str = "an HDF5 file, as .h5, .h5ad, .loom and netCDF-4 files are; in Python, numpy.save(\"table.npy\", h5py.File(file)[name][:]), or for AnnData scipy.sparse.save_npz(\"table.npz\", adata.X)";
+const NETCDF: &str =
+    "a netCDF file; in Python, xarray.open_dataset(file).to_dataframe().to_csv(\"table.csv\")";
 const SPSS: &str =
     "an SPSS file; in Python, pandas.read_spss(file).to_csv(\"table.csv\", index=False)";
 const STATA: &str = "a Stata file; in Stata, export delimited table.csv";
 const SAS: &str = "a SAS file; in Python, pandas.read_sas(file).to_csv(\"table.csv\", index=False)";
 const R: &str = "an R data file; in R, load or readRDS it, and write.csv(x, \"table.csv\")";
 const ARROW: &str = "an Arrow or Feather file; in Python, pandas.read_feather(file).to_csv(\"table.csv\", index=False)";
+const SQLITE: &str =
+    "an SQLite database; export a table with sqlite3 -header -csv file \"select * from name\"";
+const ORC: &str =
+    "an ORC file; in Python, pandas.read_orc(file).to_csv(\"table.csv\", index=False)";
 const PICKLE: &str =
     "a Python pickle; load it where it was made, and save it with numpy.save or to_csv";
 const JSON: &str = "JSON or JSON lines, not a table; in Python, pandas.read_json(file).to_csv(\"table.csv\", index=False), with lines=True for JSON lines";
 
-/// The first bytes of each format that is not read, and what to say of it.
-const FOREIGN: [(&[u8], &str); 27] = [
-    (
-        b"\x89HDF\r\n",
-        "an HDF5 file, as .h5, .h5ad, .loom and netCDF-4 files are; in Python, numpy.save(\"table.npy\", h5py.File(file)[name][:]), or for AnnData scipy.sparse.save_npz(\"table.npz\", adata.X)",
-    ),
-    (
-        b"CDF\x01",
-        "a netCDF file; in Python, xarray.open_dataset(file).to_dataframe().to_csv(\"table.csv\")",
-    ),
-    (
-        b"CDF\x02",
-        "a netCDF file; in Python, xarray.open_dataset(file).to_dataframe().to_csv(\"table.csv\")",
-    ),
-    (b"MATLAB 5.0", "a MATLAB file; in MATLAB, writematrix(x, \"table.csv\")"),
-    (b"MATLAB 7.3", "a MATLAB file; in MATLAB, writematrix(x, \"table.csv\")"),
-    (b"$FL2@", SPSS),
-    (b"$FL3@", SPSS),
-    (b"<stata_dta>", STATA),
-    (b"r\x02\x01\0", STATA),
-    (b"s\x02\x01\0", STATA),
-    (b"\0\0\0\0\0\0\0\0\0\0\0\0\xc2\xea\x81\x60", SAS),
-    (b"HEADER RECORD*******", SAS),
-    (b"X\n\0\0\0", R),
-    (b"RDX2\n", R),
-    (b"RDX3\n", R),
-    (b"ARROW1\0", ARROW),
-    (b"FEA1\0", ARROW),
-    (
-        b"SQLite format 3\0",
-        "an SQLite database; export a table with sqlite3 -header -csv file \"select * from name\"",
-    ),
-    (b"Obj\x01", "an Avro file; export it as CSV or Parquet"),
-    (b"ORC\n", "an ORC file; in Python, pandas.read_orc(file).to_csv(\"table.csv\", index=False)"),
-    (b"%PDF-", "a PDF document; copy its table into a spreadsheet"),
-    (b"\x28\xb5\x2f\xfd", UNPACK),
-    (b"\xfd7zXZ", UNPACK),
-    (b"\x04\x22\x4d\x18", UNPACK),
-    (b"7z\xbc\xaf", UNPACK),
-    (b"Rar!\x1a", UNPACK),
-    (b"PARE\x15", "an encrypted Parquet file; save it without encryption"),
+/// The ways in which each format that is not read may start, and what to say of it.
+const FOREIGN: [(&[&[u8]], &str); 14] = [
+    (&[b"\x89HDF\r\n"], HDF5),
+    (&[b"CDF\x01", b"CDF\x02"], NETCDF),
+    (&[b"MATLAB 5.0", b"MATLAB 7.3"], "a MATLAB file; in MATLAB, writematrix(x, \"table.csv\")"),
+    (&[b"$FL2@", b"$FL3@"], SPSS),
+    (&[b"<stata_dta>", b"r\x02\x01\0", b"s\x02\x01\0"], STATA),
+    (&[b"\0\0\0\0\0\0\0\0\0\0\0\0\xc2\xea\x81\x60", b"HEADER RECORD*******"], SAS),
+    (&[b"X\n\0\0\0", b"RDX2\n", b"RDX3\n"], R),
+    (&[b"ARROW1\0", b"FEA1\0"], ARROW),
+    (&[b"SQLite format 3\0"], SQLITE),
+    (&[b"Obj\x01"], "an Avro file; export it as CSV or Parquet"),
+    (&[b"ORC\n"], ORC),
+    (&[b"%PDF-"], "a PDF document; copy its table into a spreadsheet"),
+    (&[b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"\x04\x22\x4d\x18", b"7z\xbc\xaf", b"Rar!\x1a"], UNPACK),
+    (&[b"PARE\x15"], "an encrypted Parquet file; save it without encryption"),
 ];
 
 impl Format {
@@ -125,7 +107,10 @@ fn foreign(start: &[u8], text: &[u8]) -> Option<&'static str> {
         _ if text.starts_with(b"version https://git-lfs") => {
             Some("a Git LFS pointer, and not the file itself; fetch that with git lfs pull")
         }
-        _ => FOREIGN.iter().find(|(magic, _)| start.starts_with(magic)).map(|&(_, what)| what),
+        _ => FOREIGN
+            .iter()
+            .find(|it| it.0.iter().any(|magic| start.starts_with(magic)))
+            .map(|it| it.1),
     }
 }
 

@@ -1,15 +1,15 @@
 //! Where bytes come from: a file, a pipe or memory, or a folder of such.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use flate2::Crc;
 
-use super::folder::{self, TEN_X, is_parquet, stem};
-use super::stored::{Stamp, Storage, Stored, lock};
+use super::folder::Folder;
+use super::stored::{Stamp, Storage, Stored, lock, stamp};
 use super::stream::{Bytes, Stream};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -24,11 +24,8 @@ pub struct Source {
     checksum: Arc<Mutex<Crc>>,
     /// The names of the cells and of the genes, if this is the matrix of a folder.
     pub(crate) companions: Option<Box<[Source; 2]>>,
-    /// The further files, if this is the first of a folder of Parquet files.
-    pub(crate) parts: Vec<Source>,
-    /// The folders such as `year=2024` in which this part lies.
-    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
-    partition: String,
+    /// All the files, if this is the first of a folder of Parquet files.
+    pub(crate) folder: Option<Folder>,
 }
 
 enum Origin {
@@ -57,8 +54,9 @@ impl Source {
             return Ok(Self::reader("standard input", io::stdin()));
         }
         let name = path.display().to_string();
-        let opened = if path.is_dir() { open_folder(path, &name) } else { open_file(path, &name) };
-        opened.map_err(|error| error.in_file(&name))
+        let opened = if path.is_dir() { open_folder(path) } else { open_file(path) };
+        let opened = opened.map_err(|error| error.in_file(&name))?;
+        Ok(Self { name: without_controls(&name), ..opened })
     }
 
     /// Bytes in memory. The name appears in messages.
@@ -72,23 +70,9 @@ impl Source {
         Self::new(&name.into(), Origin::Pipe(Some(Box::new(reader))))
     }
 
-    /// The matrix, the barcodes and the features of a 10x Genomics folder, as one table.
-    pub fn folder(name: &str, matrix: Self, barcodes: Self, features: Self) -> Self {
-        let companions = Some(Box::new([barcodes, features]));
-        Self { name: without_controls(name), companions, ..matrix }
-    }
-
     fn new(name: &str, origin: Origin) -> Self {
-        let (position, checksum) = Default::default();
-        Self {
-            name: without_controls(name),
-            origin,
-            position,
-            checksum,
-            companions: None,
-            parts: Vec::new(),
-            partition: String::new(),
-        }
+        let (position, checksum, companions, folder) = Default::default();
+        Self { name: without_controls(name), origin, position, checksum, companions, folder }
     }
 
     /// Allows several passes, by copying what is read from a pipe to a nameless temporary file.
@@ -127,11 +111,12 @@ impl Source {
     }
 
     fn stamps(&self) -> Vec<Option<Stamp>> {
-        let stamp = |source: &Self| match &source.origin {
-            Origin::Stored(storage) => storage.stamp().ok(),
-            Origin::Pipe(_) | Origin::Copied(_) => None,
-        };
-        [self].into_iter().chain(&self.parts).map(stamp).collect()
+        let of_part = |path| fs::metadata(path).map(stamp).ok();
+        match (&self.folder, &self.origin) {
+            (Some(folder), _) => folder.files.iter().map(of_part).collect(),
+            (None, Origin::Stored(storage)) => vec![storage.stamp().ok()],
+            (None, Origin::Pipe(_) | Origin::Copied(_)) => vec![None],
+        }
     }
 
     pub(crate) fn fingerprint(&self) -> Fingerprint {
@@ -195,17 +180,40 @@ impl Source {
         Ok(Stored::new(storage, Arc::clone(&self.position))?)
     }
 
-    /// As [`stored`](Self::stored), followed by the further parts, each with its partition.
+    /// The files of the folder, or else this one, of which `stream` is unread.
     #[cfg(feature = "parquet")]
-    pub(crate) fn stored_parts(&mut self, stream: Stream) -> Result<Vec<(Stored, String)>> {
-        let mut all = vec![(self.stored(stream)?, self.partition.clone())];
-        for part in &mut self.parts {
-            let stream = part.stream()?;
-            part.position = Arc::clone(&self.position);
-            all.push((part.stored(stream)?, part.partition.clone()));
-        }
-        Ok(all)
+    pub(crate) fn parts(&self, stream: Stream) -> Result<Vec<Part>> {
+        let Some(Folder { root, files, .. }) = &self.folder else {
+            let (name, stored) = (self.name.clone(), self.stored(stream)?);
+            let open = Box::new(move || Ok(stored.clone()));
+            return Ok(vec![Part { name, partition: String::new(), open }]);
+        };
+        let part = |(path, first): (&std::path::PathBuf, Option<Stamp>)| {
+            let folders = path.strip_prefix(root).ok().and_then(Path::parent).into_iter().flatten();
+            let keys = folders.map(|name| name.to_string_lossy()).filter(|name| name.contains('='));
+            let (partition, name) = (Vec::from_iter(keys).join("/"), path.display().to_string());
+            let (path, position) = (path.clone(), Arc::clone(&self.position));
+            let open = Box::new(move || {
+                let mut part = Self::open(&path)?;
+                if part.stamps() != [first] {
+                    return Err(Error::data("a part changed while it was being read; run again"));
+                }
+                let stream = part.stream()?;
+                Self { position: Arc::clone(&position), ..part }.stored(stream)
+            });
+            Part { name, partition, open }
+        };
+        Ok(files.iter().zip(self.stamps()).map(part).collect())
     }
+}
+
+/// One file of a table, which is closed until it is needed.
+#[cfg(feature = "parquet")]
+pub(crate) struct Part {
+    pub name: String,
+    /// The folders such as `year=2024` in which it lies.
+    pub partition: String,
+    pub open: Box<dyn Fn() -> Result<Stored> + Send + Sync>,
 }
 
 impl std::fmt::Debug for Source {
@@ -214,43 +222,22 @@ impl std::fmt::Debug for Source {
     }
 }
 
-fn open_file(path: &Path, name: &str) -> Result<Source> {
+fn open_file(path: &Path) -> Result<Source> {
     let file = File::open(path)?;
     if !file.metadata()?.is_file() {
-        return Ok(Source::reader(name, file));
+        return Ok(Source::reader("", file));
     }
-    Ok(Source::new(name, Origin::Stored(Storage::File(Arc::new(Mutex::new(file))))))
+    Ok(Source::new("", Origin::Stored(Storage::File(Arc::new(Mutex::new(file))))))
 }
 
-fn open_folder(path: &Path, name: &str) -> Result<Source> {
-    let files = folder::parts(path)?;
-    let open = |file: &PathBuf| {
-        Source::open(file).map(|part| Source { partition: folder::partition(path, file), ..part })
-    };
-    let mut parts = files.iter().filter(|file| is_parquet(file)).map(open);
-    if let Some(first) = parts.next() {
-        return Ok(Source {
-            name: without_controls(name),
-            parts: parts.collect::<Result<_>>()?,
-            ..first?
-        });
+fn open_folder(path: &Path) -> Result<Source> {
+    let folder = Folder::read(path)?;
+    let first = Source::open(&folder.files[0])?;
+    if !folder.is_ten_x {
+        return Ok(Source { folder: Some(folder), ..first });
     }
-    let [matrix, barcodes, features] = TEN_X.map(|endings| {
-        let mut found =
-            files.iter().filter(|file| endings.iter().any(|end| stem(file).ends_with(end)));
-        match found.next() {
-            Some(file) if found.all(|other| stem(other) == stem(file)) => Source::open(file),
-            Some(_) => Err(Error::data(format!(
-                "this folder has several files like {}; give each sample a folder of its own",
-                endings[0]
-            ))),
-            None => Err(Error::data(format!(
-                "this is a folder, with no Parquet files and no {} from 10x Genomics; name a file in it",
-                endings[0]
-            ))),
-        }
-    });
-    Ok(Source::folder(name, matrix?, barcodes?, features?))
+    let names = [Source::open(&folder.files[1])?, Source::open(&folder.files[2])?];
+    Ok(Source { companions: Some(Box::new(names)), ..first })
 }
 
 struct Metered {

@@ -1,6 +1,6 @@
 //! Bytes that can be read in any order, as zip and Parquet files must be.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -8,6 +8,10 @@ use std::time::SystemTime;
 
 /// The length, and the time of the last change if the system knows it.
 pub(super) type Stamp = (u64, Option<SystemTime>);
+
+pub(super) fn stamp(file: Metadata) -> Stamp {
+    (file.len(), file.modified().ok())
+}
 
 #[derive(Clone)]
 pub(super) enum Storage {
@@ -18,7 +22,7 @@ pub(super) enum Storage {
 impl Storage {
     pub fn stamp(&self) -> io::Result<Stamp> {
         match self {
-            Self::File(file) => lock(file).metadata().map(|it| (it.len(), it.modified().ok())),
+            Self::File(file) => lock(file).metadata().map(stamp),
             Self::Memory(bytes) => Ok((bytes.len() as u64, None)),
         }
     }

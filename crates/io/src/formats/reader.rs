@@ -24,7 +24,7 @@ use crate::error::{Error, Result};
 use crate::message::{Message, Remarks};
 use crate::options::ReadOptions;
 use crate::screen::totals::TotalsWatch;
-use crate::survey::{Precision, Survey};
+use crate::survey::Survey;
 
 pub(crate) enum Reader {
     Text(TextReader),
@@ -65,8 +65,9 @@ impl Reader {
             _ if source.companions.is_some() => {
                 Err(Error::data("the folder's matrix does not start with %%MatrixMarket"))
             }
-            _ if !source.parts.is_empty() && format != Format::Parquet => {
-                Err(Error::data("the folder's first part is no Parquet file"))
+            #[cfg(feature = "parquet")]
+            _ if format == Format::Parquet || source.folder.is_some() => {
+                wrap(ParquetReader::open(source, stream), Self::Parquet)
             }
             Format::Text => {
                 let eager = options.eager && source.size().is_none();
@@ -79,11 +80,6 @@ impl Reader {
                 let header = safetensors::read_header(&mut stream, options.array.as_deref())?;
                 wrap(ArrayReader::open(header, stream), Self::Array)
             }
-            #[cfg(feature = "parquet")]
-            Format::Parquet => {
-                wrap(ParquetReader::open(source.stored_parts(stream)?), Self::Parquet)
-            }
-            #[cfg(not(feature = "parquet"))]
             Format::Parquet => Err(Error::data("this is a Parquet file; save it as CSV or .npy")),
             Format::Xls => wrap(
                 SheetReader::open(Workbook::xls(source.stored(stream)?)?, options),
@@ -112,15 +108,7 @@ impl Reader {
             }
             Zipped::SparseMatrix => {
                 refuse_for_sparse(options)?;
-                let opened = match scipy::precision(&mut archive)? {
-                    Precision::Single => {
-                        SparseReader::single(scipy::read(&mut archive)?, options.transpose)
-                    }
-                    Precision::Double => {
-                        SparseReader::double(scipy::read(&mut archive)?, None, options.transpose)
-                    }
-                };
-                wrap(opened, Self::Sparse)
+                wrap(scipy::open(&mut archive, options.transpose), Self::Sparse)
             }
         }
     }
@@ -132,12 +120,11 @@ impl Reader {
     ) -> Result<(Self, Survey)> {
         refuse_for_sparse(options)?;
         let entries = market::read(stream, options.encoding)?;
-        let Some([barcodes, features]) = source.companions.as_deref_mut() else {
-            return wrap(SparseReader::double(entries, None, options.transpose), Self::Sparse);
+        let opened = match &mut source.companions {
+            Some(names) => folder::open(entries, names, options.transpose),
+            None => SparseReader::new(entries, None, options.transpose),
         };
-        let genes = folder::read_names(features, entries.shape[0], "rows")?;
-        let cells = folder::read_names(barcodes, entries.shape[1], "columns")?;
-        wrap(SparseReader::double(entries, Some([genes, cells]), !options.transpose), Self::Sparse)
+        wrap(opened, Self::Sparse)
     }
 
     /// Reads the whole file, and makes rows of its columns.

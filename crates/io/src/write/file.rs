@@ -1,6 +1,6 @@
 //! One output while it is being written. A name that ends in `.gz` has it gzipped.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
@@ -11,7 +11,8 @@ use super::sink::Sink;
 use crate::bytes::stored::lock;
 use crate::error::{Error, Result};
 
-/// An output that is being written. It is complete only after [`finish`](Self::finish).
+/// An output that is being written. A [`TableWriter`](crate::TableWriter) or
+/// [`finish_with`](Self::finish_with) completes it.
 #[derive(Debug)]
 pub struct OutputFile {
     name: String,
@@ -31,11 +32,14 @@ impl Buffer {
     }
 }
 
+fn packer() -> GzEncoder<Vec<u8>> {
+    GzEncoder::new(Vec::new(), Compression::default())
+}
+
 impl OutputFile {
     pub(super) fn new(name: String, sink: Sink) -> Self {
         let is_packed = name.to_ascii_lowercase().ends_with(".gz");
-        let gzip = is_packed.then(|| GzEncoder::new(Vec::new(), Compression::default()));
-        Self { name, sink: BufWriter::with_capacity(1 << 16, sink), gzip }
+        Self { name, sink: BufWriter::with_capacity(1 << 16, sink), gzip: is_packed.then(packer) }
     }
 
     /// An output that goes into memory. Its `name` chooses the format, as that of a file does.
@@ -46,7 +50,7 @@ impl OutputFile {
 
     /// Whether this is standard output.
     pub fn is_stdout(&self) -> bool {
-        matches!(self.sink.get_ref(), Sink::Stdout { .. })
+        matches!(self.sink.get_ref(), Sink::Stdout(_))
     }
 
     /// Whether the name ends in a dot and `extension`, in any case, before any `.gz`.
@@ -55,11 +59,7 @@ impl OutputFile {
         Path::new(name).extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
     }
 
-    /// Appends bytes.
-    ///
-    /// # Errors
-    /// If the disk is full or a pipe is closed.
-    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+    pub(super) fn write(&mut self, bytes: &[u8]) -> Result<()> {
         let written = match &mut self.gzip {
             Some(gzip) => gzip
                 .write_all(bytes)
@@ -69,33 +69,30 @@ impl OutputFile {
         written.map_err(|error| self.failed(error))
     }
 
-    /// Passes on what has been written, for a reader who waits at the other end of a pipe.
-    ///
-    /// # Errors
-    /// If the disk is full or a pipe is closed.
-    pub fn flush(&mut self) -> Result<()> {
-        self.sink.flush().map_err(|error| self.failed(error))
+    /// Ends a gzip's member, so that all that has been written can be read.
+    pub(super) fn flush(&mut self) -> Result<()> {
+        let end = self.gzip.as_mut().map(|gzip| std::mem::replace(gzip, packer()).finish());
+        let end = end.transpose()?.unwrap_or_default();
+        self.sink.write_all(&end).and_then(|()| self.sink.flush()).map_err(|it| self.failed(it))
     }
 
-    pub(super) fn can_overwrite(&self) -> bool {
-        self.gzip.is_none() && matches!(self.sink.get_ref(), Sink::Staged { .. } | Sink::Memory(_))
-    }
-
-    pub(super) fn overwrite_start(&mut self, bytes: &[u8]) -> Result<()> {
+    /// Passes on what has been written. A file gets its name now, and keeps that whatever follows.
+    pub(super) fn publish(&mut self) -> Result<()> {
         self.flush()?;
-        self.sink.get_mut().overwrite_start(bytes).map_err(|error| self.failed(error))
+        let Sink::Draft(draft) = self.sink.get_ref() else { return Ok(()) };
+        lock(draft).publish().map_err(|error| self.failed(error))
     }
 
-    /// Waits until the bytes are on the disk.
-    ///
-    /// # Errors
-    /// If the disk is full or a pipe is closed.
-    pub fn finish(mut self) -> Result<()> {
-        if let Some(gzip) = self.gzip.take() {
-            self.write(&gzip.finish()?)?;
-        }
-        self.flush()?;
-        self.sink.get_mut().store().map_err(|error| self.failed(error))
+    /// Writes the first bytes, or writes them again, unless this is a gzip or no file.
+    pub(super) fn write_start(&mut self, bytes: &[u8]) -> Result<bool> {
+        self.sink.flush().map_err(|error| self.failed(error))?;
+        let (Sink::Draft(draft), None) = (self.sink.get_ref(), &self.gzip) else {
+            return Ok(false);
+        };
+        let file = &mut lock(draft).file;
+        let written = file.rewind().and_then(|()| file.write_all(bytes));
+        written.and_then(|()| file.seek(io::SeekFrom::End(0))).map_err(|it| self.failed(it))?;
+        Ok(true)
     }
 
     /// Writes the whole content and finishes.
@@ -104,7 +101,7 @@ impl OutputFile {
     /// If the disk is full or a pipe is closed.
     pub fn finish_with(mut self, bytes: &[u8]) -> Result<()> {
         self.write(bytes)?;
-        self.finish()
+        self.flush()
     }
 
     pub(super) fn failed(&self, error: io::Error) -> Error {

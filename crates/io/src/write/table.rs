@@ -1,4 +1,4 @@
-//! Writing rows of numbers: a bare `.npy` matrix, or CSV with the labels first.
+//! Writing rows of numbers: a bare `.npy` matrix, or delimited text with the labels first.
 
 use std::fs::File;
 use std::io::{Read, Seek, Write};
@@ -12,14 +12,14 @@ use super::file::OutputFile;
 use crate::bytes::format::NPY_MAGIC;
 use crate::cells::row::{COMMENT_MARKS, Cell, Kind};
 use crate::dialect::{Decimal, Delimiter, Dialect};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formula::{defuse, defuse_name};
 
 /// Rows are formatted side by side in pieces of about this many numbers, and so many pieces at once.
 const PIECE_VALUES: usize = 1 << 14;
 const PIECES_AT_ONCE: usize = 16;
 
-/// A table that is written in batches. A name that ends in `.npy` chooses that format.
+/// A table that is written in batches. The ending of its name chooses the format.
 #[derive(Debug)]
 pub struct TableWriter<T> {
     file: OutputFile,
@@ -41,8 +41,8 @@ struct Csv {
 }
 
 impl<T: Real> TableWriter<T> {
-    /// Writes the header. Input that was separated by spaces gives commas, or semicolons if it had
-    /// decimal commas.
+    /// Writes the header. `trailing` are columns of text after the numbers, and each row's text
+    /// for them follows its labels.
     ///
     /// # Errors
     /// If the file cannot be written.
@@ -51,33 +51,18 @@ impl<T: Real> TableWriter<T> {
         dialect: Dialect,
         labels: &[String],
         columns: &[String],
-    ) -> Result<Self> {
-        Self::with_trailing(file, dialect, labels, columns, &[])
-    }
-
-    /// As [`new`](Self::new), with more columns of text after the numbers. Each row's text for them
-    /// follows its labels.
-    ///
-    /// # Errors
-    /// If the file cannot be written.
-    pub fn with_trailing(
-        mut file: OutputFile,
-        dialect: Dialect,
-        labels: &[String],
-        columns: &[String],
         trailing: &[String],
     ) -> Result<Self> {
-        let csv = (!file.has_extension("npy")).then(|| Csv::new(dialect, labels.len()));
-        let mut waiting = None;
-        if let Some(csv) = &csv {
-            file.write(if dialect.byte_order_mark { "\u{feff}".as_bytes() } else { b"" })?;
-            file.write(&csv.header(labels.iter().chain(columns).chain(trailing)))?;
-        } else if file.can_overwrite() {
-            file.write(&npy_header(size_of::<T>(), 0, columns.len()))?;
-        } else {
-            waiting = Some(tempfile::tempfile().map_err(|error| file.failed(error))?);
+        let csv = (!file.has_extension("npy")).then(|| Csv::new(&file, dialect, labels.len()));
+        let (waiting, rows, element) = Default::default();
+        let mut table = Self { file, csv, waiting, rows, columns: columns.len(), element };
+        if let Some(csv) = &table.csv {
+            table.file.write(if dialect.byte_order_mark { "\u{feff}".as_bytes() } else { b"" })?;
+            table.file.write(&csv.header(labels.iter().chain(columns).chain(trailing)))?;
+        } else if !table.file.write_start(&table.npy_header())? {
+            table.waiting = Some(tempfile::tempfile().map_err(|error| table.file.failed(error))?);
         }
-        Ok(Self { file, csv, waiting, rows: 0, columns: columns.len(), element: PhantomData })
+        Ok(table)
     }
 
     /// Appends whole rows, given one after another, with the `labels` of each. Every number is
@@ -127,12 +112,15 @@ impl<T: Real> TableWriter<T> {
         Ok(())
     }
 
-    /// Passes on the rows so far, for a reader who waits at the other end of a pipe.
+    /// Passes on the rows so far. A file gets its name now, and keeps them whatever follows.
     ///
     /// # Errors
-    /// If the file cannot be written.
-    pub fn flush(&mut self) -> Result<()> {
-        self.file.flush()
+    /// If the file cannot be written, or is a `.npy` that is gzipped or piped.
+    pub fn publish(&mut self) -> Result<()> {
+        if self.csv.is_none() && !self.file.write_start(&self.npy_header())? {
+            return Err(Error::usage("live rows need a name that ends in .npy, .csv or .csv.gz"));
+        }
+        self.file.publish()
     }
 
     /// Completes the file.
@@ -140,27 +128,26 @@ impl<T: Real> TableWriter<T> {
     /// # Errors
     /// If the file cannot be written.
     pub fn finish(mut self) -> Result<()> {
-        let header = npy_header(size_of::<T>(), self.rows, self.columns);
-        if let Some(mut waiting) = self.waiting {
-            self.file.write(&header)?;
+        if let Some(mut waiting) = self.waiting.take() {
+            self.file.write(&self.npy_header())?;
             waiting.rewind()?;
             let mut bytes = vec![0; PIECE_VALUES * size_of::<T>()];
             while let count @ 1.. = waiting.read(&mut bytes)? {
                 self.file.write(&bytes[..count])?;
             }
         } else if self.csv.is_none() {
-            self.file.overwrite_start(&header)?;
+            self.file.write_start(&self.npy_header())?;
         }
-        self.file.finish()
+        self.file.flush()
     }
-}
 
-/// The header of a row-ordered array of floats. Its length does not depend on the shape, so that
-/// it can be written again once the rows are counted.
-fn npy_header(size: usize, rows: u64, columns: usize) -> Vec<u8> {
-    let dictionary =
-        format!("{{'descr': '<f{size}', 'fortran_order': False, 'shape': ({rows}, {columns}), }}");
-    [NPY_MAGIC, &[1, 0, 118, 0], format!("{dictionary:117}\n").as_bytes()].concat()
+    /// Its length does not depend on the shape, so that it can be written again.
+    fn npy_header(&self) -> Vec<u8> {
+        let (size, shape) = (size_of::<T>(), (self.rows, self.columns));
+        let header =
+            format!("{{'descr': '<f{size}', 'fortran_order': False, 'shape': {shape:?}, }}");
+        [NPY_MAGIC, &[1, 0, 118, 0], format!("{header:117}\n").as_bytes()].concat()
+    }
 }
 
 fn little_endian<T: Real>(values: &[T]) -> Vec<u8> {
@@ -172,17 +159,15 @@ fn little_endian<T: Real>(values: &[T]) -> Vec<u8> {
 }
 
 impl Csv {
-    fn new(dialect: Dialect, leading: usize) -> Self {
-        let delimiter = match (dialect.delimiter, dialect.decimal) {
-            (Delimiter::Byte(byte), _) => byte,
-            (Delimiter::Whitespace, Decimal::Point) => b',',
-            (Delimiter::Whitespace, Decimal::Comma) => b';',
+    /// The input's delimiter stays, unless it is spaces or contradicts the file's name.
+    fn new(file: &OutputFile, Dialect { delimiter, decimal, .. }: Dialect, leading: usize) -> Self {
+        let delimiter = match delimiter {
+            _ if file.has_extension("tsv") || file.has_extension("tab") => b'\t',
+            Delimiter::Byte(byte) if b",;".contains(&byte) || !file.has_extension("csv") => byte,
+            _ if decimal == Decimal::Comma => b';',
+            _ => b',',
         };
-        Self {
-            rules: WriterBuilder::new().delimiter(delimiter).build(),
-            decimal: dialect.decimal,
-            leading,
-        }
+        Self { rules: WriterBuilder::new().delimiter(delimiter).build(), decimal, leading }
     }
 
     /// If a name could pass for a number, a gap or a comment, all are quoted, which marks a header.

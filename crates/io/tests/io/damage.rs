@@ -43,6 +43,8 @@ fn damaged(kind: usize, edits: &Edits) -> Vec<u8> {
         9 => "# é\nn;a;b\n;kg;m\n\"x\";1,5;(2)\ny;-3;4\n\nTotal;-1,5;2\nEnd;;\n".into(),
         10 => file("old.xls"),
         11 => file("snappy.parquet"),
+        12 => file("times-polars.parquet"),
+        13 => file("times-pandas.parquet"),
         _ => file("zstd.parquet"),
     };
     edited(whole, edits)
@@ -53,7 +55,7 @@ proptest! {
 
     #[test]
     fn a_damaged_file_gives_whole_rows_or_an_error(
-        kind in 0..13_usize,
+        kind in 0..15_usize,
         edits in prop::collection::vec(
             (any::<Index>(), prop_oneof![any::<u8>(), b'0'..=b'9', 0..4_u8], prop::bool::weighted(0.8)),
             1..4,

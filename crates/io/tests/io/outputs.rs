@@ -8,9 +8,10 @@ use crate::*;
 
 fn written(name: &str, dialect: Dialect, labels: &[&str], values: &[f64]) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
-    let mut outputs = Outputs::new::<&str>([]);
+    let mut outputs = Outputs::default();
     let file = outputs.create(&folder.path().join(name)).unwrap();
-    let mut writer = TableWriter::new(file, dialect, &["name".into()], &["PC1".into()]).unwrap();
+    let mut writer =
+        TableWriter::new(file, dialect, &["name".into()], &["PC1".into()], &[]).unwrap();
     writer.write(values, |row| std::iter::once(labels[row])).unwrap();
     writer.finish().unwrap();
     outputs.commit().unwrap();
@@ -49,11 +50,10 @@ fn without_a_commit_nothing_changes() {
     let folder = tempfile::tempdir().unwrap();
     let old = folder.path().join("old.csv");
     fs::write(&old, "precious").unwrap();
-    let mut outputs = Outputs::new::<&str>([]);
+    let mut outputs = Outputs::default();
     outputs.create(&old).unwrap().finish_with(b"new").unwrap();
-    outputs.create_folder(&folder.path().join("a/b")).unwrap();
+    outputs.allow_folder(&folder.path().join("a/b")).unwrap();
     outputs.create(&folder.path().join("a/b/c.svg")).unwrap().finish_with(b"new").unwrap();
-    drop(outputs);
     assert_eq!(fs::read_to_string(old).unwrap(), "precious");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
@@ -64,31 +64,67 @@ fn an_input_is_protected_under_any_spelling() {
     let input = folder.path().join("in.csv");
     fs::write(&input, "1").unwrap();
     fs::create_dir(folder.path().join("sub")).unwrap();
-    let error = Outputs::new([&input]).create(&folder.path().join("sub/../in.csv")).unwrap_err();
+    let mut outputs = Outputs::default();
+    outputs.protect(&input);
+    let error = outputs.create(&folder.path().join("sub/../in.csv")).unwrap_err();
     assert!(error.to_string().contains("is an input"));
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_an_error() {
-    let file = Outputs::new::<&str>([]).create("/dev/full".as_ref()).unwrap();
+    let file = Outputs::default().create("/dev/full".as_ref()).unwrap();
     assert!(file.finish_with(b"x").unwrap_err().to_string().starts_with("/dev/full: "));
 }
 
 #[test]
-fn an_output_is_not_on_the_disk_until_it_has_content() {
+fn the_delimiter_is_the_inputs_unless_the_name_says_otherwise() {
+    for (name, input, decimal, header) in [
+        ("z.TSV", b',', Decimal::Point, "name\tPC1"),
+        ("z.csv", b'\t', Decimal::Point, "name,PC1"),
+        ("z.csv", b'|', Decimal::Comma, "name;PC1"),
+        ("z.txt", b'|', Decimal::Point, "name|PC1"),
+    ] {
+        let dialect = Dialect { delimiter: Delimiter::Byte(input), decimal, ..Dialect::default() };
+        assert!(written(name, dialect, &["x"], &[1.0]).starts_with(header.as_bytes()), "{name}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_keeps_the_permissions_of_the_one_it_replaces_or_gets_ordinary_ones() {
+    use std::os::unix::fs::PermissionsExt;
     let folder = tempfile::tempdir().unwrap();
-    let mut outputs = Outputs::new::<&str>([]);
-    let file = outputs.create(&folder.path().join("z.csv")).unwrap();
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
-    file.finish().unwrap();
+    let [new, old, plain] = ["new", "old", "plain"].map(|name| folder.path().join(name));
+    [&old, &plain].iter().for_each(|path| fs::write(path, "").unwrap());
+    fs::set_permissions(&old, PermissionsExt::from_mode(0o600)).unwrap();
+    let mut outputs = Outputs::default();
+    [&new, &old].iter().for_each(|it| outputs.create(it).unwrap().finish_with(b"1").unwrap());
     outputs.commit().unwrap();
-    assert_eq!(fs::read(folder.path().join("z.csv")).unwrap(), b"");
+    let [new, old, plain] = [new, old, plain].map(|it| it.metadata().unwrap().permissions().mode());
+    assert_eq!((new, old & 0o777), (plain, 0o600));
+}
+
+#[test]
+fn published_rows_can_be_read_although_the_run_never_ends() {
+    for name in ["z.csv", "z.csv.gz", "z.npy"] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join(name);
+        let file = Outputs::default().create(&path).unwrap();
+        let mut writer =
+            TableWriter::new(file, Dialect::default(), &[], &["Q".into()], &[]).unwrap();
+        for (value, all) in [(1.5, &[1.5][..]), (2.5, &[1.5, 2.5])] {
+            writer.write(&[value], |_| std::iter::empty()).unwrap();
+            writer.publish().unwrap();
+            assert_eq!(read(fs::read(&path).unwrap()).1.values(), all, "{name}");
+        }
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
 }
 
 fn in_memory(name: &str, dialect: Dialect, names: &[String], values: &[f64]) -> Vec<u8> {
     let (file, buffer) = OutputFile::in_memory(name);
-    let mut writer = TableWriter::new(file, dialect, &[], names).unwrap();
+    let mut writer = TableWriter::new(file, dialect, &[], names, &[]).unwrap();
     writer.write(values, |_| std::iter::empty()).unwrap();
     writer.finish().unwrap();
     buffer.take()
@@ -110,10 +146,9 @@ fn a_gzipped_output_unpacks_to_the_plain_one() {
 fn text_can_follow_the_numbers() {
     let (file, buffer) = OutputFile::in_memory("z.csv");
     let [name, q, blame] = ["name", "Q", "blame"].map(|name| [name.to_owned()]);
-    let mut writer =
-        TableWriter::with_trailing(file, Dialect::default(), &name, &q, &blame).unwrap();
+    let mut writer = TableWriter::new(file, Dialect::default(), &name, &q, &blame).unwrap();
     writer.write(&[1.5], |_| ["x", "a,b"].into_iter()).unwrap();
-    writer.flush().unwrap();
+    writer.publish().unwrap();
     assert_eq!(buffer.take(), b"name,Q,blame\nx,1.5,\"a,b\"\n");
 }
 

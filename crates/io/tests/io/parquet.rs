@@ -39,29 +39,131 @@ fn a_list_is_chosen_by_its_name_and_keeps_its_precision() {
     assert_eq!(offers(file("ragged.parquet")), ["Ignore = v"]);
 }
 
+fn labels(rows: &Batch<f64>) -> Vec<String> {
+    (0..rows.rows()).map(|row| Vec::from_iter(rows.labels(row)).join("|")).collect()
+}
+
 #[test]
-fn a_folder_of_parts_is_one_table() {
+fn durations_periods_and_a_range_index_are_labels_as_pandas_prints_them() {
+    let (table, rows) = read(file("times-pandas.parquet"));
+    assert_eq!(table.schema().labels, ["wait", "month", "quarter", "year"]);
+    let expected = [
+        "0 days 03:00:00|1969-12|2024Q3|2000",
+        "|1970-01|2024Q4|2005",
+        "-1 days 00:00:01.500|1970-02|2025Q1|2010",
+    ];
+    assert_eq!(labels(&rows), expected);
+    let asked = options(|o| o.columns = vec!["year".into()]);
+    let (_, years) = read_with(file("times-pandas.parquet"), &asked).unwrap();
+    assert_eq!(years.values(), [2000.0, 2005.0, 2010.0]);
+}
+
+#[test]
+fn arrow_tells_durations_at_any_depth() {
+    let (table, rows) = read(file("times-polars.parquet"));
+    assert_eq!(*table.schema().features, ["a", "trip.km"]);
+    assert_eq!(labels(&rows)[0], "0 days 03:00:00|0 days 03:00:00");
+    assert!(remarks(&table).ends_with("laps, pairs.key, pairs.value"), "{}", remarks(&table));
+}
+
+#[test]
+fn sparks_vectors_are_refused_and_its_maps_and_intervals_are_no_features() {
+    assert_refused(file("spark.parquet"), &["column \"v\"", "vector_to_array", "Ignore = v"]);
+    let without = options(|o| o.ignore = vec!["v".into()]);
+    let (table, rows) = read_with(file("spark.parquet"), &without).unwrap();
+    assert_eq!((rows.values(), rows.label(0, 0)), (&[1.0, 2.0][..], "0 days 00:01:00"));
+    assert!(remarks(&table).contains("counts"));
+}
+
+/// A folder with copies of test files under these paths.
+fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    let write = |name, bytes| std::fs::write(folder.path().join(name), bytes).unwrap();
-    let open = || Table::open(Source::open(&folder)?, &keeping_gaps());
-    write("_SUCCESS", Vec::new());
-    write("part-0.snappy.parquet", file("snappy.parquet"));
-    write("part-1.lz4.parquet", file("lz4.parquet"));
-    assert_eq!(open().unwrap().read::<f64>().unwrap().rows(), 6);
-    write("part-2.parquet", file("ragged.parquet"));
-    assert!(open().unwrap_err().to_string().contains("part 3 has other columns"));
+    for (path, name) in files {
+        let path = folder.path().join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, file(name)).unwrap();
+    }
+    folder
+}
+
+fn read_folder(path: impl AsRef<std::path::Path>) -> Result<(Table, Batch<f64>), Error> {
+    let mut table = Table::open(Source::open(path)?, &keeping_gaps())?;
+    table.read().map(|rows| (table, rows))
+}
+
+#[test]
+fn parts_are_matched_by_name_whatever_their_types_and_endings() {
+    let folder = folder(&[
+        ("0.parquet", "part-null.parquet"),
+        ("1/deep/000000_0", "part-required.parquet"),
+        ("2.pq", "part-polars.parquet"),
+        ("_temporary/3.parquet", "ragged.parquet"),
+        ("notes.csv", "values.csv"),
+    ]);
+    let (table, rows) = read_folder(&folder).unwrap();
+    assert_eq!(*table.schema().features, ["a", "v[1]", "v[2]"]);
+    let values = "[NaN, NaN, NaN, 1.5, 2.0, 3.0, 16777217.0, 4.0, 5.0]";
+    assert_eq!(format!("{:?}", rows.values()), values);
+    assert_eq!(table.schema().precision, Precision::Double);
+    assert_eq!(labels(&rows), ["|x", "y|", "z|"]);
+    assert!(remarks(&table).contains("not being Parquet files: notes.csv"));
+}
+
+#[test]
+fn a_part_that_does_not_fit_is_named() {
+    for (other, trouble) in [
+        ("part-text.parquet", "column \"a\": this is text"),
+        ("ragged.parquet", "column \"s\": only other parts have it"),
+        ("values.csv", "this Parquet file cannot be read"),
+    ] {
+        let folder = folder(&[("0.parquet", "part-polars.parquet"), ("1.parquet", other)]);
+        let error = read_folder(&folder).unwrap_err().to_string();
+        assert!(error.contains(&format!("1.parquet: {trouble}")), "{error}");
+    }
 }
 
 #[test]
 fn partitions_are_read_in_counting_order_and_label_their_rows() {
-    let folder = tempfile::tempdir().unwrap();
-    for name in ["day=10", "day=9"] {
-        std::fs::create_dir(folder.path().join(name)).unwrap();
-        std::fs::write(folder.path().join(name).join("0.parquet"), file("lz4.parquet")).unwrap();
+    let part = "part-polars.parquet";
+    let folder = folder(&[("day=10/0.parquet", part), ("day=9/x/0.parquet", part), ("z", part)]);
+    assert_eq!(labels(&read_folder(&folder).unwrap().1), ["z|day=9", "z|day=10", "z|"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_are_followed_but_not_in_a_circle_or_to_nowhere() {
+    let [table, far] = [(); 2].map(|()| folder(&[("0.parquet", "part-polars.parquet")]));
+    let link = |target: &std::path::Path, name| {
+        std::os::unix::fs::symlink(target, table.path().join(name))
+    };
+    link(far.path(), "folder").and(link(&far.path().join("0.parquet"), "file")).unwrap();
+    assert_eq!(read_folder(&table).unwrap().1.rows(), 3);
+    for (target, name) in [("gone", "b"), (".", "a")] {
+        link(target.as_ref(), name).unwrap();
+        assert!(read_folder(&table).unwrap_err().to_string().contains(&format!("/{name}: ")));
     }
+}
+
+#[test]
+fn a_table_with_a_log_of_deletions_is_refused_from_above_and_from_within() {
+    for (log, kind) in [
+        ("t/_delta_log/0.json", "Delta"),
+        ("t/.hoodie/x", "Hudi"),
+        ("t/metadata/v1.metadata.json", "Iceberg"),
+    ] {
+        let folder = folder(&[("t/day=1/0.parquet", "part-polars.parquet"), (log, "values.csv")]);
+        for start in ["", "t", "t/day=1"] {
+            assert!(read_folder(folder.path().join(start)).unwrap_err().to_string().contains(kind));
+        }
+    }
+}
+
+#[test]
+fn a_part_that_is_replaced_after_its_footer_was_read_is_refused() {
+    let folder = folder(&[("0.parquet", "lz4.parquet"), ("1.parquet", "lz4.parquet")]);
     let mut table = Table::open(Source::open(&folder).unwrap(), &keeping_gaps()).unwrap();
-    let rows = table.read::<f64>().unwrap();
-    assert_eq!([2, 3].map(|row| rows.labels(row).last().unwrap()), ["day=9", "day=10"]);
+    std::fs::write(folder.path().join("1.parquet"), file("zstd.parquet")).unwrap();
+    assert!(table.read::<f64>().unwrap_err().to_string().contains("changed"));
 }
 
 #[test]

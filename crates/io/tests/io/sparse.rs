@@ -130,6 +130,25 @@ fn a_folder_has_its_cells_as_rows_and_its_genes_by_symbol() {
     assert!(open().unwrap_err().to_string().contains("barcodes.tsv: it has 1 names"));
 }
 
+#[test]
+fn a_folder_gives_only_its_genes_if_it_has_any() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+    write("matrix.mtx", &market("coordinate real general", ENTRIES));
+    write("barcodes.tsv", "AC-1\nAG-1\nAT-1\n");
+    for (second, expected, note) in [
+        ("Gene Expression", &[0.0, 0.0, 7.0][..], "the 1 of type Antibody Capture"),
+        ("Antibody Capture", &[1.0, 0.0, 0.0, 0.0, 2.0, 7.0], ""),
+    ] {
+        write("features.tsv", &format!("A\tCD4\tAntibody Capture\nE\tCD8\t{second}\n"));
+        let source = Source::open(&folder).unwrap();
+        let mut table = Table::open(source, &ReadOptions::default()).unwrap();
+        assert_eq!(table.read::<f64>().unwrap().values(), expected);
+        assert_eq!(table.schema().features.last().unwrap(), "CD8");
+        assert!(remarks(&table).ends_with(note));
+    }
+}
+
 proptest! {
     #![proptest_config(cases(500))]
 

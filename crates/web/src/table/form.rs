@@ -139,6 +139,7 @@ impl Form {
             ("cosine", Kernel::Cosine),
         ];
         Ok(KernelSettings {
+            save_rows: false,
             kernel: self.pick(Setting::Kernel, &kernels)?.unwrap_or(Kernel::Rbf),
             gamma: self.read(Setting::Gamma, "above 0", positive)?,
             degree: self.read(Setting::Degree, WHOLE, |text| count(text)?.try_into().ok())?,

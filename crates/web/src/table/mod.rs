@@ -78,9 +78,10 @@ fn run(
     // Neither a covariance matrix nor a file of moments has rows to score.
     let has_rows = !settings.covariance && !table.is_saved_file()?;
     let scores = if has_rows { open("scores.csv") } else { None };
-    let has_loadings = !matches!(settings.method, Method::Kernel(_));
-    let loadings = if has_loadings { open("loadings.csv") } else { None };
-    let model = open("model.json");
+    // A kernel model has no loadings, and its file would hold every row of the table.
+    let is_kernel = matches!(settings.method, Method::Kernel(_));
+    let [loadings, model] =
+        ["loadings.csv", "model.json"].map(|name| if is_kernel { None } else { open(name) });
     fit(table, &settings, FitFiles { scores, loadings, model, ..FitFiles::default() }, &Silent)
 }
 

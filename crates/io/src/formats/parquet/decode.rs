@@ -3,23 +3,32 @@
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
 use parquet::data_type::DataType;
 use parquet::errors::{ParquetError, Result};
-use parquet::file::metadata::ColumnChunkMetaData;
 
 use super::field::{Meaning, Value};
+use super::group::Group;
+use super::leaf::{Leaf, Origin};
 use super::pages::Pages;
 use crate::bytes::stored::Stored;
 
 /// One column of one row group, with the rows that were decoded last.
 pub(super) struct Decoder {
-    reader: ColumnReader,
+    reader: Reader,
     pub cells: Cells,
+}
+
+enum Reader {
+    Stored(Box<ColumnReader>),
+    /// The next value, and the step.
+    Range(i64, i64),
+    Constant(String),
 }
 
 /// What has been decoded. Parquet stores only the values that are present, and two levels for each
 /// cell: how much of it is defined, and whether it starts a row or continues a list.
+#[derive(Default)]
 pub(super) struct Cells {
     meaning: Meaning,
-    as_text: bool,
+    pub as_text: bool,
     /// The level of a value that is present, and that of an item in a list, present or not.
     present: i16,
     in_list: i16,
@@ -31,34 +40,41 @@ pub(super) struct Cells {
 }
 
 impl Decoder {
-    pub fn open(
-        file: &Stored,
-        chunk: &ColumnChunkMetaData,
-        rows: usize,
-        as_text: bool,
-    ) -> Result<Self> {
-        let column = chunk.column_descr();
-        let (defined, repeated, numbers, texts) = Default::default();
-        let (present, in_list) = (column.max_def_level(), column.repeated_ancestor_def_level());
-        let cells = Cells {
-            meaning: Meaning::of(column),
-            as_text,
-            present,
-            in_list,
-            defined,
-            repeated,
-            numbers,
-            texts,
+    pub fn open(file: &Stored, group: &Group, leaf: &Leaf, as_text: bool) -> Result<Self> {
+        let mut cells = Cells { meaning: leaf.meaning, as_text, ..Cells::default() };
+        let reader = match leaf.origin.clone() {
+            Origin::Stored(at) => {
+                let (chunk, rows) = (group.footer.column(at), group.footer.num_rows() as usize);
+                let (column, pages) = (chunk.column_descr_ptr(), Pages::open(file, chunk, rows)?);
+                cells.present = column.max_def_level();
+                cells.in_list = column.repeated_ancestor_def_level();
+                Reader::Stored(Box::new(get_column_reader(column, Box::new(pages))))
+            }
+            Origin::Range(start, step) => {
+                Reader::Range(start.wrapping_add(group.first_row.wrapping_mul(step)), step)
+            }
+            Origin::Constant(text) => Reader::Constant(text),
         };
-        let pages = Box::new(Pages::open(file, chunk, rows)?);
-        Ok(Self { reader: get_column_reader(chunk.column_descr_ptr(), pages), cells })
+        Ok(Self { reader, cells })
     }
 
     pub fn read(&mut self, rows: usize) -> Result<()> {
         let cells = &mut self.cells;
+        let reader = match &mut self.reader {
+            Reader::Stored(reader) => &mut **reader,
+            Reader::Range(next, step) => {
+                let advance = |_| Value::Whole(std::mem::replace(next, next.wrapping_add(*step)));
+                cells.take((0..rows).map(advance));
+                return Ok(());
+            }
+            Reader::Constant(text) => {
+                cells.texts = vec![text.clone(); rows];
+                return Ok(());
+            }
+        };
         let is_unsigned = cells.meaning == Meaning::Unsigned;
         let widen = |value: i32| if is_unsigned { i64::from(value as u32) } else { value.into() };
-        match &mut self.reader {
+        match reader {
             ColumnReader::BoolColumnReader(it) => cells.read(it, rows, |&x| Value::Whole(x.into())),
             ColumnReader::Int32ColumnReader(it) => {
                 cells.read(it, rows, |&x| Value::Whole(widen(x)))
@@ -88,25 +104,27 @@ impl Cells {
         rows: usize,
         value: impl Fn(&D::T) -> Value<'_>,
     ) -> Result<()> {
-        let (meaning, mut stored) = (self.meaning, Vec::with_capacity(self.numbers.len()));
+        let mut stored = Vec::with_capacity(self.numbers.len());
         self.defined.clear();
         self.repeated.clear();
-        if reader
-            .read_records(rows, Some(&mut self.defined), Some(&mut self.repeated), &mut stored)?
-            .0
-            < rows
-        {
+        let (defined, repeated) = (Some(&mut self.defined), Some(&mut self.repeated));
+        if reader.read_records(rows, defined, repeated, &mut stored)?.0 < rows {
             return Err(ParquetError::General("a column has too few rows".into()));
         }
+        self.take(stored.iter().map(value));
+        Ok(())
+    }
+
+    fn take<'a>(&mut self, values: impl Iterator<Item = Value<'a>>) {
+        let meaning = self.meaning;
         if self.as_text {
-            self.texts = stored.iter().map(|it| meaning.text(value(it))).collect();
+            self.texts = values.map(|value| meaning.text(value)).collect();
             spread(&mut self.texts, &self.defined, self.present, String::new());
         } else {
             self.numbers.clear();
-            self.numbers.extend(stored.iter().map(|it| meaning.number(value(it))));
+            self.numbers.extend(values.map(|value| meaning.number(value)));
             spread(&mut self.numbers, &self.defined, self.present, f64::NAN);
         }
-        Ok(())
     }
 
     /// The cells of each row of a column of lists. A list that is null or empty has none.

@@ -1,14 +1,13 @@
-//! What a Parquet column is called, and what its stored values mean.
+//! What the stored values of a Parquet column mean.
 
 use chrono::DateTime;
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type};
-use parquet::file::metadata::ParquetMetaData;
 use parquet::schema::types::ColumnDescriptor;
 
 use crate::formats::array::element::half;
 use crate::formats::distribute::label_text;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(super) enum Meaning {
     /// A float of 32 bits, or of 16 in two bytes.
     Single,
@@ -23,9 +22,17 @@ pub(super) enum Meaning {
     Time(i64),
     /// Ticks since 1970, likewise.
     Timestamp(i64),
+    Duration(i64),
+    /// Years, quarters or months since 1970, at so many in a year.
+    Period(i64),
+    /// Months, days and milliseconds, in four bytes each.
+    Interval,
     Text,
     Uuid,
-    /// Bytes that are no text, such as a picture.
+    /// The indices and values of a vector.
+    Sparse,
+    /// Bytes that are no text, such as a picture, and maps and nested lists.
+    #[default]
     Opaque,
 }
 
@@ -51,6 +58,7 @@ impl Meaning {
             (Some(LogicalType::Float16), ..) | (.., Type::FLOAT) => Self::Single,
             (_, Old::DECIMAL, _) => Self::Decimal(column.type_scale()),
             (_, Old::DATE, _) => Self::Date,
+            (_, Old::INTERVAL, _) => Self::Interval,
             (_, Old::TIME_MILLIS, _) => Self::Time(1_000),
             (_, Old::TIME_MICROS, _) => Self::Time(1_000_000),
             (_, Old::TIMESTAMP_MILLIS, _) => Self::Timestamp(1_000),
@@ -64,11 +72,20 @@ impl Meaning {
         }
     }
 
+    /// That of whole numbers, by the names that numpy and Spark give their type.
+    pub fn named(in_numpy: &str, in_spark: &str) -> Option<Self> {
+        match in_numpy.strip_prefix("period[").and_then(|rest| rest.split(['-', ']']).next()) {
+            Some("A" | "Y") => Some(Self::Period(1)),
+            Some("Q") => Some(Self::Period(4)),
+            Some("M") => Some(Self::Period(12)),
+            Some("D") => Some(Self::Date),
+            _ => in_spark.starts_with("interval day").then_some(Self::Duration(1_000_000)),
+        }
+    }
+
     pub fn is_number(self) -> bool {
-        matches!(
-            self,
-            Self::Single | Self::Double | Self::Integer | Self::Unsigned | Self::Decimal(_)
-        )
+        use Meaning::{Decimal, Double, Duration, Integer, Period, Single, Unsigned};
+        matches!(self, Single | Double | Integer | Unsigned | Decimal(_) | Duration(_) | Period(_))
     }
 
     #[inline]
@@ -106,10 +123,35 @@ impl Meaning {
             }
             (Value::Whole(ticks), Self::Timestamp(rate)) => moment(ticks, rate)
                 .map(|it| it.to_string().trim_end_matches(" 00:00:00").to_owned()),
+            (Value::Whole(ticks), Self::Duration(rate)) => {
+                let day = 86_400 * rate;
+                let time = Self::Time(rate).text(Value::Whole(ticks.rem_euclid(day)));
+                Some(format!("{} days {time}", ticks.div_euclid(day)))
+            }
+            (Value::Whole(count), Self::Period(rate)) => {
+                let (year, part) =
+                    (count.div_euclid(rate) as i128 + 1970, count.rem_euclid(rate) + 1);
+                Some(match rate {
+                    12 => format!("{year}-{part:02}"),
+                    4 => format!("{year}Q{part}"),
+                    _ => year.to_string(),
+                })
+            }
+            (Value::Bytes(bytes), Self::Interval) => {
+                let counts = bytes.as_chunks().0.iter().map(|&count| u32::from_le_bytes(count));
+                Some(
+                    counts
+                        .zip([" months ", " days ", " ms"])
+                        .map(|it| it.0.to_string() + it.1)
+                        .collect(),
+                )
+            }
             (Value::Float(value), Self::Single) if !value.is_nan() => {
                 Some((value as f32).to_string())
             }
-            (Value::Bytes(bytes), Self::Text) => Some(String::from_utf8_lossy(bytes).into_owned()),
+            (Value::Bytes(bytes), Self::Text | Self::Opaque) => {
+                Some(String::from_utf8_lossy(bytes).into_owned())
+            }
             (Value::Bytes(bytes), Self::Uuid) => {
                 Some(bytes.iter().enumerate().map(uuid_digits).collect())
             }
@@ -129,42 +171,4 @@ fn twos_complement(bytes: &[u8]) -> f64 {
     let sign = if bytes.first().is_some_and(|&first| first >= 0x80) { -1 } else { 0 };
     let whole = high.iter().fold(sign, |whole: i128, &byte| whole << 8 | i128::from(byte));
     low.iter().fold(whole as f64, |whole, &byte| 256.0 * whole + f64::from(byte))
-}
-
-/// The path of a column, without the levels that only make it a list.
-pub(super) fn name_of(column: &ColumnDescriptor) -> String {
-    let is_wrapping = |part: &str| {
-        matches!(part, "list" | "element" | "item" | "array" | "bag" | "array_element")
-    };
-    let parts = column.path().parts().iter().map(String::as_str).enumerate();
-    let named = parts
-        .filter(|&(depth, part)| depth == 0 || column.max_rep_level() == 0 || !is_wrapping(part));
-    named.map(|(_, part)| part).collect::<Vec<_>>().join(".")
-}
-
-/// What pandas says of the columns of its data frame.
-pub(super) struct Pandas {
-    pub index: Vec<String>,
-    /// Categories, periods and durations, which are stored as numbers that measure nothing.
-    pub coded: Vec<String>,
-}
-
-impl Pandas {
-    pub fn of(footer: &ParquetMetaData) -> Self {
-        let mut entries = footer.file_metadata().key_value_metadata().into_iter().flatten();
-        let json = entries.find(|it| it.key == "pandas").and_then(|it| it.value.as_deref());
-        let frame: serde_json::Value =
-            json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
-        let list = |key: &str| frame[key].as_array().into_iter().flatten();
-        let name = |name: &serde_json::Value| name.as_str().map(str::to_owned);
-        let coded = list("columns").filter(|column| {
-            let kind = column["numpy_type"].as_str().unwrap_or_default();
-            column["pandas_type"] == "categorical"
-                || ["period", "timedelta"].iter().any(|start| kind.starts_with(start))
-        });
-        Self {
-            index: list("index_columns").filter_map(name).collect(),
-            coded: coded.filter_map(|column| name(&column["field_name"])).collect(),
-        }
-    }
 }

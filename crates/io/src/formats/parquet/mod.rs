@@ -2,5 +2,7 @@
 
 mod decode;
 mod field;
+mod group;
+mod leaf;
 mod pages;
 pub(super) mod rows;

@@ -2,7 +2,7 @@
 
 use hotelling_matrix::{MatrixError, Real, SparseMatrix};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, reserve};
 use crate::formats::array::header::within_limit;
 use crate::limits::{SPARSE_EMPTY_ROWS, SPARSE_ENTRIES};
 
@@ -20,17 +20,11 @@ impl<T: Real> Entries<T> {
         if shape.contains(&0) {
             return Err(Error::data("the matrix is empty"));
         }
-        if promised > SPARSE_ENTRIES {
+        let ([m, d], longest) = (shape, promised.saturating_add(SPARSE_EMPTY_ROWS));
+        if promised > SPARSE_ENTRIES || m.max(d) > longest.min(u32::MAX.into()) {
             return Err(Error::limit(format!(
-                "the header promises {promised} entries, which is over the limit of {SPARSE_ENTRIES}"
-            )));
-        }
-        let longest = (promised + SPARSE_EMPTY_ROWS).min(u32::MAX.into());
-        if shape.iter().any(|&side| side > longest) {
-            let [rows, columns] = shape;
-            return Err(Error::limit(format!(
-                "a matrix of {rows} x {columns} with {promised} entries is over the limit of \
-                 {SPARSE_EMPTY_ROWS} more rows or columns than entries"
+                "the header promises {m} x {d} with {promised} entries, which is over the limit of {SPARSE_ENTRIES} \
+                 entries, or of {SPARSE_EMPTY_ROWS} more rows or columns than entries"
             )));
         }
         Ok(Self { shape, rows: Vec::new(), columns: Vec::new(), values: Vec::new() })
@@ -39,6 +33,33 @@ impl<T: Real> Entries<T> {
     pub fn transposed(self) -> Self {
         let Self { shape: [m, d], rows, columns, values } = self;
         Self { shape: [d, m], rows: columns, columns: rows, values }
+    }
+
+    /// Leaves out the rows that are not `kept`, and closes up the others.
+    pub fn keep_rows(&mut self, kept: impl Iterator<Item = bool>) {
+        let mut free = 0..;
+        let places: Vec<_> = kept.map(|is_kept| is_kept.then(|| free.next()).flatten()).collect();
+        let is_kept = || self.rows.iter().map(|&row| places[row as usize].is_some());
+        let (mut of_columns, mut of_values) = (is_kept(), is_kept());
+        self.columns.retain(|_| of_columns.next() == Some(true));
+        self.values.retain(|_| of_values.next() == Some(true));
+        self.rows.retain_mut(|row| places[*row as usize].map(|place| *row = place).is_some());
+        self.shape[0] = free.start.into();
+    }
+
+    /// Adds an entry, unless it is zero. Its row and column count from 0.
+    pub fn push(&mut self, row: u32, column: u32, value: T) {
+        if value != T::ZERO {
+            self.rows.push(row);
+            self.columns.push(column);
+            self.values.push(value);
+        }
+    }
+
+    pub fn reserve(&mut self, more: usize) -> Result<()> {
+        reserve(&mut self.rows, more)?;
+        reserve(&mut self.columns, more)?;
+        reserve(&mut self.values, more)
     }
 
     /// Repeated entries add up.

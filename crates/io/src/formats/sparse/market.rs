@@ -7,7 +7,7 @@ use super::entries::Entries;
 use crate::bytes::stream::Stream;
 use crate::cells::chunks::{Chunk, Chunks};
 use crate::dialect::Encoding;
-use crate::error::{Error, Result, reserve};
+use crate::error::{Error, Result};
 use crate::lines::Lines;
 use crate::message::printable;
 
@@ -44,14 +44,14 @@ pub(crate) fn read(stream: Stream, encoding: Option<Encoding>) -> Result<Entries
             if !banner.has_places {
                 part.iter_mut().zip(&mut places).for_each(|(entry, at)| (entry.0, entry.1) = at);
             }
-            store(&part, &mut entries)?;
+            entries.reserve(part.len())?;
+            part.into_iter().for_each(|(row, column, x)| entries.push(row - 1, column - 1, x));
         }
     }
     if found < promised {
         return Err(miscounted(promised, &format!("only {found}")));
     }
     if let Some(factor) = banner.mirror {
-        refuse_both_triangles(&entries)?;
         mirror(&mut entries, factor)?;
     }
     Ok(entries)
@@ -166,45 +166,21 @@ impl Banner {
     }
 }
 
-fn store(part: &[Entry], entries: &mut Entries<f64>) -> Result<()> {
-    reserve_entries(entries, part.len())?;
-    for &(row, column, value) in part.iter().filter(|entry| entry.2 != 0.0) {
-        entries.rows.push(row - 1);
-        entries.columns.push(column - 1);
-        entries.values.push(value);
-    }
-    Ok(())
-}
-
-fn reserve_entries(entries: &mut Entries<f64>, more: usize) -> Result<()> {
-    reserve(&mut entries.rows, more)?;
-    reserve(&mut entries.columns, more)?;
-    reserve(&mut entries.values, more)
-}
-
-/// Mirroring a file that lists both triangles would double it.
-fn refuse_both_triangles(entries: &Entries<f64>) -> Result<()> {
-    let places = || entries.rows.iter().zip(&entries.columns);
-    match (places().find(|(i, j)| i > j), places().find(|(i, j)| i < j)) {
-        (Some(_), Some((i, j))) => Err(Error::data(format!(
-            "the banner says symmetric, but entries lie on both sides of the diagonal, as in row {}, \
-             column {}; keep one triangle, or write general in the banner",
-            i + 1,
-            j + 1
-        ))),
-        _ => Ok(()),
-    }
-}
-
+/// Repeats each entry across the diagonal. That would double a file that lists both triangles.
 fn mirror(entries: &mut Entries<f64>, factor: f64) -> Result<()> {
-    let stored = entries.values.len();
-    reserve_entries(entries, stored)?;
-    for entry in 0..stored {
+    let places = || entries.rows.iter().zip(&entries.columns);
+    if let Some((i, j)) = places().find(|(i, j)| i > j).and(places().find(|(i, j)| i < j)) {
+        let (i, j) = (i + 1, j + 1);
+        return Err(Error::data(format!(
+            "the banner says symmetric, but entries lie on both sides of the diagonal, as in row {i}, \
+             column {j}; keep one triangle, or write general in the banner"
+        )));
+    }
+    entries.reserve(entries.values.len())?;
+    for entry in 0..entries.values.len() {
         let (row, column) = (entries.rows[entry], entries.columns[entry]);
         if row != column {
-            entries.rows.push(column);
-            entries.columns.push(row);
-            entries.values.push(factor * entries.values[entry]);
+            entries.push(column, row, factor * entries.values[entry]);
         }
     }
     Ok(())

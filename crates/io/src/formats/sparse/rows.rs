@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use hotelling_matrix::{Matrix, Real, SparseMatrix, SparseView};
+use hotelling_matrix::{Real, SparseMatrix, SparseView};
 
 use super::entries::{Entries, unbuilt};
 use crate::batch::Batch;
@@ -42,9 +42,6 @@ enum Held {
     Double(Arc<SparseMatrix<f64>>),
 }
 
-/// The names of the rows and of the columns, if the format has them.
-pub(crate) type Names = Option<[Vec<String>; 2]>;
-
 pub(crate) struct SparseReader {
     held: Held,
     /// If there are any, they are the table's first column.
@@ -54,19 +51,11 @@ pub(crate) struct SparseReader {
 }
 
 impl SparseReader {
-    pub fn single(entries: Entries<f32>, transpose: bool) -> Result<(Self, Survey)> {
-        Self::new(entries, None, transpose, Held::Single)
-    }
-
-    pub fn double(entries: Entries<f64>, names: Names, transpose: bool) -> Result<(Self, Survey)> {
-        Self::new(entries, names, transpose, Held::Double)
-    }
-
-    fn new<T: Real>(
+    /// `names` are those of the rows and of the columns, if the format has them.
+    pub fn new<T: Real>(
         mut entries: Entries<T>,
-        mut names: Names,
+        mut names: Option<[Vec<String>; 2]>,
         transpose: bool,
-        hold: fn(Arc<SparseMatrix<T>>) -> Held,
     ) -> Result<(Self, Survey)> {
         if transpose {
             entries = entries.transposed();
@@ -77,9 +66,10 @@ impl SparseReader {
         let [row_names, mut column_names] = names.unwrap_or_default();
         column_names.resize(width, String::new());
         let heading = (!row_names.is_empty()).then(|| Column::row_names(String::new()));
-        let held = hold(Arc::new(matrix));
-        let precision =
-            if matches!(held, Held::Single(_)) { Precision::Single } else { Precision::Double };
+        let (held, precision) = match (Arc::new(matrix) as Arc<dyn Any + Send + Sync>).downcast() {
+            Ok(single) => (Held::Single(single), Precision::Single),
+            Err(other) => (Held::Double(other.downcast().expect("f64")), Precision::Double),
+        };
         let numbers = column_names.into_iter().map(|name| Column::numbers(name, precision));
         let survey = Survey::new(heading.into_iter().chain(numbers).collect(), Some(rows as u64));
         Ok((
@@ -95,7 +85,7 @@ impl SparseReader {
     pub fn fill<T: Real>(&mut self, plan: &Plan, batch: &mut Batch<T>) -> Result<bool> {
         let rows = self.next_row..self.rows.min(self.next_row + batch_rows(plan.roles.len()));
         let dense = match &self.held {
-            Held::Single(matrix) => widened(&matrix.dense_rows(rows.clone())),
+            Held::Single(matrix) => matrix.dense_rows(rows.clone()).cast(),
             Held::Double(matrix) => matrix.dense_rows(rows.clone()),
         };
         for (index, row) in rows.clone().enumerate() {
@@ -140,10 +130,6 @@ impl SparseReader {
         let names = if name_role == [Role::Label] { &self.row_names[..] } else { &[] };
         Ok(SparseRows { matrix, labels: labels_and_weights(all.view(), roles, names) })
     }
-}
-
-fn widened(matrix: &Matrix<f32>) -> Matrix<f64> {
-    Matrix::from_fn(matrix.rows(), matrix.columns(), |i, j| matrix[(i, j)].into())
 }
 
 /// The `names` of the rows, and the columns whose `roles` make them labels or weights.

@@ -5,6 +5,7 @@ use std::iter;
 use hotelling_matrix::Real;
 
 use super::entries::Entries;
+use super::rows::SparseReader;
 use crate::bytes::archive::Archive;
 use crate::bytes::stream::Stream;
 use crate::error::{Error, Result, reserve};
@@ -12,7 +13,7 @@ use crate::formats::array::header::Header;
 use crate::formats::array::npy;
 use crate::limits::NPY_HEADER_BYTES;
 use crate::message::printable;
-use crate::survey::Precision;
+use crate::survey::{Precision, Survey};
 
 /// Arrays are read in pieces of so many values, so that memory follows what the file really holds.
 const PIECE_VALUES: u64 = 1 << 16;
@@ -34,11 +35,14 @@ fn member(archive: &mut Archive, name: &str) -> Result<Stream> {
     archive.member(index.ok_or_else(|| damaged(format!("the archive has no array \"{name}\"")))?)
 }
 
-pub(crate) fn precision(archive: &mut Archive) -> Result<Precision> {
-    Ok(Array::open(archive, "data")?.header.element.precision())
+pub(crate) fn open(archive: &mut Archive, transpose: bool) -> Result<(SparseReader, Survey)> {
+    match Array::open(archive, "data")?.header.element.precision() {
+        Precision::Single => SparseReader::new(read::<f32>(archive)?, None, transpose),
+        Precision::Double => SparseReader::new(read::<f64>(archive)?, None, transpose),
+    }
 }
 
-pub(crate) fn read<T: Real>(archive: &mut Archive) -> Result<Entries<T>> {
+fn read<T: Real>(archive: &mut Archive) -> Result<Entries<T>> {
     let format = read_format(archive)?;
     if !["csr", "csc", "coo"].contains(&format.as_str()) {
         let format = printable(&format);
