@@ -113,8 +113,8 @@ fn read(path: &Path) -> Result<String> {
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut outputs = hotelling_io::Outputs::new::<&Path>([]);
-    outputs.create_folder(path.parent().unwrap_or(path))?;
+    let mut outputs = hotelling_io::Outputs::default();
+    outputs.allow_folder(path.parent().unwrap_or(path))?;
     outputs.create(path)?.finish_with(bytes)?;
     outputs.commit()?;
     println!("wrote {}", path.display());
