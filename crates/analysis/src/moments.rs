@@ -3,6 +3,7 @@
 use hotelling::saved::SavedMoments;
 use hotelling::{Moments, Real};
 use hotelling_io::{Batch, Missing, OutputFile, Source, printable, same_name};
+use serde_json::json;
 
 use crate::error::{Error, Result};
 use crate::files::check_json_memory;
@@ -47,7 +48,8 @@ pub fn moments(
     let saved = saved.map_err(Error::about(name))?;
     file.finish_with(saved.to_json().as_bytes())?;
     let summary = lines([vec![heading.into()], input.losses()].concat());
-    Ok(Outcome { summary, warnings: input.warnings(), ..Outcome::default() })
+    let json = json!({ "rows": input.rows(), "dropped_rows": input.table.tally().dropped_rows });
+    Ok(Outcome { summary, json, warnings: input.warnings() })
 }
 
 fn gather<T: Real>(input: &mut Input<'_>) -> Result<Moments> {

@@ -112,7 +112,7 @@ fn monitor(args: &MonitorArgs) -> Result<()> {
 }
 
 fn moments(args: &MomentsArgs) -> Result<()> {
-    let (mut run, mut settings) = (Run::new([&args.file], false), args.settings());
+    let (mut run, mut settings) = (Run::new([&args.file], args.json), args.settings());
     settings.read.labels = run.labels(&args.table)?;
     let file = run.create(&args.output, Content::Json)?;
     let table = Source::open(&args.file)?;

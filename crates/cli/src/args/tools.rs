@@ -70,6 +70,10 @@ pub struct MomentsArgs {
     #[arg(long, value_name = "COLUMN")]
     pub weights: Option<String>,
 
+    /// Print one JSON object in place of the summary
+    #[arg(long)]
+    pub json: bool,
+
     #[command(flatten)]
     pub table: TableArgs,
 }

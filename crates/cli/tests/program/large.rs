@@ -108,3 +108,12 @@ fn a_folder_may_have_more_parts_than_files_may_be_open() {
     let output = shell.current_dir(&desk.0).output().unwrap();
     assert_eq!(text(&output.stdout).lines().count(), 181, "{}", text(&output.stderr));
 }
+
+/// The recipe for Spark relies on these to see that no line of a partition was passed over.
+#[test]
+fn moments_count_the_rows_that_they_took_and_those_that_were_dropped() {
+    let desk = Desk::new();
+    desk.write("x.csv", "a,b,w\n1,2,0\n3,NA,1\n4,7,2.5\n2,2,1\nSource: us,,\n");
+    let counts = desk.json("moments x.csv --weights w --missing drop -o m.json");
+    assert_eq!([&counts["rows"], &counts["dropped_rows"]], [3, 1]);
+}
