@@ -34,6 +34,8 @@ const ALONE: f64 = 1e-8;
 const NEAR_END: f64 = 0.9;
 /// Where only so many k are possible, the last is an ordinary answer.
 const TOO_FEW_TO_TURN: usize = 2;
+/// So is a k that divides the error by this, as the rank of a table without noise does.
+const CLIFF: f64 = 1000.0;
 
 /// The error on held-out cells for each number of components, from [`PcaOptions::cross_validate`].
 #[derive(Debug, Clone, PartialEq)]
@@ -119,7 +121,8 @@ impl PcaOptions {
             if 2 * components <= tried || errors.len() <= tried || tried == limit {
                 // With a component for each column, no cell says anything of another.
                 let last = limit.min(frame.varying.len() - 1);
-                let is_exact = errors[components] <= ROUNDING * T::EPSILON.to_f64() * errors[0];
+                let is_exact =
+                    components > 0 && CLIFF * errors[components] <= errors[components - 1];
                 if last > TOO_FEW_TO_TURN
                     && components as f64 >= NEAR_END * last as f64
                     && !is_exact

@@ -16,7 +16,7 @@ use crate::words::{counted, hundredths, number, table, thousands};
 /// column, and is the usual cut-off of psych and of textbooks.
 const THRESHOLD: f64 = 0.3;
 
-/// The largest table of loadings that is shown.
+/// The most features in the summary's table of loadings, and the most components in any.
 const MOST_FEATURES: usize = 60;
 const MOST_COMPONENTS: usize = 10;
 
@@ -169,8 +169,8 @@ impl Findings {
     }
 
     /// The sorted loadings with the small ones blank, and the correlations of oblique axes.
-    pub(crate) fn loading_tables(&self) -> Vec<Table> {
-        self.loading_table().into_iter().chain(self.correlation_table()).collect()
+    pub(crate) fn loading_tables(&self, most_features: usize) -> Vec<Table> {
+        self.loading_table(most_features).into_iter().chain(self.correlation_table()).collect()
     }
 
     pub(super) fn loadings_as_text(&self) -> Option<String> {
@@ -178,10 +178,13 @@ impl Findings {
             let header = Vec::from_iter(header.iter().map(String::as_str));
             format!("{title}:\n{}", table(&header, 1..header.len(), rows))
         };
-        self.loading_tables().into_iter().map(text).reduce(|all, next| format!("{all}\n\n{next}"))
+        self.loading_tables(MOST_FEATURES)
+            .into_iter()
+            .map(text)
+            .reduce(|all, next| format!("{all}\n\n{next}"))
     }
 
-    fn loading_table(&self) -> Option<Table> {
+    fn loading_table(&self, most_features: usize) -> Option<Table> {
         let Loadings { matrix, .. } = self.loadings.as_ref()?;
         let shown = self.kept.min(MOST_COMPONENTS);
         let is_large = |i: usize, j: usize| self.relative(matrix[(i, j)], j) >= THRESHOLD;
@@ -196,10 +199,10 @@ impl Findings {
             [printable(&self.features()[j])].into_iter().chain(cells).chain(uniqueness).collect()
         };
         let order = self.sorted_features(matrix);
-        let rows = order.iter().take(MOST_FEATURES).map(row).collect();
+        let rows = order.iter().take(most_features).map(row).collect();
         let unit = if self.scaled { "" } else { " of their column's deviation" };
         let mut title = format!("Loadings, without those under {THRESHOLD}{unit}");
-        if order.len() > MOST_FEATURES || self.kept > shown {
+        if order.len() > most_features || self.kept > shown {
             let features = counted(order.len(), "feature");
             title += &format!(" (the start of {features} and {})", self.count_of(self.kept));
         }

@@ -5,7 +5,7 @@ use hotelling_io::printable;
 use super::{Findings, Suggestion};
 use crate::message::{Message, lines};
 use crate::remedy::Setting;
-use crate::words::{abridged, counted, listed, number, percent, table};
+use crate::words::{abridged, counted, listed, number, numbered, percent, table};
 
 /// The share of the variance for which the summary counts components.
 const MOST: f64 = 0.95;
@@ -59,7 +59,9 @@ impl Findings {
     }
 
     fn component_table(&self) -> String {
-        let (names, shares, running) = (self.score_names(), self.shares(), self.running_shares());
+        // An autoencoder finds the span of the principal components, and not those themselves.
+        let names = if self.has_codes { numbered("axis ", self.kept) } else { self.score_names() };
+        let (shares, running) = (self.shares(), self.running_shares());
         let row = |i: usize| {
             vec![
                 names[i].clone(),

@@ -7,6 +7,9 @@ use super::{diagnostics, summary};
 use crate::findings::Findings;
 use crate::message::{Message, Wording};
 
+/// The table of loadings has room for the longest questionnaires.
+const MOST_FEATURES: usize = 300;
+
 pub fn write(findings: &Findings, plots: &[Plot], wording: Wording<'_>) -> String {
     let shown = Shown::with_outlying(findings);
     let worded = |all: &[Message]| Vec::from_iter(all.iter().map(|one| one.worded(wording)));
@@ -18,7 +21,7 @@ pub fn write(findings: &Findings, plots: &[Plot], wording: Wording<'_>) -> Strin
     page.figures(plots);
 
     summary::components(findings).iter().for_each(|table| page.table(table));
-    findings.loading_tables().iter().for_each(|table| page.grid(table));
+    findings.loading_tables(MOST_FEATURES).iter().for_each(|table| page.grid(table));
     let outlying = diagnostics::table(findings, &shown);
     outlying.iter().chain(&findings.tables).for_each(|table| page.table(table));
     if let Some(dependencies) = findings.formulas() {

@@ -44,13 +44,12 @@ fn variance(findings: &Findings) -> String {
     let shares = findings.drawn_shares();
     let share_of = |count| shares.get(..count).map(|first| percent(first.iter().sum(), 1));
     let kept = findings.count_of(findings.kept);
+    let whole = if findings.cleaned { "the cleaned table's variance" } else { "the variance" };
     match (share_of(findings.kept), share_of(2)) {
         (Some(all), Some(two)) if findings.kept > 2 => {
-            format!(
-                "The model keeps {kept}, with {all} of the variance. The first two carry {two}."
-            )
+            format!("The model keeps {kept}, with {all} of {whole}. The first two carry {two}.")
         }
-        (Some(all), _) => format!("The model keeps {kept}, with {all} of the variance."),
+        (Some(all), _) => format!("The model keeps {kept}, with {all} of {whole}."),
         (None, _) => {
             format!("The model describes each row by {}.", counted(findings.kept, "number"))
         }

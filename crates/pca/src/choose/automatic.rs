@@ -19,6 +19,8 @@ const FEW_COLUMNS: usize = 100;
 const STEP: f64 = 1.3;
 /// Among smoothly falling eigenvalues, one is seldom this many times the next.
 const GAP: f64 = 2.5;
+/// Hardly ever is it this many times.
+const CLIFF: f64 = 100.0;
 /// The smallest eigenvalues of noise in a square table lie that far apart, up to about so many.
 const STRAGGLERS: usize = 12;
 /// If under one eigenvalue in so many is dropped, those are columns that repeat others, not noise.
@@ -31,6 +33,11 @@ impl Scree {
         let values = self.positive_values();
         let (n, d) = (values.len(), self.variances.len());
         let falls_after = |k: usize, by: f64| k > 0 && k < n && values[k - 1] >= by * values[k];
+        // A table without noise drops to rounding at once, and smooth curves fade into it.
+        let rank = values.partition_point(|&value| value > self.rounding);
+        if rank < n && !falls_after(rank, CLIFF) {
+            return None;
+        }
         let are_equal = self.variances.iter().all(|v| (v / self.variances[0] - 1.0).abs() < EQUAL);
         let is_clear = |k: usize| {
             falls_after(k, GAP) && NOISE_SHARE * (n - k) >= n && self.drops_white_noise(k)
@@ -45,7 +52,8 @@ impl Scree {
             answers.extend(ask(Keep::Parallel, &|k| k == 0 || falls_after(k, STEP)));
         }
         answers.extend(ask(Keep::GavishDonoho, &|k| self.drops_white_noise(k)));
-        answers.extend(ask(Keep::ScreeNot, &|_| true));
+        // If nothing stands out, smooth curves cannot be told from correlated noise.
+        answers.extend(ask(Keep::ScreeNot, &|k| k > 0));
         if (1..n).any(is_clear) {
             answers.extend(ask(Keep::Minka, &is_clear));
         }

@@ -59,7 +59,7 @@ fn the_advice_is_mostly_right_and_otherwise_mostly_absent() {
         .iter()
         .flat_map(|&noise| [(40, 120), (100, 10)].map(|shape| outcomes(shape, noise, 1)));
     let [right, absent, wrong] = all.fold([0; 3], |sum, one| [0, 1, 2].map(|i| sum[i] + one[i]));
-    assert!(right >= 30 && wrong <= 3, "{right} right, {absent} absent, {wrong} wrong");
+    assert!(right > absent + wrong && wrong <= 3, "{right} right, {absent} absent, {wrong} wrong");
 }
 
 #[test]
@@ -77,10 +77,28 @@ fn a_table_that_is_mostly_signal_is_not_called_noise() {
 }
 
 #[test]
-#[ignore = "prints the table of the docs, in a few minutes"]
-fn the_table_of_the_docs() {
+fn smooth_curves_get_no_number_in_either_precision() {
+    for width in [1.5, 6.0] {
+        let bell = |i: usize, j: usize| (-0.5 * (i.abs_diff(j) as f64 / width).powi(2)).exp();
+        let x = Random::new(1).normal_matrix::<f64>(40, 100) * Matrix::from_fn(100, 100, bell);
+        assert_eq!(Pca::options().fit(&x).unwrap().choose_automatically(), None);
+        assert_eq!(Pca::options().fit(&x.cast::<f32>()).unwrap().choose_automatically(), None);
+    }
+}
+
+#[test]
+fn a_table_without_noise_gets_its_rank() {
+    let x = table_with_spectrum(40, 20, &[9.0, 1.0, 0.01], 1).cast::<f32>();
+    assert_eq!(Pca::options().fit(&x).unwrap().choose_automatically().unwrap().components, 3);
+}
+
+#[test]
+#[ignore = "remakes the table of docs/diagnostics.md, which takes a minute"]
+fn with_many_columns_the_advice_is_seldom_wrong() {
     for noise in NOISES {
         let shapes = [(300, 10), (300, 40), (400, 120), (40, 300)];
-        println!("{noise:?}: {:?}", shapes.map(|shape| outcomes(shape, noise, 10)));
+        let counts = shapes.map(|shape| outcomes(shape, noise, 10));
+        println!("{noise:?}: {counts:?}");
+        assert!(counts[1..].iter().all(|[.., wrong]| *wrong <= 6));
     }
 }

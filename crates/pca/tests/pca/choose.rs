@@ -239,6 +239,10 @@ fn cross_validation_stops_if_its_error_never_turns() {
         Pca::options().cross_validate(&x).map(|found| found.components)
     };
     assert!(matches!(curves(14, 60), Err(Error::StillFalling { components: 10.. })));
+    // In single precision, the last components of these curves are lost in rounding.
+    let bell = Matrix::from_fn(20, 20, |i, j| (-(i.abs_diff(j) as f32 / 3.0).powi(2)).exp());
+    let smooth = Random::new(1).normal_matrix::<f32>(100, 20) * bell;
+    assert!(matches!(Pca::options().cross_validate(&smooth), Err(Error::StillFalling { .. })));
     // A table without noise has its answer at the last k, and so has a pair of columns.
     let found = |x: &Matrix<f64>| Pca::options().cross_validate(x).unwrap().components;
     assert_eq!(found(&planted(30, 5, 0.0, 3)), 4);

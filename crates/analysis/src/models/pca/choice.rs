@@ -5,7 +5,7 @@ use hotelling_io::Batch;
 
 use crate::error::{Error, Result};
 use crate::files::FitFiles;
-use crate::findings::{Findings, Suggestion};
+use crate::findings::{Findings, Suggestion, doubles};
 use crate::fit::Remains;
 use crate::message::Message;
 use crate::remedy::Setting;
@@ -115,6 +115,7 @@ pub fn describe<T: Real>(
         let suggestion = if !super::is_iterative(pca) {
             suggest(findings, pca)
         } else if let Some(whole) = refit(super::options(own, settings), remains) {
+            findings.variances.extend(doubles(whole.spectrum()).iter().skip(findings.kept));
             suggest(findings, &whole)
         } else {
             let reason = "That takes every eigenvalue of a large table, and this fit found only \
