@@ -120,7 +120,7 @@ impl PcaOptions {
             let components = first_least(&errors, T::EPSILON.to_f64());
             if 2 * components <= tried || errors.len() <= tried || tried == limit {
                 // With a component for each column, no cell says anything of another.
-                let last = limit.min(frame.varying.len() - 1);
+                let last = (errors.len() - 1).min(frame.varying.len() - 1);
                 let is_exact =
                     components > 0 && CLIFF * errors[components] <= errors[components - 1];
                 if last > TOO_FEW_TO_TURN
