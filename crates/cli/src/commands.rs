@@ -13,7 +13,7 @@ use hotelling_io::Source;
 use crate::args::{
     ApplyArgs, Arguments, Command, CompressArgs, EigenArgs, FitCommand, MomentsArgs, MonitorArgs,
 };
-use crate::endings::{Content, image_format};
+use crate::outputs::{Content, image_format};
 use crate::progress::Terminal;
 use crate::run::Run;
 use crate::{console, flags, plots};

@@ -6,12 +6,11 @@
 mod args;
 mod commands;
 mod console;
-mod endings;
 mod flags;
+mod outputs;
 mod plots;
 mod progress;
 mod run;
-mod signals;
 
 use std::process::ExitCode;
 

@@ -9,7 +9,7 @@ use hotelling_plot::Picture;
 
 use crate::args::PlotFormat;
 use crate::console;
-use crate::endings::Content;
+use crate::outputs::Content;
 use crate::run::Run;
 
 /// Pixels each way for one of the SVG's, which is sharp on most screens.

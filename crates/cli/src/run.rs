@@ -3,18 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use hotelling_analysis::{Error, Findings, Message, Outcome, Result};
-use hotelling_io::{LabelSheet, OutputFile, Outputs, Source};
+use hotelling_io::{LabelSheet, OutputFile, Source};
 
 use crate::args::TableArgs;
-use crate::endings::Content;
-use crate::{console, flags, signals};
+use crate::outputs::{Content, Outputs};
+use crate::{console, flags};
 
 #[derive(Default)]
 pub struct Run {
     outputs: Outputs,
     json: bool,
-    written: Vec<String>,
-    stale: Vec<PathBuf>,
 }
 
 impl Run {
@@ -32,14 +30,10 @@ impl Run {
     }
 
     pub fn create(&mut self, path: &Path, content: Content) -> Result<OutputFile> {
-        content.check(path)?;
-        let file = self.outputs.create(path)?;
+        let file = self.outputs.create(path, content)?;
         if self.json && self.uses_stdout() {
             let fault = "--json and an output of - cannot share standard output; name a file";
             return Err(Error::Usage(fault.into()));
-        }
-        if !file.is_stdout() {
-            self.written.push(console::one_line(&path.display().to_string()));
         }
         Ok(file)
     }
@@ -53,12 +47,12 @@ impl Run {
     }
 
     pub fn allow_folder(&mut self, path: &Path) -> Result<()> {
-        Ok(self.outputs.allow_folder(path)?)
+        self.outputs.allow_folder(path)
     }
 
     /// Has a file of an earlier run removed, if this one succeeds.
     pub fn remove(&mut self, path: PathBuf) {
-        self.stale.push(path);
+        self.outputs.remove(path);
     }
 
     pub fn uses_stdout(&self) -> bool {
@@ -83,20 +77,8 @@ impl Run {
     /// `text` is the JSON or the summary. If a file has taken standard output, it goes beside that.
     fn commit_and_print(self, mut text: String, warnings: &[Message]) -> Result<()> {
         let uses_stdout = self.uses_stdout();
-        if !self.written.is_empty() {
-            signals::uninterrupted(|| {
-                self.outputs.commit()?;
-                self.stale.iter().try_for_each(|path| {
-                    let failed = |error| format!("{} cannot be removed: {error}", path.display());
-                    std::fs::remove_file(path).map_err(|error| Error::Data(failed(error).into()))
-                })
-            })?;
-        }
-        let removed = self.stale.iter().map(|path| console::one_line(&path.display().to_string()));
-        for (done, names) in [("Wrote", self.written), ("Removed the older", removed.collect())] {
-            if !self.json && !names.is_empty() {
-                text += &format!("\n{done} {}.", names.join(", "));
-            }
+        for sentence in self.outputs.commit()?.iter().filter(|_| !self.json) {
+            text += &format!("\n{}", console::one_line(sentence));
         }
         let printed = if self.json {
             console::print_json(&text)

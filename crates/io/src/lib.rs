@@ -1,8 +1,8 @@
 //! Tables, arrays and images for the hotelling program.
 //!
 //! A [`Table`] reads a [`Source`] of any format, whole or in batches of bounded size, in stages that
-//! run one way: bytes, rows of cells, layout, typed columns. [`Outputs`] makes files that appear
-//! whole or not at all. Errors and notes are [`Message`]s, whose [`Remedy`]s a front end words. The
+//! run one way: bytes, rows of cells, layout, typed columns. A [`TableWriter`] writes one into an
+//! [`OutputFile`]. Errors and notes are [`Message`]s, whose [`Remedy`]s a front end words. The
 //! rules that a user sees are in `docs/file-formats.md`.
 //!
 //! ```
@@ -67,8 +67,7 @@ pub use options::{LabelSheet, Missing, ReadOptions, Totals};
 pub use screen::missing::Tally;
 pub use survey::Precision;
 pub use table::Table;
-pub use write::file::{Buffer, OutputFile};
-pub use write::output::Outputs;
+pub use write::file::{Buffer, OutputFile, Sink};
 pub use write::table::TableWriter;
 
 pub use crate::image::{Image, ImageFormat};

@@ -113,10 +113,8 @@ fn read(path: &Path) -> Result<String> {
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut outputs = hotelling_io::Outputs::default();
-    outputs.allow_folder(path.parent().unwrap_or(path))?;
-    outputs.create(path)?.finish_with(bytes)?;
-    outputs.commit()?;
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
     println!("wrote {}", path.display());
     Ok(())
 }

@@ -18,7 +18,7 @@ use std::io::Write;
 use std::process::{Command, Output, Stdio};
 
 use hotelling::Matrix;
-use hotelling_io::{Dialect, Outputs, ReadOptions, Source, Table, TableWriter};
+use hotelling_io::{Dialect, OutputFile, ReadOptions, Source, Table, TableWriter};
 use hotelling_testkit::{bundled, case_path};
 use serde_json::Value;
 
@@ -83,13 +83,12 @@ impl Desk {
     }
 
     fn save<T: hotelling::Real>(&self, name: &str, x: &Matrix<T>) {
-        let mut outputs = Outputs::default();
-        let file = outputs.create(&self.0.path().join(name)).unwrap();
+        let (file, buffer) = OutputFile::in_memory(name);
         let names: Vec<_> = (1..=x.columns()).map(|column| format!("X{column}")).collect();
         let mut writer = TableWriter::new(file, Dialect::default(), &[], &names, &[]).unwrap();
         writer.write(x.as_slice(), |_| std::iter::empty()).unwrap();
         writer.finish().unwrap();
-        outputs.commit().unwrap();
+        self.write(name, buffer.take());
     }
 
     fn load(&self, name: &str) -> Matrix<f64> {

@@ -48,8 +48,31 @@ fn a_failed_run_leaves_the_folder_as_it_was() {
 fn an_input_is_never_overwritten() {
     let desk = Desk::new();
     desk.write("x.csv", "1,2\n3,5\n");
-    desk.assert_refuses("pca x.csv --scores ./x.csv", 2, &["is an input"]);
+    desk.run("pca x.csv --plots sub");
+    desk.write("sub/part", include_bytes!("../../../io/tests/files/polars.parquet"));
+    for line in ["x.csv --scores ./x.csv", "x.csv --scores sub/../x.csv", "sub --scores sub/part"] {
+        desk.assert_refuses(&format!("pca {line}"), 2, &["is an input"]);
+    }
     assert_eq!(desk.read("x.csv"), "1,2\n3,5\n");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error() {
+    Desk::new().assert_refuses("pca cases/base.csv --scores /dev/full", 1, &["/dev/full: "]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_keeps_the_permissions_of_the_one_it_replaces_or_gets_ordinary_ones() {
+    use std::os::unix::fs::PermissionsExt;
+    let desk = Desk::new();
+    let paths = ["new", "old", "plain"].map(|name| desk.0.path().join(name));
+    ["old", "plain"].iter().for_each(|name| desk.write(name, ""));
+    std::fs::set_permissions(&paths[1], PermissionsExt::from_mode(0o600)).unwrap();
+    desk.run("pca cases/base.csv --scores new --model old");
+    let [new, old, plain] = paths.map(|path| path.metadata().unwrap().permissions().mode());
+    assert_eq!((new, old & 0o777), (plain, 0o600));
 }
 
 #[test]

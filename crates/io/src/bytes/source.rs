@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -57,6 +57,11 @@ impl Source {
         let opened = if path.is_dir() { open_folder(path) } else { open_file(path) };
         let opened = opened.map_err(|error| error.in_file(&name))?;
         Ok(Self { name: without_controls(&name), ..opened })
+    }
+
+    /// The files that opening a folder would read, or none if `path` is no such folder.
+    pub fn files_in(path: &Path) -> Vec<PathBuf> {
+        Folder::read(path).map(|folder| folder.files).unwrap_or_default()
     }
 
     /// Bytes in memory. The name appears in messages.
@@ -188,7 +193,7 @@ impl Source {
             let open = Box::new(move || Ok(stored.clone()));
             return Ok(vec![Part { name, partition: String::new(), open }]);
         };
-        let part = |(path, first): (&std::path::PathBuf, Option<Stamp>)| {
+        let part = |(path, first): (&PathBuf, Option<Stamp>)| {
             let folders = path.strip_prefix(root).ok().and_then(Path::parent).into_iter().flatten();
             let keys = folders.map(|name| name.to_string_lossy()).filter(|name| name.contains('='));
             let (partition, name) = (Vec::from_iter(keys).join("/"), path.display().to_string());

@@ -1,7 +1,5 @@
 //! Writing rows of numbers: a bare `.npy` matrix, or delimited text with the labels first.
 
-use std::fs::File;
-use std::io::{Read, Seek, Write};
 use std::marker::PhantomData;
 
 use csv_core::WriterBuilder;
@@ -12,7 +10,7 @@ use super::file::OutputFile;
 use crate::bytes::format::NPY_MAGIC;
 use crate::cells::row::{COMMENT_MARKS, Cell, Kind};
 use crate::dialect::{Decimal, Delimiter, Dialect};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::formula::{defuse, defuse_name};
 
 /// Rows are formatted side by side in pieces of about this many numbers, and so many pieces at once.
@@ -25,8 +23,6 @@ pub struct TableWriter<T> {
     file: OutputFile,
     /// `None` for `.npy`.
     csv: Option<Csv>,
-    /// A `.npy` header counts the rows. Where it cannot be written again, they wait here.
-    waiting: Option<File>,
     rows: u64,
     columns: usize,
     element: PhantomData<T>,
@@ -54,14 +50,10 @@ impl<T: Real> TableWriter<T> {
         trailing: &[String],
     ) -> Result<Self> {
         let csv = (!file.has_extension("npy")).then(|| Csv::new(&file, dialect, labels.len()));
-        let (waiting, rows, element) = Default::default();
-        let mut table = Self { file, csv, waiting, rows, columns: columns.len(), element };
-        if let Some(csv) = &table.csv {
-            table.file.write(if dialect.byte_order_mark { "\u{feff}".as_bytes() } else { b"" })?;
-            table.file.write(&csv.header(labels.iter().chain(columns).chain(trailing)))?;
-        } else if !table.file.write_start(&table.npy_header())? {
-            table.waiting = Some(tempfile::tempfile().map_err(|error| table.file.failed(error))?);
-        }
+        let mut table = Self { file, csv, rows: 0, columns: columns.len(), element: PhantomData };
+        let Some(csv) = &table.csv else { return table.flush().and(Ok(table)) };
+        table.file.write(if dialect.byte_order_mark { "\u{feff}".as_bytes() } else { b"" })?;
+        table.file.write(&csv.header(labels.iter().chain(columns).chain(trailing)))?;
         Ok(table)
     }
 
@@ -99,14 +91,8 @@ impl<T: Real> TableWriter<T> {
             bytes
         };
         for starts in Vec::from_iter((0..rows).step_by(step)).chunks(PIECES_AT_ONCE) {
-            for bytes in starts.par_iter().map(piece).collect::<Vec<_>>() {
-                match &mut self.waiting {
-                    Some(waiting) => {
-                        waiting.write_all(&bytes).map_err(|error| self.file.failed(error))?;
-                    }
-                    None => self.file.write(&bytes)?,
-                }
-            }
+            let pieces: Vec<_> = starts.par_iter().map(piece).collect();
+            pieces.iter().try_for_each(|bytes| self.file.write(bytes))?;
         }
         self.rows += rows as u64;
         Ok(())
@@ -115,12 +101,9 @@ impl<T: Real> TableWriter<T> {
     /// Passes on the rows so far. A file gets its name now, and keeps them whatever follows.
     ///
     /// # Errors
-    /// If the file cannot be written, or is a `.npy` that is gzipped or piped.
+    /// If the file cannot be written.
     pub fn publish(&mut self) -> Result<()> {
-        if self.csv.is_none() && !self.file.write_start(&self.npy_header())? {
-            return Err(Error::usage("live rows need a name that ends in .npy, .csv or .csv.gz"));
-        }
-        self.file.publish()
+        self.flush().and_then(|()| self.file.publish())
     }
 
     /// Completes the file.
@@ -128,25 +111,17 @@ impl<T: Real> TableWriter<T> {
     /// # Errors
     /// If the file cannot be written.
     pub fn finish(mut self) -> Result<()> {
-        if let Some(mut waiting) = self.waiting.take() {
-            self.file.write(&self.npy_header())?;
-            waiting.rewind()?;
-            let mut bytes = vec![0; PIECE_VALUES * size_of::<T>()];
-            while let count @ 1.. = waiting.read(&mut bytes)? {
-                self.file.write(&bytes[..count])?;
-            }
-        } else if self.csv.is_none() {
-            self.file.write_start(&self.npy_header())?;
-        }
-        self.file.flush()
+        self.flush()
     }
 
-    /// Its length does not depend on the shape, so that it can be written again.
-    fn npy_header(&self) -> Vec<u8> {
+    /// A `.npy` header counts the rows. It has a fixed length, so that it can be written again.
+    fn flush(&mut self) -> Result<()> {
+        self.file.flush()?;
+        let None = self.csv else { return Ok(()) };
         let (size, shape) = (size_of::<T>(), (self.rows, self.columns));
-        let header =
-            format!("{{'descr': '<f{size}', 'fortran_order': False, 'shape': {shape:?}, }}");
-        [NPY_MAGIC, &[1, 0, 118, 0], format!("{header:117}\n").as_bytes()].concat()
+        let text = format!("{{'descr': '<f{size}', 'fortran_order': False, 'shape': {shape:?}, }}");
+        let header = [NPY_MAGIC, &[1, 0, 118, 0], format!("{text:117}\n").as_bytes()].concat();
+        self.file.write_start(&header)
     }
 }
 

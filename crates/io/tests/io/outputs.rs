@@ -1,21 +1,17 @@
-use std::fs;
 use std::io::Read;
 
-use hotelling_io::{Decimal, Delimiter, Dialect, OutputFile, Outputs, TableWriter};
+use hotelling_io::{Decimal, Delimiter, Dialect, OutputFile, TableWriter};
 use proptest::prelude::*;
 
 use crate::*;
 
 fn written(name: &str, dialect: Dialect, labels: &[&str], values: &[f64]) -> Vec<u8> {
-    let folder = tempfile::tempdir().unwrap();
-    let mut outputs = Outputs::default();
-    let file = outputs.create(&folder.path().join(name)).unwrap();
+    let (file, buffer) = OutputFile::in_memory(name);
     let mut writer =
         TableWriter::new(file, dialect, &["name".into()], &["PC1".into()], &[]).unwrap();
     writer.write(values, |row| std::iter::once(labels[row])).unwrap();
     writer.finish().unwrap();
-    outputs.commit().unwrap();
-    fs::read(folder.path().join(name)).unwrap()
+    buffer.take()
 }
 
 #[test]
@@ -46,38 +42,6 @@ fn every_bit_survives_writing_and_reading() {
 }
 
 #[test]
-fn without_a_commit_nothing_changes() {
-    let folder = tempfile::tempdir().unwrap();
-    let old = folder.path().join("old.csv");
-    fs::write(&old, "precious").unwrap();
-    let mut outputs = Outputs::default();
-    outputs.create(&old).unwrap().finish_with(b"new").unwrap();
-    outputs.allow_folder(&folder.path().join("a/b")).unwrap();
-    outputs.create(&folder.path().join("a/b/c.svg")).unwrap().finish_with(b"new").unwrap();
-    assert_eq!(fs::read_to_string(old).unwrap(), "precious");
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
-}
-
-#[test]
-fn an_input_is_protected_under_any_spelling() {
-    let folder = tempfile::tempdir().unwrap();
-    let input = folder.path().join("in.csv");
-    fs::write(&input, "1").unwrap();
-    fs::create_dir(folder.path().join("sub")).unwrap();
-    let mut outputs = Outputs::default();
-    outputs.protect(&input);
-    let error = outputs.create(&folder.path().join("sub/../in.csv")).unwrap_err();
-    assert!(error.to_string().contains("is an input"));
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_full_disk_is_an_error() {
-    let file = Outputs::default().create("/dev/full".as_ref()).unwrap();
-    assert!(file.finish_with(b"x").unwrap_err().to_string().starts_with("/dev/full: "));
-}
-
-#[test]
 fn the_delimiter_is_the_inputs_unless_the_name_says_otherwise() {
     for (name, input, decimal, header) in [
         ("z.TSV", b',', Decimal::Point, "name\tPC1"),
@@ -90,35 +54,18 @@ fn the_delimiter_is_the_inputs_unless_the_name_says_otherwise() {
     }
 }
 
-#[cfg(unix)]
 #[test]
-fn a_file_keeps_the_permissions_of_the_one_it_replaces_or_gets_ordinary_ones() {
-    use std::os::unix::fs::PermissionsExt;
-    let folder = tempfile::tempdir().unwrap();
-    let [new, old, plain] = ["new", "old", "plain"].map(|name| folder.path().join(name));
-    [&old, &plain].iter().for_each(|path| fs::write(path, "").unwrap());
-    fs::set_permissions(&old, PermissionsExt::from_mode(0o600)).unwrap();
-    let mut outputs = Outputs::default();
-    [&new, &old].iter().for_each(|it| outputs.create(it).unwrap().finish_with(b"1").unwrap());
-    outputs.commit().unwrap();
-    let [new, old, plain] = [new, old, plain].map(|it| it.metadata().unwrap().permissions().mode());
-    assert_eq!((new, old & 0o777), (plain, 0o600));
-}
-
-#[test]
-fn published_rows_can_be_read_although_the_run_never_ends() {
-    for name in ["z.csv", "z.csv.gz", "z.npy"] {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join(name);
-        let file = Outputs::default().create(&path).unwrap();
+fn published_rows_can_be_read_although_the_table_is_never_finished() {
+    for name in ["z.csv", "z.csv.gz", "z.npy", "z.npy.gz"] {
+        let disk = tempfile::NamedTempFile::new().unwrap();
+        let file = OutputFile::new(name.into(), disk.reopen().unwrap());
         let mut writer =
             TableWriter::new(file, Dialect::default(), &[], &["Q".into()], &[]).unwrap();
         for (value, all) in [(1.5, &[1.5][..]), (2.5, &[1.5, 2.5])] {
             writer.write(&[value], |_| std::iter::empty()).unwrap();
             writer.publish().unwrap();
-            assert_eq!(read(fs::read(&path).unwrap()).1.values(), all, "{name}");
+            assert_eq!(read(std::fs::read(&disk).unwrap()).1.values(), all, "{name}");
         }
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     }
 }
 
@@ -130,13 +77,12 @@ fn in_memory(name: &str, dialect: Dialect, names: &[String], values: &[f64]) -> 
     buffer.take()
 }
 
-/// Neither a gzip nor a pipe lets the header of an array be written a second time.
 #[test]
 fn a_gzipped_output_unpacks_to_the_plain_one() {
     for name in ["z.csv", "z.npy"] {
         let write = |name: &str| in_memory(name, Dialect::default(), &["a".into()], &[1.5, 2.5]);
         let (packed, mut unpacked) = (write(&format!("{name}.gz")), Vec::new());
-        flate2::read::GzDecoder::new(&packed[..]).read_to_end(&mut unpacked).unwrap();
+        flate2::read::MultiGzDecoder::new(&packed[..]).read_to_end(&mut unpacked).unwrap();
         assert_eq!(unpacked, write(name));
         assert_eq!(read(unpacked).1.values(), [1.5, 2.5]);
     }

@@ -1,26 +1,23 @@
 //! Decoding some rows of one Parquet column.
 
+use std::mem::replace;
+
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
 use parquet::data_type::DataType;
 use parquet::errors::{ParquetError, Result};
+use parquet::file::metadata::RowGroupMetaData;
 
 use super::field::{Meaning, Value};
-use super::group::Group;
 use super::leaf::{Leaf, Origin};
 use super::pages::Pages;
 use crate::bytes::stored::Stored;
 
 /// One column of one row group, with the rows that were decoded last.
 pub(super) struct Decoder {
-    reader: Reader,
+    origin: Origin,
+    /// If the column is stored.
+    reader: Option<ColumnReader>,
     pub cells: Cells,
-}
-
-enum Reader {
-    Stored(Box<ColumnReader>),
-    /// The next value, and the step.
-    Range(i64, i64),
-    Constant(String),
 }
 
 /// What has been decoded. Parquet stores only the values that are present, and two levels for each
@@ -40,59 +37,47 @@ pub(super) struct Cells {
 }
 
 impl Decoder {
-    pub fn open(file: &Stored, group: &Group, leaf: &Leaf, as_text: bool) -> Result<Self> {
+    pub fn open(
+        file: &Stored,
+        group: &RowGroupMetaData,
+        leaf: &Leaf,
+        as_text: bool,
+    ) -> Result<Self> {
         let mut cells = Cells { meaning: leaf.meaning, as_text, ..Cells::default() };
-        let reader = match leaf.origin.clone() {
-            Origin::Stored(at) => {
-                let (chunk, rows) = (group.footer.column(at), group.footer.num_rows() as usize);
-                let (column, pages) = (chunk.column_descr_ptr(), Pages::open(file, chunk, rows)?);
-                cells.present = column.max_def_level();
-                cells.in_list = column.repeated_ancestor_def_level();
-                Reader::Stored(Box::new(get_column_reader(column, Box::new(pages))))
-            }
-            Origin::Range(start, step) => {
-                Reader::Range(start.wrapping_add(group.first_row.wrapping_mul(step)), step)
-            }
-            Origin::Constant(text) => Reader::Constant(text),
-        };
-        Ok(Self { reader, cells })
+        let mut reader = None;
+        if let Origin::Stored(at) = leaf.origin {
+            let pages = Pages::open(file, group.column(at), group.num_rows() as usize)?;
+            let column = group.column(at).column_descr_ptr();
+            cells.present = column.max_def_level();
+            cells.in_list = column.repeated_ancestor_def_level();
+            reader = Some(get_column_reader(column, Box::new(pages)));
+        }
+        Ok(Self { origin: leaf.origin.clone(), reader, cells })
     }
 
     pub fn read(&mut self, rows: usize) -> Result<()> {
+        use ColumnReader::*;
+        use Value::{Bytes, Float, Whole};
         let cells = &mut self.cells;
-        let reader = match &mut self.reader {
-            Reader::Stored(reader) => &mut **reader,
-            Reader::Range(next, step) => {
-                let advance = |_| Value::Whole(std::mem::replace(next, next.wrapping_add(*step)));
-                cells.take((0..rows).map(advance));
-                return Ok(());
+        match &mut self.origin {
+            Origin::Stored(_) => {}
+            Origin::Constant(text) => cells.texts = vec![text.clone(); rows],
+            Origin::Range(next, step) => {
+                cells.take((0..rows).map(|_| Whole(replace(next, next.wrapping_add(*step)))));
             }
-            Reader::Constant(text) => {
-                cells.texts = vec![text.clone(); rows];
-                return Ok(());
-            }
-        };
+        }
+        let Some(reader) = &mut self.reader else { return Ok(()) };
         let is_unsigned = cells.meaning == Meaning::Unsigned;
         let widen = |value: i32| if is_unsigned { i64::from(value as u32) } else { value.into() };
         match reader {
-            ColumnReader::BoolColumnReader(it) => cells.read(it, rows, |&x| Value::Whole(x.into())),
-            ColumnReader::Int32ColumnReader(it) => {
-                cells.read(it, rows, |&x| Value::Whole(widen(x)))
-            }
-            ColumnReader::Int64ColumnReader(it) => cells.read(it, rows, |&x| Value::Whole(x)),
-            ColumnReader::Int96ColumnReader(it) => {
-                cells.read(it, rows, |x| Value::Whole(x.to_micros()))
-            }
-            ColumnReader::FloatColumnReader(it) => {
-                cells.read(it, rows, |&x| Value::Float(x.into()))
-            }
-            ColumnReader::DoubleColumnReader(it) => cells.read(it, rows, |&x| Value::Float(x)),
-            ColumnReader::ByteArrayColumnReader(it) => {
-                cells.read(it, rows, |x| Value::Bytes(x.data()))
-            }
-            ColumnReader::FixedLenByteArrayColumnReader(it) => {
-                cells.read(it, rows, |x| Value::Bytes(x.data()))
-            }
+            BoolColumnReader(it) => cells.read(it, rows, |&x| Whole(x.into())),
+            Int32ColumnReader(it) => cells.read(it, rows, |&x| Whole(widen(x))),
+            Int64ColumnReader(it) => cells.read(it, rows, |&x| Whole(x)),
+            Int96ColumnReader(it) => cells.read(it, rows, |x| Whole(x.to_micros())),
+            FloatColumnReader(it) => cells.read(it, rows, |&x| Float(x.into())),
+            DoubleColumnReader(it) => cells.read(it, rows, |&x| Float(x)),
+            ByteArrayColumnReader(it) => cells.read(it, rows, |x| Bytes(x.data())),
+            FixedLenByteArrayColumnReader(it) => cells.read(it, rows, |x| Bytes(x.data())),
         }
     }
 }

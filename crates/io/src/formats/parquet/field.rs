@@ -103,61 +103,48 @@ impl Meaning {
         }
     }
 
+    /// A time that lies beyond the calendar has no text.
     pub fn text(self, value: Value<'_>) -> String {
-        let moment = |ticks: i64, per_second: i64| {
-            let nanoseconds = ticks.rem_euclid(per_second) * (1_000_000_000 / per_second);
-            DateTime::from_timestamp(ticks.div_euclid(per_second), nanoseconds as u32)
-                .map(|it| it.naive_utc())
-        };
-        let text = match (value, self) {
-            (Value::Whole(value), Self::Truth) => {
-                Some(if value == 0 { "FALSE" } else { "TRUE" }.to_owned())
-            }
-            (Value::Whole(value), Self::Integer) => Some(value.to_string()),
-            (Value::Whole(value), Self::Unsigned) => Some((value as u64).to_string()),
-            (Value::Whole(days), Self::Date) => {
-                moment(days.saturating_mul(86_400), 1).map(|it| it.date().to_string())
-            }
-            (Value::Whole(ticks), Self::Time(rate)) => {
-                moment(ticks, rate).map(|it| it.time().to_string())
-            }
-            (Value::Whole(ticks), Self::Timestamp(rate)) => moment(ticks, rate)
-                .map(|it| it.to_string().trim_end_matches(" 00:00:00").to_owned()),
-            (Value::Whole(ticks), Self::Duration(rate)) => {
-                let day = 86_400 * rate;
-                let time = Self::Time(rate).text(Value::Whole(ticks.rem_euclid(day)));
-                Some(format!("{} days {time}", ticks.div_euclid(day)))
-            }
-            (Value::Whole(count), Self::Period(rate)) => {
-                let (year, part) =
-                    (count.div_euclid(rate) as i128 + 1970, count.rem_euclid(rate) + 1);
-                Some(match rate {
-                    12 => format!("{year}-{part:02}"),
-                    4 => format!("{year}Q{part}"),
-                    _ => year.to_string(),
-                })
-            }
-            (Value::Bytes(bytes), Self::Interval) => {
-                let counts = bytes.as_chunks().0.iter().map(|&count| u32::from_le_bytes(count));
-                Some(
-                    counts
-                        .zip([" months ", " days ", " ms"])
-                        .map(|it| it.0.to_string() + it.1)
-                        .collect(),
-                )
-            }
-            (Value::Float(value), Self::Single) if !value.is_nan() => {
-                Some((value as f32).to_string())
-            }
+        match (value, self) {
+            (Value::Whole(value), Self::Decimal(_)) => self.number(Value::Whole(value)).to_string(),
+            (Value::Whole(value), _) => self.whole_text(value).unwrap_or_default(),
+            (Value::Float(value), Self::Single) if !value.is_nan() => (value as f32).to_string(),
             (Value::Bytes(bytes), Self::Text | Self::Opaque) => {
-                Some(String::from_utf8_lossy(bytes).into_owned())
+                String::from_utf8_lossy(bytes).into()
             }
             (Value::Bytes(bytes), Self::Uuid) => {
-                Some(bytes.iter().enumerate().map(uuid_digits).collect())
+                bytes.iter().enumerate().map(uuid_digits).collect()
             }
-            (value, _) => Some(label_text(self.number(value))),
+            (Value::Bytes(bytes), Self::Interval) => {
+                let counts = bytes.as_chunks().0.iter().zip([" months ", " days ", " ms"]);
+                counts.map(|(&count, unit)| u32::from_le_bytes(count).to_string() + unit).collect()
+            }
+            (value, _) => label_text(self.number(value)),
+        }
+    }
+
+    fn whole_text(self, value: i64) -> Option<String> {
+        let moment = |ticks: i64, rate: i64| {
+            let nanoseconds = ticks.rem_euclid(rate) * (1_000_000_000 / rate);
+            Some(DateTime::from_timestamp(ticks.div_euclid(rate), nanoseconds as u32)?.naive_utc())
         };
-        text.unwrap_or_default()
+        let year = |rate| value.div_euclid(rate).saturating_add(1970);
+        Some(match self {
+            Self::Truth => if value == 0 { "FALSE" } else { "TRUE" }.into(),
+            Self::Unsigned => (value as u64).to_string(),
+            Self::Date => moment(value.saturating_mul(86_400), 1)?.date().to_string(),
+            Self::Time(rate) => moment(value, rate)?.time().to_string(),
+            Self::Timestamp(rate) => {
+                moment(value, rate)?.to_string().trim_end_matches(" 00:00:00").into()
+            }
+            Self::Duration(rate) => {
+                format!("{} days {}", value.div_euclid(86_400 * rate), moment(value, rate)?.time())
+            }
+            Self::Period(12) => format!("{}-{:02}", year(12), value.rem_euclid(12) + 1),
+            Self::Period(4) => format!("{}Q{}", year(4), value.rem_euclid(4) + 1),
+            Self::Period(rate) => year(rate).to_string(),
+            _ => value.to_string(),
+        })
     }
 }
 

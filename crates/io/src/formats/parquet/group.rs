@@ -95,7 +95,7 @@ impl Group {
         let (file, rows) = ((self.part.open)()?, self.footer.num_rows());
         let width = within_limit((self.footer.column(at).num_values() / rows).max(0) as u64)?;
         guarded(&self.part, || {
-            let mut decoder = Decoder::open(&file, self, leaf, !leaf.is_list)?;
+            let mut decoder = Decoder::open(&file, &self.footer, leaf, !leaf.is_list)?;
             let mut left = rows as usize;
             while let rows @ 1.. = left.min(SAMPLE_ROWS).min(batch_rows(width)) {
                 decoder.read(rows)?;

@@ -84,7 +84,7 @@ impl ParquetReader {
                 if roles.iter().any(|&role| role != Role::Unused) {
                     let as_text = !field.leaf.is_list && roles == [Role::Label];
                     field.check(group, &leaf, as_text)?;
-                    let open = || Decoder::open(&file, group, &leaf, as_text);
+                    let open = || Decoder::open(&file, &group.footer, &leaf, as_text);
                     field.decoder = Some(guarded(&group.part, open)?);
                 }
             }
@@ -180,9 +180,16 @@ fn list_length<'a>(groups: impl Iterator<Item = (&'a Group, &'a Leaf)>) -> Resul
 }
 
 impl Field {
+    /// What a group has for this field: gaps, if it has no value.
     fn leaf_in(&self, group: &Group) -> Leaf {
-        let gaps = || Leaf { origin: Origin::Constant(String::new()), ..self.leaf.clone() };
-        group.filled(self.place).cloned().unwrap_or_else(gaps)
+        let leaf = group.filled(self.place);
+        let origin = match leaf.map(|leaf| leaf.origin.clone()) {
+            Some(Origin::Range(start, step)) => {
+                Origin::Range(start.wrapping_add(group.first_row.wrapping_mul(step)), step)
+            }
+            origin => origin.unwrap_or(Origin::Constant(String::new())),
+        };
+        Leaf { origin, ..leaf.unwrap_or(&self.leaf).clone() }
     }
 
     /// Refuses a group's `leaf` that cannot give what the plan wants of this field.

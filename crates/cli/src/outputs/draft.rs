@@ -1,14 +1,16 @@
 //! A file that has no name while it is written, so that nothing of it is left if the program ends.
 
 use std::fs::{self, File};
-use std::io::{self, Seek};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use hotelling_io::Sink;
 use tempfile::TempPath;
 
 #[derive(Debug)]
-pub(super) struct Draft {
-    pub file: File,
+pub struct Draft {
+    file: File,
     pub destination: PathBuf,
     is_named: bool,
 }
@@ -44,11 +46,41 @@ impl Draft {
         }
         self.file.sync_data().and(Ok(Some(path)))
     }
+}
 
-    /// Gives the file its name at once. What is written later is added there.
-    pub fn publish(&mut self) -> io::Result<()> {
-        let staged = if self.is_named { None } else { self.stage()? };
-        staged.map_or(Ok(()), |path| Ok(path.persist(&self.destination)?))
+/// A job writes the draft, and the run gives it its name afterwards.
+#[derive(Debug, Clone)]
+pub struct Shared(Arc<Mutex<Draft>>);
+
+impl Shared {
+    pub fn new(draft: Draft) -> Self {
+        Self(Arc::new(Mutex::new(draft)))
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, Draft> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Write for Shared {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.lock().file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Sink for Shared {
+    fn write_start(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.lock().file.write_start(bytes)
+    }
+
+    fn publish(&mut self) -> io::Result<()> {
+        let mut draft = self.lock();
+        let staged = if draft.is_named { None } else { draft.stage()? };
+        staged.map_or(Ok(()), |path| Ok(path.persist(&draft.destination)?))
     }
 }
 
@@ -63,4 +95,17 @@ fn link(file: &File, path: &Path) -> io::Result<()> {
 #[cfg(not(target_os = "linux"))]
 fn link(_: &File, _: &Path) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
+}
+
+#[test]
+fn a_file_that_cannot_be_named_is_copied_and_written_on() {
+    let folder = tempfile::tempdir().unwrap();
+    // No system names a file again that has lost its name.
+    let file = tempfile::NamedTempFile::new_in(&folder).unwrap().into_file();
+    let destination = folder.path().join("new/z.csv");
+    let mut draft = Shared::new(Draft { file, destination: destination.clone(), is_named: false });
+    draft.write_all(b"first,").and_then(|()| draft.publish()).unwrap();
+    draft.write_all(b"second").unwrap();
+    assert_eq!(fs::read_to_string(&destination).unwrap(), "first,second");
+    assert_eq!(fs::read_dir(destination.parent().unwrap()).unwrap().count(), 1);
 }
