@@ -48,7 +48,11 @@ impl Folder {
                 File::open(&path)
                     .and_then(|it| it.take(4).read_to_end(&mut start))
                     .map_err(failed)?;
-                let is_part = start == b"PAR1" || is_called(&path, &[".parquet", ".parq", ".pq"]);
+                // A damaged part must be refused, and not passed over, so its name is enough.
+                let is_numbered =
+                    path.extension().is_none() && name(&path).contains(char::is_numeric);
+                let is_named = is_numbered || is_called(&path, &[".parquet", ".parq", ".pq"]);
+                let is_part = is_named || start == b"PAR1";
                 if is_part { &mut self.files } else { &mut self.others }.push(path);
             }
         }
@@ -92,11 +96,12 @@ fn only(files: &[PathBuf], endings: &[&str]) -> Result<PathBuf> {
 /// These tables keep deleted rows in their files, and only their logs say which.
 fn refuse_logged(folder: &Path) -> Result<()> {
     let metadata = entries(&folder.join("metadata")).unwrap_or_default();
+    let has = |ending| metadata.iter().any(|file| is_called(file, &[ending]));
     let (kind, export) = if folder.join("_delta_log").exists() {
         ("a Delta", "deltalake.DeltaTable(folder).to_pandas().to_parquet(\"table.parquet\")")
     } else if folder.join(".hoodie").exists() {
         ("a Hudi", "spark.read.format(\"hudi\").load(folder).write.parquet(\"table\")")
-    } else if metadata.iter().any(|file| is_called(file, &[".metadata.json"])) {
+    } else if has(".metadata.json") && has(".avro") {
         ("an Iceberg", "spark.read.format(\"iceberg\").load(folder).write.parquet(\"table\")")
     } else {
         return Ok(());

@@ -37,6 +37,8 @@ frame = pd.DataFrame(
     index=pd.RangeIndex(2000, 2015, 5, name="year"),
 )
 frame.to_parquet("times-pandas.parquet", row_group_size=2)
+bare = pa.Table.from_pandas(frame).replace_schema_metadata()
+pq.write_table(bare, "times-arrow.parquet")
 nested = {
     "trip": [{"km": 7, "wait": wait} for wait in waits],
     "laps": [[timedelta(1)]] * 3,

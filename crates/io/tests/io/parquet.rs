@@ -53,6 +53,7 @@ fn durations_periods_and_a_range_index_are_labels_as_pandas_prints_them() {
         "-1 days 00:00:01.500|1970-02|2025Q1|2010",
     ];
     assert_eq!(labels(&rows), expected);
+    assert_eq!(labels(&read(file("times-arrow.parquet")).1)[1], "|1970-01|2024Q4");
     let asked = options(|o| o.columns = vec!["year".into()]);
     let (_, years) = read_with(file("times-pandas.parquet"), &asked).unwrap();
     assert_eq!(years.values(), [2000.0, 2005.0, 2010.0]);
@@ -116,9 +117,9 @@ fn a_part_that_does_not_fit_is_named() {
         ("ragged.parquet", "column \"s\": only other parts have it"),
         ("values.csv", "this Parquet file cannot be read"),
     ] {
-        let folder = folder(&[("0.parquet", "part-polars.parquet"), ("1.parquet", other)]);
+        let folder = folder(&[("0.parquet", "part-polars.parquet"), ("1_0", other)]);
         let error = read_folder(&folder).unwrap_err().to_string();
-        assert!(error.contains(&format!("1.parquet: {trouble}")), "{error}");
+        assert!(error.contains(&format!("1_0: {trouble}")), "{error}");
     }
 }
 
@@ -151,7 +152,8 @@ fn a_table_with_a_log_of_deletions_is_refused_from_above_and_from_within() {
         ("t/.hoodie/x", "Hudi"),
         ("t/metadata/v1.metadata.json", "Iceberg"),
     ] {
-        let folder = folder(&[("t/day=1/0.parquet", "part-polars.parquet"), (log, "values.csv")]);
+        let files = ["t/day=1/0.parquet", "t/metadata/snap.avro", log];
+        let folder = folder(&files.map(|path| (path, "part-polars.parquet")));
         for start in ["", "t", "t/day=1"] {
             assert!(read_folder(folder.path().join(start)).unwrap_err().to_string().contains(kind));
         }

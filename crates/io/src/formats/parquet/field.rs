@@ -72,14 +72,18 @@ impl Meaning {
         }
     }
 
-    /// That of whole numbers, by the names that numpy and Spark give their type.
-    pub fn named(in_numpy: &str, in_spark: &str) -> Option<Self> {
-        match in_numpy.strip_prefix("period[").and_then(|rest| rest.split(['-', ']']).next()) {
-            Some("A" | "Y") => Some(Self::Period(1)),
-            Some("Q") => Some(Self::Period(4)),
-            Some("M") => Some(Self::Period(12)),
-            Some("D") => Some(Self::Date),
-            _ => in_spark.starts_with("interval day").then_some(Self::Duration(1_000_000)),
+    /// That of whole numbers, by the name that numpy or Spark gives their type.
+    pub fn named(kind: &str) -> Self {
+        match Vec::from_iter(kind.split(['[', ']', '-', ' ']))[..] {
+            ["period", "A" | "Y", ..] => Self::Period(1),
+            ["period", "Q", ..] => Self::Period(4),
+            ["period", "M", ..] => Self::Period(12),
+            ["period", "D", ..] => Self::Date,
+            ["timedelta64", "s", ..] => Self::Duration(1),
+            ["timedelta64", "ms", ..] => Self::Duration(1_000),
+            ["timedelta64", "us", ..] | ["interval", "day", ..] => Self::Duration(1_000_000),
+            ["timedelta64", "ns", ..] => Self::Duration(1_000_000_000),
+            _ => Self::Integer,
         }
     }
 

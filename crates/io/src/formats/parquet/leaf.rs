@@ -56,18 +56,16 @@ impl Leaf {
         for (at, column) in schema.columns().iter().enumerate() {
             let (root, path) = (schema.get_column_root_idx(at), column.path().parts());
             let in_frame = frame.get(&Some(path[0].as_str())).map_or(&Json::Null, |it| it);
-            let [in_numpy, in_spark] = [&in_frame["numpy_type"], &spark["fields"][root]["type"]]
-                .map(|kind| kind.as_str().unwrap_or_default());
+            let in_arrow = arrow.get(root).and_then(|&field| arrow_type(field, &path[1..]));
+            let notes = [&in_frame["numpy_type"], &spark["fields"][root]["type"]];
+            let kind =
+                in_arrow.as_deref().or(notes.iter().find_map(|it| it.as_str())).unwrap_or("");
             let mut leaf = Self::stored(at, column, schema.get_column_root(at));
             if leaf.meaning == Meaning::Integer {
-                let duration = arrow.get(root).and_then(|&field| duration(field, &path[1..]));
-                leaf.meaning =
-                    duration.or(Meaning::named(in_numpy, in_spark)).unwrap_or(leaf.meaning);
+                leaf.meaning = Meaning::named(kind);
             }
             leaf.is_code = in_frame["pandas_type"] == "categorical"
-                || ["period", "timedelta", "interval"].iter().any(|it| in_numpy.starts_with(it))
-                || in_spark.starts_with("interval")
-                || matches!(leaf.meaning, Meaning::Duration(_));
+                || ["period", "timedelta", "interval"].iter().any(|it| kind.starts_with(it));
             leaf.is_index = index.iter().any(|it| *it == path[0]) || leaf.is_nameless();
             leaves.push(leaf);
         }
@@ -134,13 +132,20 @@ fn arrow_fields(note: &[u8]) -> Option<Vec<FieldRef<'_>>> {
     schema.fields().ok()??.iter().map(Result::ok).collect()
 }
 
-/// The meaning of what lies at the end of a `path` from a `field`, if Arrow calls it a duration.
-fn duration(mut field: FieldRef<'_>, path: &[String]) -> Option<Meaning> {
-    for part in path {
-        let Ok(Some(inner)) = field.children() else { break };
-        let is_next = |it: &FieldRef<'_>| inner.len() == 1 || it.name().ok() == Some(Some(part));
-        field = inner.iter().flatten().find(is_next).unwrap_or(field);
+/// The type at the end of a `path` from a `field`, in numpy's words, if it measures nothing.
+fn arrow_type(field: FieldRef<'_>, path: &[String]) -> Option<String> {
+    let notes = || field.custom_metadata().ok().flatten().into_iter().flatten().flatten();
+    let note = |key| notes().find(|it| it.key().ok() == Some(Some(key)))?.value().ok()?;
+    if let Some(kind) = note("ARROW:extension:name").and_then(|it| it.strip_prefix("pandas.")) {
+        let details: Json = serde_json::from_str(note("ARROW:extension:metadata")?).ok()?;
+        return Some(format!("{kind}[{}]", details["freq"].as_str().unwrap_or_default()));
     }
-    let TypeRef::Duration(duration) = field.type_().ok()?? else { return None };
-    Some(Meaning::Duration(1000_i64.pow(duration.unit().ok()? as u32)))
+    if let TypeRef::Duration(duration) = field.type_().ok()?? {
+        let unit = ["s", "ms", "us", "ns"][duration.unit().ok()? as usize];
+        return Some(format!("timedelta64[{unit}]"));
+    }
+    // A list has one level more in Parquet, at which the field stays.
+    let ((part, rest), inner) = (path.split_first()?, field.children().ok()??);
+    let is_next = |it: &FieldRef<'_>| inner.len() == 1 || it.name().ok() == Some(Some(part));
+    arrow_type(inner.iter().flatten().find(is_next).unwrap_or(field), rest)
 }
