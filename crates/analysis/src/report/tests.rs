@@ -56,6 +56,7 @@ fn full(rows: usize, columns: usize, kept: usize) -> Findings {
             outlying: Vec::new(),
             limits: Some(limits),
             group_name: Some("dose".into()),
+            ..Sample::default()
         },
         dependencies: Some(Vec::new()),
         ..Findings::default()

@@ -55,10 +55,10 @@ impl<T: Real> Pca<T> {
     /// use hotelling_matrix::Matrix;
     /// use hotelling_pca::Pca;
     ///
-    /// // Each row is a multiple of (1, 2, 3, 4), give or take a little.
-    /// let wobble = |i: usize, j: usize| ((i * i * 7 + j * j * 13 + i * j) % 11) as f64 / 100.0;
-    /// let x = Matrix::from_fn(30, 4, |i, j| (i * (j + 1)) as f64 + wobble(i, j));
-    /// let pca = Pca::options().standardize(true).fit(&x)?;
+    /// // Each row is a multiple of (1, …, 8), give or take a little.
+    /// let wobble = |i: usize, j: usize| ((i * i * 7 + j * j * 13 + i * j * 31) % 101) as f64 / 100.0;
+    /// let x = Matrix::from_fn(50, 8, |i, j| (i * (j + 1)) as f64 + wobble(i, j));
+    /// let pca = Pca::options().fit(&x)?;
     /// assert_eq!(pca.choose_automatically().map(|choice| choice.components), Some(1));
     /// # Ok::<(), hotelling_pca::Error>(())
     /// ```

@@ -138,7 +138,8 @@ pub fn refuse_noise(findings: &Findings, files: &FitFiles) -> Result<()> {
         scaling_advice(findings),
         " To keep a component all the same, use ",
         Setting::Components.to(1),
-        " in place of the rule",
+        " in place of ",
+        Setting::Choose,
     ]))
 }
 
