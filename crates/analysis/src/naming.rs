@@ -67,6 +67,8 @@ impl Naming {
                 Setting::Variance,
             ]),
             Refusal::InvalidOption { .. } => Error::Usage(error.to_string().into()),
+            // The remedy depends on the model, and `models` words it.
+            Refusal::NotConverged { .. } => Error::Library(error),
             _ => self.error(self.fault(&error, place)),
         }
     }
@@ -207,6 +209,30 @@ impl Naming {
                 Setting::Components,
                 " or ",
                 Setting::Variance,
+            ],
+            Refusal::NarrowKernel => message![
+                "the kernel is so narrow that most rows have no neighbour; use ",
+                Setting::Scale,
+                ", or a smaller ",
+                Setting::Gamma,
+            ],
+            Refusal::RotationNotConverged => message![
+                "the rotation has not converged; use a smaller ",
+                Setting::Components,
+                ", or ",
+                Setting::Scale,
+            ],
+            Refusal::TooFewCells { limit: 0, .. } => message![
+                "it has too few cells to tell even one component from noise, so no ",
+                Setting::Components,
+                " will do; add rows, or leave out the emptiest columns with ",
+                Setting::Ignore,
+            ],
+            Refusal::TooFewCells { requested, limit, .. } => message![
+                format!("it has too few cells for {requested} components, "),
+                "which could fit any values exactly; use ",
+                Setting::Components.to(limit),
+                " or fewer",
             ],
             Refusal::FlatLowRank => message![
                 "all of the variation was taken for outliers; use ",

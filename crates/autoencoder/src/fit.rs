@@ -27,12 +27,15 @@ const MOST_LAYERS: usize = 64;
 /// With hidden layers the span settles within about 0.01 of PCA's. One this far off is not learnt.
 const WRONG_SPAN: f64 = 0.1;
 
+/// With hidden layers the loss has local minima, so training starts this many times.
+const STARTS: u64 = 3;
+
 /// The defaults, as the table of [`AutoencoderOptions`] lists them.
 const MINI_BATCH: usize = 64;
-const EXACT_GRADIENTS: Stopping = Stopping { max_iterations: 100_000, tolerance: 1e-7 };
-const NOISY_GRADIENTS: Stopping = Stopping { max_iterations: 10_000, tolerance: 1e-3 };
+const EXACT_GRADIENTS: Stopping = Stopping::by_default(100_000, 1e-7);
+const NOISY_GRADIENTS: Stopping = Stopping::by_default(10_000, 1e-3);
 /// The loss sees only the square of the angle to the best subspace.
-const LINEAR_DECODER: Stopping = Stopping { tolerance: 1e-5, ..NOISY_GRADIENTS };
+const LINEAR_DECODER: Stopping = Stopping::by_default(10_000, 1e-5);
 
 /// Adam's first step for a layer of one unit, found by trial. No layer counts as under 16 wide.
 const ADAM_STEP: f64 = 0.04;
@@ -62,8 +65,8 @@ pub(crate) fn fit<T: Real>(
     let sample = Sample::new(frame, options.shared.preprocessing, x.rows(), unit);
 
     let mut monitor = plan.stopping.monitor(observer);
-    let (trained, loss) = plan.train(options, &z, &sample, &mut monitor);
-    Ok(Autoencoder::assemble(trained, &z, &sample, loss, monitor.convergence()))
+    let (trained, loss) = plan.train(options, &z, &sample, &mut monitor)?;
+    Ok(Autoencoder::assemble(trained, &z, &sample, loss, monitor.finish()?))
 }
 
 /// At most d rows with the same covariance, which is all that a linear autoencoder's loss sees.
@@ -139,7 +142,7 @@ impl Plan {
         z: &Matrix<f64>,
         sample: &Sample,
         monitor: &mut Monitor<'_, T>,
-    ) -> (Trained, f64) {
+    ) -> Result<(Trained, f64), Error> {
         let Frame { varying, spreads, .. } = &sample.frame;
         let mut random = Random::new(options.shared.seed);
         let step_size = options.step_size.unwrap_or_else(|| self.default_step_size(z));
@@ -158,9 +161,8 @@ impl Plan {
                 (Linear::random((k, d), varying, &mut random), optimality(k));
             let residual = |linear: &Linear, loss, _| optimality.residual(linear, loss);
             let loss = training(random).run(&mut linear, residual, monitor);
-            return (Trained::Linear(linear), loss);
+            return Ok((Trained::Linear(linear), loss));
         }
-        let mut network = Network::random(&self.widths, options.decoder, varying, &mut random);
         // A settled loss hides a faint direction. A linear decoder's span shows it, unless a hidden
         // layer is too narrow to pass the whole code.
         let k = self.widths[self.widths.len() - 1];
@@ -172,8 +174,17 @@ impl Plan {
             let angle = to_check.and_then(|check| Some(check.angle(&network.linear_decoder()?)));
             angle.filter(|&angle| angle > WRONG_SPAN).unwrap_or(loss_range)
         };
-        let loss = training(random).run(&mut network, residual, monitor);
-        (Trained::Layered(network), loss)
+        let train = |mut random: Random, monitor: &mut Monitor<'_, T>| {
+            let mut network = Network::random(&self.widths, options.decoder, varying, &mut random);
+            let loss = training(random).run(&mut network, residual, monitor);
+            Ok((loss, (Trained::Layered(network), loss)))
+        };
+        let first = train(random, monitor)?;
+        // A span that passes its check is the best there is.
+        let others =
+            (1..if should_span { 1 } else { STARTS }).map(|n| options.shared.seed ^ (n << 32));
+        let tie = self.stopping.tolerance * first.0;
+        monitor.best_of(first, tie, others.map(Random::new), train)
     }
 }
 

@@ -94,12 +94,13 @@ impl AutoencoderOptions {
     /// Trains on m rows of d features, in `f64` and on a copy of the table.
     ///
     /// An epoch takes O(m) operations for each weight. A linear autoencoder without mini-batches
-    /// takes O(md²) once, and then only O(d²k) for each epoch.
+    /// takes O(md²) once, and then only O(d²k) for each epoch. With hidden layers the loss has local
+    /// minima, so the best of three starts is kept, unless a linear decoder shows that the first is it.
     ///
     /// # Errors
     /// If the table has too few rows, no column that varies, a cell that is not finite or a
-    /// variance out of range; if it has fewer components than asked for; or if an option makes no
-    /// sense.
+    /// variance out of range; if it has fewer components than asked for; if an option makes no
+    /// sense; or if it reaches the default cap.
     pub fn fit<T: Real>(&self, x: &impl AsMatrix<T>) -> Result<Autoencoder<T>, Error> {
         self.fit_observed(x, ignore)
     }

@@ -29,6 +29,8 @@ pub struct Stopping {
     pub max_iterations: usize,
     /// The residual at which to stop.
     pub tolerance: f64,
+    /// Whether the caller asked for this cap, so that reaching it is no error.
+    pub(crate) is_cap_chosen: bool,
 }
 
 impl SharedOptions {
@@ -52,14 +54,19 @@ impl SharedOptions {
         let tolerance = self.tolerance.unwrap_or(default.tolerance);
         require(max_iterations > 0, "the cap on iterations", "at least 1")?;
         require((0.0..=f64::MAX).contains(&tolerance), "the tolerance", "finite and at least 0")?;
-        Ok(Stopping { max_iterations, tolerance })
+        Ok(Stopping { max_iterations, tolerance, is_cap_chosen: self.max_iterations.is_some() })
     }
 }
 
 impl Stopping {
+    /// A model's own cap and tolerance.
+    pub const fn by_default(max_iterations: usize, tolerance: f64) -> Self {
+        Self { max_iterations, tolerance, is_cap_chosen: false }
+    }
+
     /// A monitor that stops so, and informs `observer`.
     pub fn monitor<T>(self, observer: Observer<'_, T>) -> Monitor<'_, T> {
-        Monitor::new(observer, self.max_iterations, self.tolerance)
+        Monitor::new(observer, self)
     }
 }
 
@@ -121,7 +128,8 @@ macro_rules! shared_setters {
         }
     };
     (@max_iterations $(#[$docs:meta])*) => {
-        /// The cap on iterations. Reaching it is no error, and shows in the result's `convergence`.
+        /// The cap on iterations. A fit that reaches it returns its model, whose `convergence` says
+        /// so. Reaching the default cap is an error.
         $(#[$docs])*
         pub fn max_iterations(mut self, max_iterations: usize) -> Self {
             self.shared.max_iterations = Some(max_iterations);

@@ -1,14 +1,20 @@
-//! Watching an iterative fit, and the report of how it ended.
+//! Watching an iterative fit, and judging how it ended.
+//!
+//! A fit that falls short of its tolerance is an error, unless the caller cut it short, by a cap of
+//! their own or through the observer. [`Monitor::finish`] is that rule, for every model.
 
 use core::ops::ControlFlow;
 
 use hotelling_matrix::MatrixView;
 
+use crate::Error;
+use crate::options::Stopping;
+
 /// What an observer sees after each iteration of a fit.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Step<'a, T> {
-    /// The number of iterations done.
+    /// The number of iterations done. A fit that tries several starts counts from 1 in each.
     pub iteration: usize,
     /// The cap on that number.
     pub max_iterations: usize,
@@ -26,9 +32,9 @@ pub struct Step<'a, T> {
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Convergence {
-    /// Whether it met its tolerance, rather than its cap or an observer that stopped it.
+    /// Whether it met its tolerance, rather than the caller's cap or an observer that stopped it.
     pub converged: bool,
-    /// The number of iterations, which is zero for a direct method.
+    /// The number of iterations from the start that was kept. It is zero for a direct method.
     pub iterations: usize,
     /// The last [`Step::residual`].
     pub residual: f64,
@@ -50,16 +56,18 @@ pub fn ignore<T>(_: &Step<'_, T>) -> ControlFlow<()> {
 /// Counts iterations, informs the observer, and decides when to stop.
 pub struct Monitor<'a, T> {
     observer: Observer<'a, T>,
-    max_iterations: usize,
-    tolerance: f64,
+    stopping: Stopping,
     convergence: Convergence,
+    /// Whether the observer has asked to stop.
+    is_stopped: bool,
 }
 
 impl<'a, T> Monitor<'a, T> {
-    /// A monitor that has seen no iteration yet.
-    pub fn new(observer: Observer<'a, T>, max_iterations: usize, tolerance: f64) -> Self {
-        let convergence = Convergence { converged: false, iterations: 0, residual: f64::MAX };
-        Self { observer, max_iterations, tolerance, convergence }
+    const UNSTARTED: Convergence =
+        Convergence { converged: false, iterations: 0, residual: f64::MAX };
+
+    pub(crate) fn new(observer: Observer<'a, T>, stopping: Stopping) -> Self {
+        Self { observer, stopping, convergence: Self::UNSTARTED, is_stopped: false }
     }
 
     /// Records one iteration. It breaks if the fit has converged, reached its cap or been stopped.
@@ -69,27 +77,72 @@ impl<'a, T> Monitor<'a, T> {
         residual: f64,
         components: Option<MatrixView<'_, T>>,
     ) -> ControlFlow<()> {
-        let Self { max_iterations, tolerance, .. } = *self;
+        let Stopping { max_iterations, tolerance, .. } = self.stopping;
         let (iteration, converged) = (self.convergence.iterations + 1, residual <= tolerance);
         self.convergence = Convergence { converged, iterations: iteration, residual };
-        (self.observer)(&Step {
-            iteration,
-            max_iterations,
-            objective,
-            residual,
-            tolerance,
-            components,
-        })?;
-        if converged || iteration >= max_iterations {
+        let step = Step { iteration, max_iterations, objective, residual, tolerance, components };
+        self.is_stopped = (self.observer)(&step).is_break();
+        if converged || self.is_cut_short() {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
         }
     }
 
-    /// How the fit stands.
-    pub fn convergence(&self) -> Convergence {
-        self.convergence
+    /// The number of iterations done.
+    pub fn iterations(&self) -> usize {
+        self.convergence.iterations
+    }
+
+    fn is_cut_short(&self) -> bool {
+        self.is_stopped || self.iterations() >= self.stopping.max_iterations
+    }
+
+    /// Runs `search` from other `starts`, and keeps the result of least cost. The `best` so far is
+    /// that of the search just watched, and costs within `tie` of it belong to the same optimum.
+    ///
+    /// It tries no more once the best was cut short, as the others would be too. The monitor is
+    /// left as the kept search left it.
+    ///
+    /// # Errors
+    /// Those of `search`.
+    pub fn best_of<S, R>(
+        &mut self,
+        (mut least, mut best): (f64, R),
+        tie: f64,
+        starts: impl IntoIterator<Item = S>,
+        mut search: impl FnMut(S, &mut Self) -> Result<(f64, R), Error>,
+    ) -> Result<R, Error> {
+        for start in starts {
+            let kept = self.convergence;
+            if self.is_stopped || (self.is_cut_short() && !kept.converged) {
+                break;
+            }
+            self.convergence = Self::UNSTARTED;
+            let (cost, found) = search(start, self)?;
+            let completes = self.convergence.converged && !kept.converged;
+            if cost < least - tie || (completes && cost <= least + tie) {
+                (least, best) = (cost, found);
+            } else {
+                let converged = kept.converged && !self.is_stopped;
+                self.convergence = Convergence { converged, ..kept };
+            }
+        }
+        Ok(best)
+    }
+
+    /// How the fit ended.
+    ///
+    /// # Errors
+    /// If it has not converged, and neither the caller's cap nor the observer is the reason.
+    pub fn finish(self) -> Result<Convergence, Error> {
+        let Convergence { converged, iterations, residual } = self.convergence;
+        let is_as_asked = self.is_stopped || (self.stopping.is_cap_chosen && self.is_cut_short());
+        if converged || is_as_asked {
+            Ok(self.convergence)
+        } else {
+            Err(Error::NotConverged { iterations, residual })
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use hotelling::{MatrixError, Real, SparseMatrix, SparseView};
 use crate::error::Result;
 use crate::input::{Input, SparseTable};
 use crate::observer::{Progress, Stage};
+use crate::remedy::Setting;
 
 pub fn decompose<T: Real>(
     input: &mut Input<'_>,
@@ -31,7 +32,16 @@ pub fn decompose<T: Real>(
         let skew = half_sum(a, -T::ONE).map_err(|error| input.naming.explain(error))?;
         input.set_asymmetry(2.0 * (largest(skew.view()) / largest(a)), symmetrize);
     }
-    found.map_err(|error| input.naming.explain_in(table.labels(), error))
+    found.map_err(|error| match error {
+        EigenError::NotConverged { iterations } => input.naming.error(message![
+            format!("the eigenvalues have not converged after {iterations} steps. "),
+            "They lie too close together, and the matrix is too large for the dense solver to take ",
+            "over. A larger ",
+            Setting::Components,
+            " may reach a wider gap",
+        ]),
+        error => input.naming.explain_in(table.labels(), error),
+    })
 }
 
 /// (A + sign·Aᵀ)/2.

@@ -3,7 +3,7 @@
 //! Rotated models and factor analysis have these. They are no unit vectors, and for scaled columns
 //! and uncorrelated scores they are correlations.
 
-use hotelling::{Adequacy, Convergence, Matrix, RotationMethod};
+use hotelling::{Adequacy, Matrix, RotationMethod};
 use hotelling_io::printable;
 use serde_json::{Value, json};
 
@@ -56,7 +56,7 @@ impl Findings {
     }
 
     /// Says how the loadings were rotated.
-    pub(crate) fn set_rotation(&mut self, method: RotationMethod, convergence: Convergence) {
+    pub(crate) fn set_rotation(&mut self, method: RotationMethod) {
         let name = format!("{method:?}").to_lowercase();
         let pattern = format!(
             ", so the {} may correlate, and the loadings are the pattern",
@@ -65,11 +65,6 @@ impl Findings {
         let oblique = if method == RotationMethod::Varimax { "" } else { &pattern };
         self.is_rotated = true;
         self.note(format!("Rotated by {name}{oblique}."));
-        if !convergence.converged {
-            let steps = counted(convergence.iterations, "iteration");
-            let state = format!("The rotation has not converged after {steps}. Try a smaller ");
-            self.warn(message![state, Setting::Components, "."]);
-        }
     }
 
     /// Refuses an oblique rotation that has turned two components into nearly the same one.

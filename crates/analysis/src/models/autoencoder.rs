@@ -2,6 +2,7 @@
 
 use hotelling::{Autoencoder, Decoder, Real};
 
+use super::convergence::advice;
 use crate::error::{Error, Result};
 use crate::files::FitFiles;
 use crate::fit::{Fitted, Job, Remains};
@@ -33,12 +34,7 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &AutoencoderSettings) -> Result<Fitt
         job.findings(if own.hidden.is_empty() { "Linear autoencoder" } else { "Autoencoder" });
     (findings.kept, findings.has_codes) = (model.code_length(), true);
     findings.set_deviations(model.feature_deviations());
-    let advice = if settings.scale {
-        message!["Raise ", Setting::Epochs, "."]
-    } else {
-        message!["Use ", Setting::Scale, ", or raise ", Setting::Epochs, "."]
-    };
-    findings.set_convergence(model.convergence(), advice);
+    findings.set_convergence(model.convergence(), advice(settings));
     let error = model.training_error().to_f64();
     findings.set("reconstruction_error", error);
     // The error is a mean over m rows, and the total variance has the divisor m − ddof.

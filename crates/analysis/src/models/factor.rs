@@ -2,9 +2,11 @@
 
 use hotelling::{FactorAnalysis, Real, RotationMethod};
 
+use super::convergence::advice;
 use crate::error::Result;
 use crate::findings::{Findings, Loadings, doubles};
 use crate::fit::{Fitted, Job, Remains};
+use crate::message::Message;
 use crate::remedy::Setting;
 use crate::words::{listed, number};
 
@@ -27,14 +29,10 @@ pub fn fit<T: Real>(job: &mut Job<'_>, rotation: Option<RotationMethod>) -> Resu
     };
 
     let mut findings = job.findings("Factor analysis");
-    describe_unrotated(&mut findings, &model);
+    describe_unrotated(&mut findings, &model, advice(settings));
     if let Some(method) = rotation {
-        let is_fitted = model.convergence().converged;
         model = model.rotated(method).map_err(|error| job.input.naming.explain(error))?;
-        // A model that has not converged reports that, and not how its rotation ended.
-        let mut convergence = model.convergence();
-        convergence.converged |= !is_fitted;
-        findings.set_rotation(method, convergence);
+        findings.set_rotation(method);
         findings.set("rotated_variance", doubles(&model.explained_variance()));
     }
     let (matrix, variances) = (model.loadings().cast(), doubles(&model.explained_variance()));
@@ -48,7 +46,11 @@ pub fn fit<T: Real>(job: &mut Job<'_>, rotation: Option<RotationMethod>) -> Resu
 }
 
 /// What no rotation changes, and the keys that every fit has.
-fn describe_unrotated<T: Real>(findings: &mut Findings, model: &FactorAnalysis<T>) {
+fn describe_unrotated<T: Real>(
+    findings: &mut Findings,
+    model: &FactorAnalysis<T>,
+    advice: Message,
+) {
     let (mut directions, d) = (model.loadings().clone(), model.mean().len());
     for row in directions.iter_rows_mut() {
         let length = row.iter().fold(T::MIN_POSITIVE, |length, &loading| length.hypot(loading));
@@ -58,7 +60,7 @@ fn describe_unrotated<T: Real>(findings: &mut Findings, model: &FactorAnalysis<T
     findings.note("Loadings and variances are those of columns of variance one, in any units.");
     findings
         .note("The scores estimate the factors, so they vary less, and their correlations differ.");
-    findings.set_convergence(model.convergence(), more_iterations!());
+    findings.set_convergence(model.convergence(), advice);
     findings.set("log_likelihood", model.log_likelihood());
     if let Some(likelihood) = model.log_likelihood() {
         let units = if findings.scaled { " of the scaled table" } else { "" };

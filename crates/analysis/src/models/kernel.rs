@@ -42,6 +42,9 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &KernelSettings) -> Result<Fitted<T>
     );
     let model = options.fit_observed(&rows.view(), job.observer());
     let model = model.map_err(|error| job.input.naming.explain_in(&rows, error))?;
+    if model.is_too_narrow() {
+        return Err(job.input.naming.explain(hotelling::Error::NarrowKernel));
+    }
 
     let mut findings = job.findings("Kernel PCA");
     (findings.kept, findings.variances) =
@@ -52,17 +55,6 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &KernelSettings) -> Result<Fitted<T>
     findings
         .note("The variances are those of the rows' images. There is no inverse, and no loadings.");
     findings.set_convergence(model.convergence(), "".into());
-    if model.is_too_narrow() {
-        let scale = if settings.scale { "".into() } else { message![Setting::Scale, ", or "] };
-        findings.warn(message![
-            "The kernel is so narrow that most rows have no neighbour, and the components describe ",
-            "a few close pairs. Use ",
-            scale,
-            "a smaller ",
-            Setting::Gamma,
-            ".",
-        ]);
-    }
     Ok(Fitted::new(model, findings, Remains::Rows(rows)))
 }
 

@@ -22,14 +22,8 @@ macro_rules! shared_options {
     };
 }
 
-/// The advice for a fit that has reached its cap.
-macro_rules! more_iterations {
-    () => {
-        message!["Raise ", $crate::Setting::MaxIterations, "."]
-    };
-}
-
 mod autoencoder;
+mod convergence;
 mod factor;
 mod kernel;
 pub mod pca;
@@ -46,7 +40,7 @@ use crate::fit::{Fitted, Job};
 use crate::settings::{FitSettings, Method};
 
 pub fn fit<T: Real>(job: &mut Job<'_>) -> Result<Fitted<T>> {
-    match &job.settings.method {
+    let fitted = match &job.settings.method {
         Method::Pca(own) => pca::fit(job, own),
         Method::Probabilistic { em } => ppca::fit(job, *em),
         Method::Sparse(sparsity) => sparse::fit(job, sparsity),
@@ -54,7 +48,8 @@ pub fn fit<T: Real>(job: &mut Job<'_>) -> Result<Fitted<T>> {
         Method::Autoencoder(own) => autoencoder::fit(job, own),
         Method::Factor { rotation } => factor::fit(job, *rotation),
         Method::Kernel(own) => kernel::fit(job, own),
-    }
+    };
+    fitted.map_err(|error| convergence::explain(job, error))
 }
 
 /// Refuses settings that contradict each other, before anything is read.

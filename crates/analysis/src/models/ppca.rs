@@ -1,8 +1,8 @@
 //! Probabilistic PCA.
 
 use hotelling::{ProbabilisticPca, Real};
-use hotelling_io::Batch;
 
+use super::convergence::advice;
 use crate::empty_rows::EmptyRows;
 use crate::error::Result;
 use crate::fit::{Fitted, Job, Remains};
@@ -30,7 +30,7 @@ pub fn fit<T: Real>(job: &mut Job<'_>, em: bool) -> Result<Fitted<T>> {
     findings.rows = model.rows();
     findings.set_components(model.components(), model.explained_variance(), model.total_variance());
     findings.set_deviations(model.feature_deviations());
-    findings.set_convergence(model.convergence(), more_iterations!());
+    findings.set_convergence(model.convergence(), advice(settings));
     findings.set("noise_variance", noise);
     findings.set("log_likelihood", likelihood);
     let (noise, likelihood) = (number(noise), number(likelihood));
@@ -38,18 +38,13 @@ pub fn fit<T: Real>(job: &mut Job<'_>, em: bool) -> Result<Fitted<T>> {
     findings.note(format!("Noise variance {noise}, log-likelihood {likelihood}{units}."));
     findings.warnings.extend(EmptyRows::of(&rows).warning(&job.input.naming));
     if model.noise_vanished() {
-        findings.warn(vanished_noise(&rows, findings.kept));
+        findings.warn(vanished_noise(findings.kept));
     }
     Ok(Fitted::new(model, findings, Remains::Rows(rows)))
 }
 
-fn vanished_noise<T: Real>(rows: &Batch<T>, kept: usize) -> Message {
-    let x = rows.view();
-    let has_gaps = (0..x.rows()).any(|i| (0..x.columns()).any(|j| x[(i, j)].is_nan()));
+fn vanished_noise(kept: usize) -> Message {
     let fact = "The noise variance has fallen to its floor: the model fits every cell exactly, so \
         the log-likelihood means little.";
-    let gaps = " Unless the table truly has no noise, it has too few cells for this model, and \
-        the estimates of its gaps are arbitrary.";
-    let warning = message![fact, if has_gaps { gaps } else { "" }];
-    if kept > 1 { message![warning, " Try a smaller ", Setting::Components, "."] } else { warning }
+    if kept > 1 { message![fact, " Try a smaller ", Setting::Components, "."] } else { fact.into() }
 }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use hotelling::{Outlier, Real, RobustPca, Step};
 use hotelling_io::{Batch, Schema, printable};
 
+use super::convergence::advice;
 use crate::empty_rows::EmptyRows;
 use crate::error::Result;
 use crate::findings::Table;
@@ -34,11 +35,7 @@ pub fn fit<T: Real>(job: &mut Job<'_>, lambda: Option<f64>) -> Result<Fitted<T>>
     let parts = [split.low_rank(), split.outliers()];
     findings.notes.extend(write_split(files, &job.input, &rows, parts)?);
 
-    let advice = match settings.scale {
-        true => more_iterations!(),
-        false => message!["Use ", Setting::Scale, ", or raise ", Setting::MaxIterations, "."],
-    };
-    findings.set_convergence(split.convergence(), advice);
+    findings.set_convergence(split.convergence(), advice(settings));
     findings.warnings.extend(EmptyRows::of(&rows).warning(&job.input.naming));
     findings.set("rank", split.rank());
     findings.set("objective", split.objective());

@@ -2,6 +2,7 @@
 
 use hotelling::{Real, SparseOptions, SparsePca};
 
+use super::convergence::advice;
 use crate::error::{Error, Result};
 use crate::fit::{Fitted, Job, Remains};
 use crate::remedy::Setting;
@@ -39,7 +40,7 @@ pub fn fit<T: Real>(job: &mut Job<'_>, sparsity: &Sparsity) -> Result<Fitted<T>>
     let mut findings = job.findings("Sparse PCA");
     findings.set_components(model.components(), model.explained_variance(), model.total_variance());
     findings.set_deviations(model.feature_deviations());
-    findings.set_convergence(model.convergence(), more_iterations!());
+    findings.set_convergence(model.convergence(), advice(job.settings));
     let nonzeros =
         |row: &[T]| row.iter().filter(|&&loading| loading != T::ZERO).count().to_string();
     let counts: Vec<_> = model.components().iter_rows().map(nonzeros).collect();

@@ -26,7 +26,10 @@ fn a_row_without_a_measurement_is_a_warning() {
 #[test]
 fn ppca_warns_when_its_noise_vanishes() {
     let desk = Desk::new();
-    assert_says(&desk.run("ppca cases/noise-free-with-gaps.csv").1, &["floor", "gaps", "-k"]);
+    assert_says(&desk.run("ppca cases/noise-free-with-gaps.csv").1, &["floor", "-k"]);
+    desk.write("few.csv", "a,b,c,d\n1,2,,7\n3,,5,1\n,4,9,2\n8,1,3,\n2,6,,5\n");
+    desk.assert_refuses("ppca few.csv --filled f.csv", 1, &["too few cells", "-k 1 or fewer"]);
+    assert!(!desk.0.path().join("f.csv").exists());
     assert_eq!(desk.run("ppca cases/base.csv").1, "");
 }
 
@@ -37,7 +40,16 @@ fn a_slow_robust_fit_asks_for_scaling_while_it_runs() {
 }
 
 #[test]
-fn reaching_the_cap_is_a_warning_and_shows_in_the_json() {
+fn reaching_the_default_cap_is_an_error_and_writes_nothing() {
+    let (desk, base) = (Desk::new(), case("base"));
+    desk.save("x.npy", &Matrix::from_fn(8, 3, |i, j| base[(i, j)] * [1e9, 1.0, 0.5][j]));
+    let line = "autoencoder x.npy --hidden 2 --linear-decoder --model m.json --scores z.csv";
+    desk.assert_refuses(line, 1, &["not converged after 10,000", "Use --scale, or raise --epochs"]);
+    assert_eq!(std::fs::read_dir(desk.0.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn reaching_a_chosen_cap_is_a_warning_and_shows_in_the_json() {
     let (json, errors) = Desk::new().run("ppca cases/base.csv -k 1 --em --max-iterations 2 --json");
     assert_says(&json, &["\"converged\":false", "\"iterations\":2"]);
     assert_says(&errors, &["warning", "--max-iterations"]);
@@ -125,7 +137,8 @@ fn the_linear_kernel_gives_pca_and_idle_options_are_refused() {
     let desk = Desk::new();
     let fit = desk.json("kernel cases/base.csv --kernel linear");
     assert_close(&variances(&fit), &exact_pca(&case("base"), 1).0[..2], 1e-12);
-    assert_says(&desk.run("kernel cases/base.csv --gamma 1000").1, &["narrow", "--gamma"]);
+    desk.assert_refuses("kernel cases/base.csv --gamma 1e6", 1, &["narrow", "--gamma"]);
+    desk.assert_refuses("kernel data/penguins.csv --missing drop", 1, &["narrow", "--scale"]);
     for (flags, phrase) in [
         ("--degree 2", "--kernel polynomial"),
         ("--kernel cosine --gamma 2", "--gamma is only"),

@@ -22,19 +22,16 @@ use hotelling_matrix::{Chebyshev, Matrix, Real};
 
 use super::iteration::Lanczos;
 use super::settings::Settings;
-use super::task::Task;
+use super::task::{Estimate, Task};
 use crate::symmetric::sort_falling;
 use crate::{EigenError, Reduced};
-
-/// Eigenvalues, and their vectors as rows.
-type Pairs<T> = (Vec<T>, Matrix<T>);
 
 /// The blocks beyond k rows from which the spectrum is surveyed.
 const SURVEY_BLOCKS: usize = 9;
 /// With a residual under this after the survey, the plain iteration is soon done.
 const NEARLY_DONE: f64 = 1e-4;
 /// The time of a step's other work for each entry of a vector, in the multiply-adds of a product.
-const STEP_COST: f64 = 1000.0;
+pub(super) const STEP_COST: f64 = 1000.0;
 /// A lower degree does not pay for starting again.
 const LEAST_DEGREE: f64 = 5.0;
 /// p(top) is at most ε to this power, which leaves the least wanted pair most of its digits.
@@ -105,7 +102,7 @@ impl Filter {
     pub(super) fn run<T: Real>(
         self,
         task: &mut Task<'_, T>,
-    ) -> Result<Option<Pairs<T>>, EigenError> {
+    ) -> Result<Option<Estimate<T>>, EigenError> {
         let (settings, width) = (task.settings, self.cut - self.low);
         let polynomial = Chebyshev {
             degree: self.degree,
@@ -126,19 +123,16 @@ impl Filter {
                 .fold(f64::MAX, f64::min);
             let strictness = (least / (values[0] - self.cut)).min(1.0);
             lanczos.settings.tolerance = settings.tolerance * strictness;
-            (task.report)(
-                values.into_iter().map(T::from_f64).collect(),
-                lanczos.residual() / strictness,
-            )?;
-            if (lanczos.is_full() || lanczos.is_done())
-                && gains[settings.count - 1].to_f64() < LEAST_GAIN
-            {
-                return Ok(None);
-            }
-            if lanczos.is_done() {
+            let values = Vec::from_iter(values.into_iter().map(T::from_f64));
+            let is_over = (task.report)(values.clone(), lanczos.residual() / strictness).is_break();
+            let (is_done, is_weak) =
+                (lanczos.is_done(), gains[settings.count - 1].to_f64() < LEAST_GAIN);
+            if is_over || is_done || (is_weak && lanczos.is_full()) {
                 let vectors = lanczos.vectors();
                 drop(lanczos);
-                return Ok(self.checked(&vectors, task));
+                let found = (is_done && !is_weak).then(|| self.checked(&vectors, task)).flatten();
+                let unfinished = is_over.then_some(((values, vectors), false));
+                return Ok(found.map(|pairs| (pairs, true)).or(unfinished));
             }
         }
     }

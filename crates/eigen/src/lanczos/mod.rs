@@ -2,7 +2,8 @@
 //!
 //! The method is in `iteration.rs`, and `filter.rs` makes it fast where products are cheap. This
 //! file checks the operator, and runs the iteration to its end. The smallest eigenvalues of A are
-//! the largest of −A.
+//! the largest of −A. If their gaps are so narrow that the steps cost as much as the dense solver
+//! would, that one takes over.
 
 mod basis;
 mod filter;
@@ -19,7 +20,7 @@ use hotelling_matrix::{Chebyshev, Matrix, Operator, Random, Real, memory};
 use filter::Filter;
 pub use iteration::Lanczos;
 pub use settings::Settings;
-use task::Task;
+use task::{Estimate, Task};
 
 use crate::input::check_operator;
 use crate::{EigenError, Reduced, SymmetricEigen};
@@ -28,6 +29,12 @@ use crate::{EigenError, Reduced, SymmetricEigen};
 const BLOCK: usize = 8;
 /// The square matrices that a dense solve holds at once.
 const DENSE_COPIES: usize = 5;
+/// A larger matrix is left to the iteration: the dense solver would hold over 16 GB.
+const LARGEST_DENSE: usize = 20_000;
+/// The dense solver takes about this many multiply-adds, over n³.
+const DENSE_COST: f64 = 1.5;
+/// The steps that an iteration gets however small the matrix is.
+const LEAST_PATIENCE: usize = 300;
 /// The default cap. Steps grow with the square root of the spectrum's width over the gap that is
 /// to be resolved, and these reach a gap of about 10⁻⁶.
 const MAX_ITERATIONS: usize = 20_000;
@@ -38,6 +45,8 @@ const MAX_ITERATIONS: usize = 20_000;
 pub struct LanczosStep<'a, T> {
     /// The number of steps done. Where products have a low [cost](Operator::cost), a step takes many.
     pub iteration: usize,
+    /// The cap on that number.
+    pub max_iterations: usize,
     /// The estimates of the wanted eigenvalues, in the order of the result.
     pub values: &'a [T],
     /// The largest residual ‖Au − θu‖ of an estimate, relative to θ.
@@ -49,7 +58,8 @@ pub struct LanczosStep<'a, T> {
 /// Lanczos's iteration: a few eigenpairs of a symmetric [`Operator`], from its products alone.
 ///
 /// It finds an eigenvalue as often as it occurs. For k pairs of an operator of order n it holds
-/// about 3k + 150 vectors, however many steps it takes.
+/// about 3k + 150 vectors, however many steps it takes. If it is slower than the dense solver would
+/// be, and there is memory for 5n² numbers, that solver takes over.
 ///
 /// ```
 /// use hotelling_eigen::LanczosOptions;
@@ -73,21 +83,14 @@ pub struct LanczosOptions {
     sign: f64,
     block: usize,
     tolerance: Option<f64>,
-    max_iterations: usize,
+    max_iterations: Option<usize>,
     seed: u64,
 }
 
 impl LanczosOptions {
     /// Asks for the `count` largest eigenvalues, counting their signs, in falling order.
     pub fn largest(count: usize) -> Self {
-        Self {
-            count,
-            sign: 1.0,
-            block: BLOCK,
-            tolerance: None,
-            max_iterations: MAX_ITERATIONS,
-            seed: 0,
-        }
+        Self { count, sign: 1.0, block: BLOCK, tolerance: None, max_iterations: None, seed: 0 }
     }
 
     /// Asks for the `count` smallest eigenvalues, counting their signs, in rising order.
@@ -110,9 +113,10 @@ impl LanczosOptions {
         Self { tolerance: Some(tolerance.max(f64::EPSILON).min(1.0)), ..self }
     }
 
-    /// Caps the steps, by default at 20,000.
+    /// Caps the steps, by default at 20,000. With a cap that is set here, the dense solver does not
+    /// take over from a slow iteration.
     pub fn max_iterations(self, max_iterations: usize) -> Self {
-        Self { max_iterations, ..self }
+        Self { max_iterations: Some(max_iterations), ..self }
     }
 
     /// The seed of the random start. The default is 0.
@@ -139,8 +143,19 @@ impl LanczosOptions {
     pub fn decompose_observed<T: Real>(
         &self,
         a: &(impl Operator<T> + ?Sized),
-        mut observer: impl FnMut(&LanczosStep<'_, T>) -> ControlFlow<()>,
+        observer: impl FnMut(&LanczosStep<'_, T>) -> ControlFlow<()>,
     ) -> Result<SymmetricEigen<T>, EigenError> {
+        let (pairs, is_stopped) = self.decompose_until_stopped(a, observer)?;
+        if is_stopped { Err(EigenError::Stopped) } else { Ok(pairs) }
+    }
+
+    /// The same, but if the observer breaks it gives the estimates so far, and says so.
+    #[doc(hidden)]
+    pub fn decompose_until_stopped<T: Real>(
+        &self,
+        a: &(impl Operator<T> + ?Sized),
+        mut observer: impl FnMut(&LanczosStep<'_, T>) -> ControlFlow<()>,
+    ) -> Result<(SymmetricEigen<T>, bool), EigenError> {
         let mut random = Random::new(self.seed);
         let order = check_operator(a, &mut random)?;
         if self.count == 0 || self.count > order {
@@ -150,50 +165,74 @@ impl LanczosOptions {
         let multiply = |block: &Matrix<T>| a.apply(block) * sign;
         let usual = Settings::new(self.count, self.block, T::EPSILON.to_f64());
         let settings = Settings { tolerance: self.tolerance.unwrap_or(usual.tolerance), ..usual };
-        if order / 2 < settings.capacity {
+        let dense = || {
             memory::check::<T>([order, order, DENSE_COPIES])?;
             let dense = multiply(&Matrix::identity(order)) * T::from_f64(0.5);
             let reduced = Reduced::new((&dense + dense.transposed()).view())?;
-            return SymmetricEigen::finish(reduced.eigenpairs(self.count)?, sign);
+            Ok((SymmetricEigen::finish(reduced.eigenpairs(self.count)?, sign)?, false))
+        };
+        if order / 2 < settings.capacity {
+            return dense();
         }
-        let mut iteration = 0;
+        let cap = self.max_iterations.unwrap_or(MAX_ITERATIONS);
+        let patience = self.patience(order, a.cost());
+        let (mut iteration, mut is_stopped, mut hands_over) = (0, false, false);
         let report = &mut |mut values: Vec<T>, residual| {
-            if iteration == self.max_iterations {
-                return Err(EigenError::NotConverged { iterations: iteration });
-            }
             iteration += 1;
             scale(&mut values, sign);
-            let step =
-                LanczosStep { iteration, values: &values, residual, tolerance: settings.tolerance };
-            if observer(&step).is_break() { Err(EigenError::Stopped) } else { Ok(()) }
+            let step = LanczosStep {
+                iteration,
+                max_iterations: cap,
+                values: &values,
+                residual,
+                tolerance: settings.tolerance,
+            };
+            is_stopped = observer(&step).is_break();
+            hands_over = Some(iteration) == patience
+                && memory::check::<T>([order, order, DENSE_COPIES]).is_ok();
+            let is_over = is_stopped || hands_over || iteration >= cap;
+            if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let chebyshev = &|block: &Matrix<T>, p: Chebyshev| {
             a.apply_chebyshev(block, Chebyshev { factor: self.sign * p.factor, ..p })
         };
         let task = Task { order, settings, random, multiply: &multiply, chebyshev, report };
-        SymmetricEigen::finish(solve(task, a.cost())?, sign)
+        match solve(task, a.cost())? {
+            (pairs, is_done) if is_done || is_stopped => {
+                Ok((SymmetricEigen::finish(pairs, sign)?, is_stopped))
+            }
+            _ if hands_over => dense(),
+            _ => Err(EigenError::NotConverged { iterations: iteration }),
+        }
+    }
+
+    /// The steps that cost as much as the dense solver, if that may take over.
+    fn patience(&self, order: usize, cost: Option<f64>) -> Option<usize> {
+        let n = order as f64;
+        // A filter's products take as long as the rest of a step.
+        let rest = filter::STEP_COST * n;
+        let step = self.block as f64 * (rest + cost.unwrap_or(0.0).max(rest));
+        let steps =
+            ((DENSE_COST * n * n * n / step) as usize).clamp(LEAST_PATIENCE, MAX_ITERATIONS);
+        (self.max_iterations.is_none() && order <= LARGEST_DENSE).then_some(steps)
     }
 }
 
 /// Iterates to the end. Where products have a low `cost`, it tries a filter after the first steps.
-fn solve<T: Real>(
-    mut task: Task<'_, T>,
-    cost: Option<f64>,
-) -> Result<(Vec<T>, Matrix<T>), EigenError> {
+fn solve<T: Real>(mut task: Task<'_, T>, cost: Option<f64>) -> Result<Estimate<T>, EigenError> {
     let (mut lanczos, mut cost) =
         (task.begin()?, cost.filter(|&cost| filter::may_pay(cost, task.order)));
     loop {
         lanczos.step(task.multiply)?;
-        (task.report)(lanczos.values(), lanczos.residual())?;
-        if lanczos.is_done() {
-            return Ok((lanczos.values(), lanczos.vectors()));
+        if (task.report)(lanczos.values(), lanczos.residual()).is_break() || lanczos.is_done() {
+            return Ok(((lanczos.values(), lanczos.vectors()), lanczos.is_done()));
         }
         if let Some(cost) = cost.take_if(|_| filter::has_surveyed(&lanczos))
             && let Some(filter) = Filter::new(&lanczos, cost, task.order)?
         {
             drop(lanczos);
             match filter.run(&mut task)? {
-                Some(pairs) => return Ok(pairs),
+                Some(estimate) => return Ok(estimate),
                 None => lanczos = task.begin()?,
             }
         }

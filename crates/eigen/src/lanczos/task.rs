@@ -1,6 +1,7 @@
 //! One problem as the iterations see it, whatever the types of its operator and its observer.
 
 use alloc::vec::Vec;
+use core::ops::ControlFlow;
 
 use hotelling_matrix::{Chebyshev, Matrix, Random, Real};
 
@@ -15,9 +16,12 @@ pub(super) struct Task<'a, T> {
     pub(super) multiply: Multiply<'a, T>,
     /// Multiplies rows by a polynomial of the operator.
     pub(super) chebyshev: &'a dyn Fn(&Matrix<T>, Chebyshev) -> Matrix<T>,
-    /// Takes each step's values and residual. It fails at the cap, or if the observer stops.
-    pub(super) report: &'a mut dyn FnMut(Vec<T>, f64) -> Result<(), EigenError>,
+    /// Takes each step's values and residual. It breaks at the cap, or if the observer does.
+    pub(super) report: &'a mut dyn FnMut(Vec<T>, f64) -> ControlFlow<()>,
 }
+
+/// Where an iteration ended: eigenvalues, their vectors as rows, and whether they have converged.
+pub(super) type Estimate<T> = ((Vec<T>, Matrix<T>), bool);
 
 impl<T: Real> Task<'_, T> {
     pub(super) fn begin(&self) -> Result<Lanczos<T>, EigenError> {

@@ -164,6 +164,22 @@ fn lanczos_refuses_what_it_cannot_solve() {
     );
 }
 
+/// The square of a path's Laplacian. Its smallest eigenvalues are 10⁻⁹ of its largest apart.
+#[test]
+fn the_dense_solver_takes_over_from_a_slow_iteration() {
+    let n = 200;
+    let entries = |i| [(i, i, 1.0), (i + 1, i + 1, 1.0), (i, i + 1, -1.0), (i + 1, i, -1.0)];
+    let path = SparseMatrix::from_entries((0..n - 1).flat_map(entries), n, n).unwrap();
+    let a = path.view().to_matrix() * path.view().to_matrix();
+    let options = LanczosOptions::smallest(3).block_size(1);
+    let (found, steps) = observed(options.clone(), &a);
+    let values = [0.0, 1.0, 2.0].map(|j| (2.0 * (0.5 * PI * j / n as f64).sin()).powi(4));
+    assert_pairs(&a, &found, &values, 16.0);
+    assert_eq!(steps, 300);
+    let capped = options.max_iterations(301).decompose(&a);
+    assert_eq!(capped, Err(EigenError::NotConverged { iterations: 301 }));
+}
+
 fn record(residuals: &mut Vec<f64>) -> impl FnMut(&Eigenpair<f64>) -> ControlFlow<()> {
     |pair| {
         residuals.push(pair.residual);

@@ -126,7 +126,8 @@ fn a_damaged_model_is_refused_or_still_safe_to_use() {
 fn a_damaged_factor_or_kernel_model_is_refused_or_still_safe_to_use() {
     let x = weather().view().block(0..8, 2..7).to_matrix();
     let factors = FactorAnalysis::options().center(false).max_iterations(3).fit(&x).unwrap();
-    for model in [AnyModel::from(factors), KernelPca::options().fit(&x).unwrap().into()] {
+    for model in [AnyModel::from(factors), KernelPca::options().gamma(0.5).fit(&x).unwrap().into()]
+    {
         let whole: Value = serde_json::from_str(&SavedModel::unnamed(model).to_json()).unwrap();
         for (record, lacks_key) in damaged(&whole["model"]) {
             let mut copy = whole.clone();

@@ -1,21 +1,25 @@
-//! The driver of factor analysis: find the correlations, search from one start or two, and assemble.
+//! The driver of factor analysis: find the correlations, search from several starts, and assemble.
 
 use alloc::vec::Vec;
 use core::f64::consts::TAU;
+use core::ops::ControlFlow;
 
 use hotelling_eigen::orient;
 use hotelling_matrix::vector::dot;
 use hotelling_matrix::{Matrix, Real, memory};
 
 use super::likelihood::Profile;
-use super::{FactorAnalysis, Factors, scoring};
+use super::{FactorAnalysis, Factors, scoring, starts};
 use crate::columns::Columns;
 use crate::frame::Preprocessing;
 use crate::options::{SharedOptions, Stopping};
-use crate::progress::Observer;
+use crate::progress::{Monitor, Observer};
 use crate::{Convergence, Error, Moments};
 
-const DEFAULT_STOPPING: Stopping = Stopping { max_iterations: 1000, tolerance: 1e-7 };
+const DEFAULT_STOPPING: Stopping = Stopping::by_default(1000, 1e-7);
+
+/// Misfits that differ by less belong to the same peak.
+const TIE: f64 = 1e-7;
 
 /// The d × d matrices that a step holds at once.
 const SQUARES_HELD: usize = 8;
@@ -47,18 +51,15 @@ pub(super) fn fit<T: Real>(
     let standardized = Preprocessing { standardize: true, ..shared.preprocessing };
     let r = moments.in_frame(&moments.frame::<f64>(standardized)?, &frame.varying)?;
 
-    let problem = Problem { r, k, columns, rows, stopping };
-    let Some(start) = scoring::start_from_regressions(&problem.r, k) else {
-        return Ok(problem.solve(scoring::start_from_pca(d), observer)?.1);
-    };
-    let (misfit, model) = problem.solve(start, observer)?;
-    if !model.convergence.converged || model.heywood_cases().is_empty() {
-        return Ok(model);
-    }
-    // The likelihood's lower peaks are mostly where the wrong uniqueness has gone to zero.
-    let (other_misfit, other) = problem.solve(scoring::start_from_pca(d), observer)?;
-    let is_better = other.convergence.converged && other_misfit < misfit - stopping.tolerance;
-    Ok(if is_better { other } else { model })
+    let (usual, problem) = (starts::from_regressions(&r, k), Problem { r, k, columns, rows });
+    let mut monitor = stopping.monitor(observer);
+    let first = problem.search(usual.clone(), &mut monitor)?;
+    let is_clear = first.1.is_clear();
+    let further = starts::from_features(&usual).take_while(|_| !is_clear);
+    let starts = [starts::from_pca(d)].into_iter().chain(further);
+    let best =
+        monitor.best_of(first, TIE, starts, |start, monitor| problem.search(start, monitor))?;
+    problem.assemble(&best, monitor.finish()?)
 }
 
 /// A correlation matrix, and what a model of it needs to know of the table.
@@ -67,25 +68,25 @@ struct Problem<T> {
     k: usize,
     columns: Columns<T>,
     rows: Option<u64>,
-    stopping: Stopping,
 }
 
 impl<T: Real> Problem<T> {
-    /// The misfit and the model at which the search from `start` ends.
-    fn solve(
+    /// The misfit and the profile at which the search from `start` ends.
+    fn search(
         &self,
         start: Vec<f64>,
-        observer: Observer<'_, T>,
-    ) -> Result<(f64, FactorAnalysis<T>), Error> {
-        let mut monitor = self.stopping.monitor(observer);
+        monitor: &mut Monitor<'_, T>,
+    ) -> Result<(f64, Profile), Error> {
         let mut profile = Profile::at(start, &self.r, self.k)?;
         loop {
-            let residual;
-            let done = monitor.convergence().iterations;
-            (profile, residual) = scoring::step(profile, &self.r, self.k, done)?;
+            let step = scoring::step(&mut profile, &self.r, self.k, monitor.iterations())?;
+            let (ControlFlow::Continue(residual) | ControlFlow::Break(residual)) = step;
             let (objective, loadings) = (self.per_row(&profile), profile.loadings().cast());
-            if monitor.step(objective, residual, Some(loadings.view())).is_break() {
-                return Ok((profile.misfit, self.assemble(&profile, monitor.convergence())?));
+            // A step that has failed would fail again.
+            if monitor.step(objective, residual, Some(loadings.view())).is_break()
+                || step.is_break()
+            {
+                return Ok((profile.misfit, profile));
             }
         }
     }

@@ -22,6 +22,7 @@ use hotelling_matrix::product::symmetric_product;
 use hotelling_matrix::vector::scale;
 use hotelling_matrix::{Matrix, Real};
 
+use super::NEAR_FLOOR;
 use crate::Error;
 
 /// F is a difference of terms as large as Σ 1/ψ, each rounded by about this share.
@@ -29,6 +30,10 @@ const ROUNDING: f64 = 16.0 * f64::EPSILON;
 
 /// Where a kept and a dropped eigenvalue meet, F has a crease. This gap keeps its curvature finite.
 const LEAST_GAP: f64 = 1e-9;
+
+/// The weakest factor stands clear of a direction that has under this share of its γ − 1. Simulated
+/// surveys that had a higher peak elsewhere, and no uniqueness of zero, had at least twice as much.
+const CLEAR: f64 = 0.1;
 
 /// The best model for some uniquenesses.
 pub(super) struct Profile {
@@ -38,6 +43,8 @@ pub(super) struct Profile {
     pub(super) misfit: f64,
     /// γ, raised to 1 where it is less.
     values: Vec<f64>,
+    /// The largest γ that is dropped.
+    next: f64,
     /// The rows u, with zeros where γ was raised.
     vectors: Matrix<f64>,
 }
@@ -46,6 +53,7 @@ impl Profile {
     pub(super) fn at(logarithms: Vec<f64>, r: &Matrix<f64>, k: usize) -> Result<Self, Error> {
         let scaled = in_units_of_noise(r, &logarithms);
         let (mut values, mut vectors) = Reduced::new(scaled.view())?.eigenpairs(k)?;
+        let next = values[k];
         values.truncate(k);
         for (gamma, u) in values.iter_mut().zip(vectors.iter_rows_mut()) {
             if *gamma <= 1.0 {
@@ -56,11 +64,18 @@ impl Profile {
         let of_noise = logarithms.iter().map(|&theta| theta + Real::exp(-theta));
         let of_factors = values.iter().map(|&gamma| Real::ln(gamma) + 1.0 - gamma);
         let misfit = of_noise.sum::<f64>() + of_factors.sum::<f64>();
-        Ok(Self { logarithms, misfit, values, vectors })
+        Ok(Self { logarithms, misfit, values, next, vectors })
     }
 
     pub(super) fn uniquenesses(&self) -> impl Iterator<Item = f64> {
         self.logarithms.iter().map(|&theta| Real::exp(theta))
+    }
+
+    /// Whether every factor is far stronger than what is left, and none is just one feature.
+    pub(super) fn is_clear(&self) -> bool {
+        let weakest = self.values[self.values.len() - 1];
+        self.next - 1.0 < CLEAR * (weakest - 1.0)
+            && self.uniquenesses().all(|psi| psi >= NEAR_FLOOR)
     }
 
     pub(super) fn loadings(&self) -> Matrix<f64> {

@@ -6,14 +6,15 @@
 //!
 //! The *factors* f then explain the correlations alone, and the answer is the same in any units.
 //! Dividing feature j by √ψⱼ gives probabilistic PCA with σ = 1. That yields the best L for a given
-//! Ψ, and all that the model says about a row. Read `likelihood.rs`, `scoring.rs` and `rows.rs` in
-//! that order.
+//! Ψ, and all that the model says about a row. Read `likelihood.rs`, `scoring.rs`, `starts.rs` and
+//! `rows.rs` in that order.
 
 mod fit;
 mod likelihood;
 mod options;
 mod rows;
 mod scoring;
+mod starts;
 
 use alloc::vec::Vec;
 
@@ -165,7 +166,7 @@ impl<T: Real> FactorAnalysis<T> {
         self.rows
     }
 
-    /// How the fit ended or, if it converged and a rotation then did not, how that did.
+    /// How the fit ended.
     pub fn convergence(&self) -> Convergence {
         self.convergence
     }
@@ -180,7 +181,8 @@ impl<T: Real> FactorAnalysis<T> {
     /// A step of the rotation takes O(k²d) operations.
     ///
     /// # Errors
-    /// If a factor has no loadings, or an oblique rotation makes two factors the same.
+    /// If a factor has no loadings, an oblique rotation makes two factors the same, or the rotation
+    /// does not converge.
     pub fn rotated(&self, method: RotationMethod) -> Result<Self, Error> {
         let (_, l) = self.factors.uncorrelated()?;
         let rotation = rotate(&l, method, &mut ignore)?;
@@ -189,12 +191,6 @@ impl<T: Real> FactorAnalysis<T> {
             correlations: score_correlations(&rotation.score_map, method).cast(),
             uniquenesses: self.factors.uniquenesses.clone(),
         };
-        let is_first_failure = self.convergence.converged && !rotation.convergence.converged;
-        Ok(Self {
-            maps: factors.maps(&self.columns.deviations)?,
-            factors,
-            convergence: if is_first_failure { rotation.convergence } else { self.convergence },
-            ..self.clone()
-        })
+        Ok(Self { maps: factors.maps(&self.columns.deviations)?, factors, ..self.clone() })
     }
 }

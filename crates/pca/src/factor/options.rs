@@ -36,22 +36,23 @@ impl FactorOptions {
         /// The loadings, uniquenesses and scores are the same either way. It sets the units of the
         /// likelihood and of the residuals.
         standardize,
-        /// The default is 1000.
+        /// The default is 1000 for each start.
         max_iterations,
         /// It is the largest share by which a step changes a uniqueness. The default is 10⁻⁷.
         tolerance,
     }
 
     /// Fits m rows of d features, in md² operations and then O(d³) for each step, or O(kd³) after
-    /// the eighth. Nothing in it is random, and the table is not copied.
+    /// the eighth. It gives the same answer in every run, and the table is not copied.
     ///
-    /// The likelihood can have several peaks. If the search ends on a
-    /// [uniqueness of zero](FactorAnalysis::heywood_cases), it is made once more from another start.
+    /// The likelihood can have several peaks, and the highest that is found is kept. The search is
+    /// made from two starts and, unless the factors stand far above the rest, from up to 53 more.
     ///
     /// # Errors
     /// If the table has too few rows, a constant column, a cell that is not finite or a variance
-    /// out of range; if it cannot identify so many factors, which needs (d − k)² ≥ d + k; or if
-    /// the cap is zero or the tolerance is negative or not finite.
+    /// out of range; if it cannot identify so many factors, which needs (d − k)² ≥ d + k; if
+    /// the cap is zero or the tolerance is negative or not finite; or if the search reaches the
+    /// default cap, or can go no further.
     pub fn fit<T: Real>(&self, x: &impl AsMatrix<T>) -> Result<FactorAnalysis<T>, Error> {
         self.fit_observed(x, ignore)
     }
@@ -59,7 +60,7 @@ impl FactorOptions {
     /// Like [`fit`](Self::fit), and shows `observer` each step.
     ///
     /// The objective is the mean log-likelihood of a row, which within one search never falls by
-    /// more than rounding. If the observer breaks in the first search, the model is unconverged.
+    /// more than rounding. If the observer breaks, the model is unconverged.
     ///
     /// # Errors
     /// Those of `fit`.

@@ -6,8 +6,8 @@
 //! Tens of steps are usual, where expectation–maximisation takes thousands if a uniqueness heads for
 //! zero.
 
-use alloc::vec;
 use alloc::vec::Vec;
+use core::ops::ControlFlow;
 
 use hotelling_matrix::vector::largest_magnitude;
 use hotelling_matrix::{Cholesky, Matrix, Real};
@@ -26,34 +26,21 @@ const SCORING_STEPS: usize = 8;
 /// step lowers the misfit. The first is the information on a uniqueness at its floor.
 const DAMPINGS: core::ops::RangeInclusive<i32> = -12..=6;
 
-/// Jöreskog's start, which is also R's: a little under the share of each feature that the others
-/// cannot predict, since no uniqueness exceeds that. A singular R has none.
-pub(super) fn start_from_regressions(r: &Matrix<f64>, k: usize) -> Option<Vec<f64>> {
-    let (inverse, d) = (Cholesky::new(r).ok()?.inverse(), r.rows());
-    let share = 1.0 - 0.5 * k as f64 / d as f64;
-    Some((0..d).map(|j| Real::ln((share / inverse[(j, j)]).max(LEAST_UNIQUENESS))).collect())
-}
-
-/// All variance is unique, so that the first factors are the principal components.
-pub(super) fn start_from_pca(d: usize) -> Vec<f64> {
-    vec![0.0; d]
-}
-
-/// The profile after one more step than are `done`, and the most that the least damped step would
-/// change the logarithm of a uniqueness.
+/// Takes one more step than are `done`, and returns the most that the least damped step would change
+/// the logarithm of a uniqueness. It breaks if no step lowers the misfit.
 pub(super) fn step(
-    now: Profile,
+    now: &mut Profile,
     r: &Matrix<f64>,
     k: usize,
     done: usize,
-) -> Result<(Profile, f64), Error> {
+) -> Result<ControlFlow<f64, f64>, Error> {
     let (theta, gradient, floor) = (&now.logarithms, now.gradient(), Real::ln(LEAST_UNIQUENESS));
     // A uniqueness that presses on its floor stays there.
     let free = Vec::from_iter((0..theta.len()).filter(|&j| theta[j] > floor || gradient[j] < 0.0));
     let downhill = Vec::from_iter(free.iter().map(|&j| -gradient[j]));
     // Where the data leave a uniqueness open, rounding alone would go on moving it.
     if largest_magnitude(&downhill) <= now.rounding() {
-        return Ok((now, 0.0));
+        return Ok(ControlFlow::Continue(0.0));
     }
     let curvature = if done < SCORING_STEPS { now.information() } else { now.hessian(r)? };
     let curvature = Matrix::from_fn(free.len(), free.len(), |i, j| curvature[(free[i], free[j])]);
@@ -73,8 +60,12 @@ pub(super) fn step(
         free.iter().zip(moves).for_each(|(&j, length)| next[j] = (theta[j] + length).max(floor));
         let next = Profile::at(next, r, k)?;
         if next.misfit <= now.misfit + now.rounding() {
-            return Ok((next, residual));
+            *now = next;
+            return Ok(ControlFlow::Continue(residual));
         }
     }
-    Ok((now, residual.unwrap_or(LONGEST_STEP)))
+    if done < SCORING_STEPS {
+        return step(now, r, k, SCORING_STEPS);
+    }
+    Ok(ControlFlow::Break(residual.unwrap_or(LONGEST_STEP)))
 }

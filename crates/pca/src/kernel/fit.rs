@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use hotelling_eigen::{LanczosOptions, SymmetricEigen};
+use hotelling_eigen::{EigenError, LanczosOptions, SymmetricEigen};
 use hotelling_matrix::vector::scale;
 use hotelling_matrix::{MatrixView, Real, memory};
 
@@ -18,12 +18,9 @@ use crate::{Convergence, Error, Step};
 /// Each entry of K̃ is rounded at about this share of K's largest, and m of them add up.
 const ROUNDING: f64 = 8.0 * f64::EPSILON;
 
-/// The cap on Lanczos's steps. Tens are usual.
-const MAX_ITERATIONS: usize = 5000;
-
 pub(super) fn fit<T: Real>(
     shared: SharedOptions,
-    function: Function,
+    (function, is_gamma_chosen): (Function, bool),
     x: MatrixView<'_, T>,
     observer: Observer<'_, T>,
 ) -> Result<KernelPca<T>, Error> {
@@ -37,6 +34,9 @@ pub(super) fn fit<T: Real>(
     memory::check::<f64>([m, x.columns(), 4])?;
     let rows = columns.standardized(x.to_matrix());
     let kernel = CenteredKernel::new(&function, &function.fitted_points(rows.cast()))?;
+    if !is_gamma_chosen && function.is_too_narrow(&kernel.means) {
+        return Err(Error::NarrowKernel);
+    }
     let divisor = (m - shared.preprocessing.ddof) as f64;
     let (pairs, convergence) = leading(&kernel, count, shared.seed, divisor, observer)?;
     let (values, mut coefficients) = pairs.into_parts();
@@ -85,17 +85,24 @@ fn leading<T: Real>(
     observer: Observer<'_, T>,
 ) -> Result<(SymmetricEigen<f64>, Convergence), Error> {
     let mut convergence = Convergence::DIRECT;
-    let options = LanczosOptions::largest(count).seed(seed).max_iterations(MAX_ITERATIONS);
-    let pairs = options.decompose_observed(&kernel.matrix, |step| {
-        (convergence.iterations, convergence.residual) = (step.iteration, step.residual);
+    let options = LanczosOptions::largest(count).seed(seed);
+    let found = options.decompose_until_stopped(&kernel.matrix, |step| {
+        let (iterations, residual) = (step.iteration, step.residual);
+        convergence = Convergence { converged: residual <= step.tolerance, iterations, residual };
         observer(&Step {
             iteration: step.iteration,
-            max_iterations: MAX_ITERATIONS,
+            max_iterations: step.max_iterations,
             objective: step.values.iter().sum::<f64>() / divisor,
             residual: step.residual,
             tolerance: step.tolerance,
             components: None,
         })
+    });
+    let Convergence { iterations, residual, .. } = convergence;
+    let (pairs, is_stopped) = found.map_err(|error| match error {
+        EigenError::NotConverged { .. } => Error::NotConverged { iterations, residual },
+        error => error.into(),
     })?;
-    Ok((pairs, convergence))
+    // Short of its tolerance, only the observer or the dense solver ends the iteration.
+    Ok((pairs, if convergence.converged || is_stopped { convergence } else { Convergence::DIRECT }))
 }

@@ -12,6 +12,10 @@ use hotelling_matrix::{Matrix, MatrixView};
 /// ‖x‖² + ‖y‖² − 2xᵀy has lost four digits to cancellation when it is under this share of the sum.
 const CANCELLED: f64 = 1e-4;
 
+/// A row of a short table has neighbours if its kernels with the others have this mean. In a
+/// standardised table, the default γ gives most rows more.
+const FAINT: f64 = 0.01;
+
 /// A value of a kernel takes about as long as this many multiply-adds of a matrix product.
 pub(super) const ENTRY_COST: usize = 100;
 
@@ -109,6 +113,13 @@ impl Function {
             Kernel::Polynomial => self.polynomial(points.squares[i]),
             Kernel::Linear | Kernel::Cosine => points.squares[i],
         }
+    }
+
+    /// Whether most rows have no neighbour, given each one's mean kernel, less 1, with all rows.
+    pub(super) fn is_too_narrow(&self, means: &[f64]) -> bool {
+        let m = means.len() as f64;
+        let is_alone = |mean: &&f64| m * (**mean + 1.0) - 1.0 < (FAINT * (m - 1.0)).min(1.0);
+        self.kernel == Kernel::Rbf && 2 * means.iter().filter(is_alone).count() > means.len()
     }
 
     /// (1 + γ·xᵀy)ⁿ − 1 by repeated squaring, where (1 + a)(1 + b) − 1 = a + b + ab.

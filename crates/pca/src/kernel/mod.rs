@@ -99,12 +99,11 @@ impl<T: Real> KernelPca<T> {
         self.function.degree
     }
 
-    /// Whether a radial kernel is so narrow that a row's kernels with all others sum to under 1 on
-    /// average. The components then describe a few close pairs, and not the table.
+    /// Whether a radial kernel is so narrow that most rows have no neighbour: their kernels with all
+    /// others sum to under 1, and average under 0.01. The components then describe a few close
+    /// pairs, and not the table. With the default γ that is an error of the fit.
     pub fn is_too_narrow(&self) -> bool {
-        // The means are those of the kernel less 1.
-        let with_others = self.kernel_means.iter().map(|mean| mean + 1.0).sum::<f64>() - 1.0;
-        self.kernel() == Kernel::Rbf && with_others < 1.0
+        self.function.is_too_narrow(&self.kernel_means)
     }
 
     column_accessors!(columns);

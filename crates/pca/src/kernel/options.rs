@@ -59,18 +59,18 @@ impl KernelOptions {
     /// # Errors
     /// If the table has too few rows or too many, no column that varies or a cell that is not
     /// finite; if the kernel overflows, or its matrix has a rank under k; if γ is not positive and
-    /// finite or the degree is zero; or if the iteration reaches its cap.
+    /// finite or the degree is zero; if the default γ is [too narrow](KernelPca::is_too_narrow); or
+    /// if the iteration reaches its cap and there is no memory for the dense solver.
     pub fn fit<T: Real>(&self, x: &impl AsMatrix<T>) -> Result<KernelPca<T>, Error> {
         self.fit_observed(x, ignore)
     }
 
     /// Like [`fit`](Self::fit), and shows `observer` each step of Lanczos's iteration.
     ///
-    /// The objective is the variance explained.
+    /// The objective is the variance explained. If the observer breaks, the model is unconverged.
     ///
     /// # Errors
-    /// Those of `fit`, or if the observer breaks: unconverged directions would not give the fitted
-    /// rows the variances that the model states.
+    /// Those of `fit`.
     pub fn fit_observed<T: Real>(
         &self,
         x: &impl AsMatrix<T>,
@@ -81,6 +81,7 @@ impl KernelOptions {
         let degree = self.degree.unwrap_or(DEFAULT_DEGREE);
         require(gamma > 0.0 && gamma.is_finite(), "gamma", "positive and finite")?;
         require(degree > 0, "the degree", "at least 1")?;
-        fit(self.shared, Function { kernel: self.kernel, gamma, degree }, x, &mut observer)
+        let function = Function { kernel: self.kernel, gamma, degree };
+        fit(self.shared, (function, self.gamma.is_some()), x, &mut observer)
     }
 }

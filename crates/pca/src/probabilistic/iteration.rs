@@ -31,13 +31,33 @@ const LEAST_DEVIATION: f64 = 1e-6;
 /// Each cell's term of the log-likelihood is rounded a few times, by this share in all.
 const ROUNDING: f64 = 16.0 * f64::EPSILON;
 
-/// Runs EM from `model` until the monitor says stop.
+/// Log-likelihoods that differ by less than this for each cell belong to the same peak.
+const TIE: f64 = 1e-7;
+
+/// Runs EM from the `first` start and from the `others`, and keeps the most likely model.
 pub(super) fn fit<T: Real>(
     z: &Standardized<'_, T>,
     frame: &Frame,
-    mut model: Gaussian,
+    (first, others): (Gaussian, impl Iterator<Item = Gaussian>),
     mut monitor: Monitor<'_, T>,
 ) -> Result<ProbabilisticPca<T>, Error> {
+    let climb = |start, monitor: &mut Monitor<'_, T>| {
+        let (log_likelihood, model) = climb(z, frame, start, monitor)?;
+        Ok((-log_likelihood, (log_likelihood, model)))
+    };
+    let (first, (m, d)) = (climb(first, &mut monitor)?, z.shape());
+    let (log_likelihood, model) =
+        monitor.best_of(first, TIE * m as f64 * d as f64, others, climb)?;
+    assemble(&model, frame, log_likelihood, monitor.finish()?)
+}
+
+/// The log-likelihood and the model at which the monitor stops EM from `model`.
+fn climb<T: Real>(
+    z: &Standardized<'_, T>,
+    frame: &Frame,
+    mut model: Gaussian,
+    monitor: &mut Monitor<'_, T>,
+) -> Result<(f64, Gaussian), Error> {
     let least = Real::sqrt(least_noise::<T>(frame.total_variance() / model.mean.len() as f64));
     let mut sums = expect(&model, z);
     let (mut previous, mut momentum) = (model.clone(), Momentum::default());
@@ -64,7 +84,7 @@ pub(super) fn fit<T: Real>(
 
         let log_likelihood = sums.log_likelihood - sums.cells * Real::ln(frame.deviation_unit);
         if monitor.step(log_likelihood, residual, Some(model.w.cast().view())).is_break() {
-            return assemble(&model, frame, log_likelihood, monitor.convergence());
+            return Ok((log_likelihood, model));
         }
     }
 }

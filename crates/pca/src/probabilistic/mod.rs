@@ -17,6 +17,7 @@ mod options;
 mod posterior;
 mod rows;
 mod start;
+mod surplus;
 
 use alloc::vec::Vec;
 
@@ -120,12 +121,19 @@ impl<T: Real> ProbabilisticPca<T> {
 
     /// Whether the model fits every cell exactly, so that only the floor on σ² bounds its likelihood.
     ///
-    /// Either the table has no noise, or it has too few cells for so many components. In the second
-    /// case many models fit alike, and the cells that this one fills in are arbitrary.
+    /// The table then has no noise. If it has so few cells that any values could be fitted exactly,
+    /// the fit is an error instead.
     pub fn noise_vanished(&self) -> bool {
         let (k, d) = self.components.shape();
         let least = if k < d { self.noise_variance } else { self.variances[k - 1] };
         least.to_f64() <= NEAR_FLOOR * least_noise::<T>(self.total_variance.to_f64() / d as f64)
+    }
+
+    /// The number of components that stand clear of the floor on σ².
+    fn rank(&self) -> usize {
+        let floor = least_noise::<T>(self.total_variance.to_f64() / self.columns.count() as f64);
+        self.variances
+            .partition_point(|variance| variance.to_f64() > NEAR_FLOOR * NEAR_FLOOR * floor)
     }
 
     /// The sum of the fitted rows' [`log_likelihoods`](Self::log_likelihoods).

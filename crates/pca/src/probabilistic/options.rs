@@ -5,7 +5,7 @@ use core::ops::ControlFlow;
 use hotelling_matrix::{AsMatrix, Real, memory, scan};
 
 use super::posterior::Gaussian;
-use super::{ProbabilisticPca, closed_form, gaps, iteration};
+use super::{ProbabilisticPca, closed_form, gaps, iteration, surplus};
 use crate::error::check_order;
 use crate::frame::Preprocessing;
 use crate::options::{SharedOptions, Stopping};
@@ -13,7 +13,7 @@ use crate::progress::ignore;
 use crate::table::Table;
 use crate::{Error, Step, shared_setters};
 
-const DEFAULT_STOPPING: Stopping = Stopping { max_iterations: 1000, tolerance: 1e-7 };
+const DEFAULT_STOPPING: Stopping = Stopping::by_default(10_000, 1e-7);
 
 /// The settings of a fit, from [`ProbabilisticPca::options`].
 ///
@@ -38,9 +38,9 @@ impl ProbabilisticOptions {
         components,
         center,
         standardize,
-        /// EM starts at random only on a table without gaps, where every start ends alike.
+        /// It gives the start of EM on a table without gaps, where every start ends alike.
         seed,
-        /// The default is 1000.
+        /// The default is 10,000 for each start.
         max_iterations,
         /// It is the share by which a step of EM changes μ, W or σ. The default is 10⁻⁷.
         tolerance,
@@ -57,21 +57,22 @@ impl ProbabilisticOptions {
     /// for each gap and O(k³) for each row that has one.
     ///
     /// With many gaps the likelihood can have several peaks. EM starts from the PCA of a copy of the
-    /// table that has the columns' means in its gaps, and ends on a high peak that need not be the
-    /// highest.
+    /// table that has the columns' means in its gaps, and from one to four random models. It keeps
+    /// the highest peak that it finds.
     ///
     /// # Errors
     /// If the table has too few rows, a column without any cell, no column that varies, an
-    /// infinite cell or a variance out of range; if it has fewer components than asked for; or if
-    /// the cap is zero or the tolerance is negative or not finite.
+    /// infinite cell or a variance out of range; if it has fewer components than asked for; if the
+    /// cap is zero or the tolerance is negative or not finite; if it has so few cells that the noise
+    /// vanishes; or if EM reaches the default cap.
     pub fn fit<T: Real>(&self, x: &impl AsMatrix<T>) -> Result<ProbabilisticPca<T>, Error> {
         self.fit_observed(x, ignore)
     }
 
     /// Like [`fit`](Self::fit), and shows `observer` each step of EM.
     ///
-    /// The objective is the log-likelihood, which never falls by more than rounding. If the
-    /// observer breaks, the model is unconverged.
+    /// The objective is the log-likelihood, which from one start never falls by more than rounding.
+    /// If the observer breaks, the model is unconverged.
     ///
     /// # Errors
     /// Those of `fit`.
@@ -84,8 +85,9 @@ impl ProbabilisticOptions {
         let monitor = shared.stopping(DEFAULT_STOPPING)?.monitor(&mut observer);
         let limit = shared.preprocessing.component_limit(x.rows(), x.columns())?;
         let has_gaps = scan::first_not_finite(x).is_some();
-        let model = if !self.em && !has_gaps {
-            closed_form::fit(x, shared, shared.count(limit)?)?
+        let (fit, k) = if !self.em && !has_gaps {
+            let k = shared.count(limit)?;
+            (closed_form::fit(x, shared, k), k)
         } else {
             let frame = gaps::frame(x, shared.preprocessing)?;
             let (z, k) = (Table::new(x).standardized(&frame), shared.count(frame.limit)?);
@@ -96,8 +98,10 @@ impl ProbabilisticOptions {
                 true => Gaussian::of_filled_pca(&z, &frame, k, shared.seed)?,
                 false => Gaussian::random(&frame, k, shared.seed),
             };
-            iteration::fit(&z, &frame, start, monitor)?
+            let others = Gaussian::further(&frame, k).take_while(|_| has_gaps);
+            (iteration::fit(&z, &frame, (start, others), monitor), k)
         };
+        let model = surplus::check(fit, x, (k, shared.preprocessing.center))?;
         // The noise is held at the least normal number, which must be nothing beside the signal.
         if model.noise_variance == T::MIN_POSITIVE
             && model.total_variance * T::EPSILON < T::MIN_POSITIVE

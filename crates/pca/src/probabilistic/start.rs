@@ -2,7 +2,7 @@
 //!
 //! With many gaps the likelihood has several peaks, and EM ends on the one that it starts under.
 //! The PCA of the table with each gap filled by its column's mean is a start that usually lies under
-//! the highest, and that does not depend on luck. Without gaps there is one peak and PCA is the
+//! the highest, and random starts find most of the rest. Without gaps there is one peak and PCA is the
 //! answer itself, so EM, which then runs only to be watched, starts at random.
 
 use alloc::vec;
@@ -14,11 +14,22 @@ use crate::frame::Frame;
 use crate::table::Standardized;
 use crate::{Error, Pca};
 
+/// The random starts of a small table. A large one gets as many as this work allows in mdk, and at
+/// least one.
+const MOST_STARTS: u64 = 4;
+const WORK: u64 = 1 << 16;
+
 impl Gaussian {
     pub(super) fn random(frame: &Frame, k: usize, seed: u64) -> Self {
         let mut random = Random::new(seed);
         let entry = |_, j| random.normal::<f64>() * frame.spreads[j];
         Self::with_ample_noise(Matrix::from_fn(k, frame.spreads.len(), entry), frame)
+    }
+
+    /// The random starts for a table with gaps. They are the same in every run.
+    pub(super) fn further(frame: &Frame, k: usize) -> impl Iterator<Item = Self> {
+        let cells = frame.tally.rows.saturating_mul(frame.spreads.len() as u64);
+        (0..(WORK / cells / k as u64).clamp(1, MOST_STARTS)).map(move |n| Self::random(frame, k, n))
     }
 
     /// The rows of W are √λ·u, for the leading eigenpairs of `z` with zeros in its gaps.

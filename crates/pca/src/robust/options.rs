@@ -58,7 +58,8 @@ impl RobustOptions {
     ///
     /// # Errors
     /// If the table has too few rows, an infinite cell, a column with no value or one out of range;
-    /// if it has fewer components than asked for; or if an option makes no sense.
+    /// if it has fewer components than asked for; if an option makes no sense; or if it reaches the
+    /// default cap.
     pub fn fit<T: Real>(&self, x: &impl AsMatrix<T>) -> Result<RobustDecomposition<T>, Error> {
         self.fit_observed(x, ignore)
     }
@@ -91,5 +92,5 @@ impl RobustOptions {
 /// Cells in `f32` have seven digits, so their residuals cannot be as small.
 fn default_stopping<T: Real>() -> Stopping {
     let is_single = T::EPSILON.to_f64() > f64::EPSILON;
-    Stopping { max_iterations: 20_000, tolerance: if is_single { 1e-5 } else { 1e-6 } }
+    Stopping::by_default(20_000, if is_single { 1e-5 } else { 1e-6 })
 }

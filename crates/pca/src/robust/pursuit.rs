@@ -107,7 +107,7 @@ impl<'a> Pursuit<'a> {
 
     pub(super) fn run<T: Real>(mut self, mut monitor: Monitor<'_, T>) -> Result<Solution, Error> {
         loop {
-            let is_slow = monitor.convergence().iterations >= PLAIN_STEPS;
+            let is_slow = monitor.iterations() >= PLAIN_STEPS;
             let relaxation = if is_slow { OVER_RELAXATION } else { 0.0 };
             let mut progress = self.iterate(Search::WarmStart, relaxation)?;
             if progress.primal.max(progress.dual) <= self.tolerance && !self.shrinker.was_full() {
@@ -118,7 +118,7 @@ impl<'a> Pursuit<'a> {
             let span = self.shrinker.row_space().cast::<T>();
             let span = (span.rows() > 0).then(|| span.view());
             if monitor.step(objective, primal.max(dual), span).is_break() {
-                return Ok(self.finish(objective, monitor.convergence()));
+                return Ok(self.finish(objective, monitor.finish()?));
             }
             let least = LEAST_THRESHOLD * self.rounding();
             if let Some(factor) = self.penalty.balance(primal, dual, least) {

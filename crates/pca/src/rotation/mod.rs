@@ -9,6 +9,7 @@
 mod model;
 mod oblimin;
 mod promax;
+mod starts;
 mod varimax;
 
 use alloc::vec::Vec;
@@ -19,10 +20,15 @@ use hotelling_matrix::{Cholesky, Matrix, power_of_two_below};
 
 pub use model::RotatedPca;
 
+use crate::options::Stopping;
 use crate::progress::Observer;
 use crate::{Convergence, Error};
 
-/// What makes loadings easy to read. Each is computed as R does by default.
+/// A step is a sweep over all pairs of components. Tens or hundreds are usual.
+const STOPPING: Stopping = Stopping::by_default(20_000, 1e-10);
+
+/// What makes loadings easy to read. Each has the criterion that R has by default, and keeps the
+/// best optimum that it finds from several starts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RotationMethod {
@@ -50,7 +56,8 @@ pub(crate) struct Rotation {
 
 /// Rotates k rows of d loadings, in O(k²d) operations a step.
 ///
-/// It fails if the rows are not independent, or an oblique rotation makes two of them the same.
+/// It fails if the rows are not independent, if an oblique rotation makes two of them the same, or
+/// at its cap.
 pub(crate) fn rotate(
     loadings: &Matrix<f64>,
     method: RotationMethod,
@@ -59,14 +66,13 @@ pub(crate) fn rotate(
     // The criteria take fourth powers. This unit leaves correlations as they are.
     let unit = 2.0 * power_of_two_below(largest_magnitude(loadings.as_slice()));
     let l = loadings.map(|loading| loading / unit);
-    let (m, convergence) = match method {
-        RotationMethod::Varimax => varimax::mixing(&l, observer)?,
-        RotationMethod::Promax => {
-            let (m, convergence) = varimax::mixing(&l, observer)?;
-            (promax::mixing(&l, &m)?, convergence)
-        }
-        RotationMethod::Oblimin => oblimin::mixing(&l, observer)?,
+    let mut monitor = STOPPING.monitor(observer);
+    let m = match method {
+        RotationMethod::Varimax => varimax::mixing(&l, &mut monitor)?,
+        RotationMethod::Promax => promax::mixing(&l, &varimax::mixing(&l, &mut monitor)?)?,
+        RotationMethod::Oblimin => oblimin::mixing(&l, &mut monitor)?,
     };
+    let convergence = monitor.finish().or(Err(Error::RotationNotConverged))?;
     Ok(Rotation { score_map: inverse_transposed(&in_order(&m, &l)?)?, convergence })
 }
 

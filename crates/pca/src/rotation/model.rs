@@ -48,7 +48,8 @@ impl<T: Real> Pca<T> {
     /// The model with its k components rotated, in O(k²d) operations a step.
     ///
     /// # Errors
-    /// If a component has no variance, or an oblique rotation makes two of them the same.
+    /// If a component has no variance, an oblique rotation makes two of them the same, or the
+    /// rotation does not converge.
     pub fn rotated(&self, method: RotationMethod) -> Result<RotatedPca<T>, Error> {
         self.rotated_observed(method, ignore)
     }

@@ -17,6 +17,8 @@ use crate::{Convergence, Error, Step};
 pub(crate) struct Budget {
     pub(super) settings: Settings,
     pub(super) max_steps: usize,
+    /// Whether the table is too large for a direct solver to take over.
+    pub(super) is_last_resort: bool,
     /// Whether the table is so dear to multiply that forming the components each step is no burden.
     pub(super) shows_components: bool,
 }
@@ -32,6 +34,10 @@ pub(crate) fn solve(
     let first = run.leading_pairs(&Deflated::nothing(q), budget.settings.count)?;
     let spectrum =
         deflation::refine(first, (q, Source::Table), |rest, count| run.leading_pairs(rest, count))?;
+    if run.gave_up && budget.is_last_resort {
+        let Convergence { iterations, residual, .. } = spectrum.convergence;
+        return Err(Error::NotConverged { iterations, residual });
+    }
     let is_final = spectrum.is_resolved || !spectrum.convergence.converged;
     Ok((is_final && !run.gave_up).then_some(spectrum))
 }

@@ -153,7 +153,9 @@ impl Costs {
             Some(*spent)
         });
         let max_steps = spent.take_while(|&spent| spent <= time).count();
-        (max_steps >= needed).then_some(Budget { settings, max_steps, shows_components: false })
+        let is_last_resort = check_order(m.min(d)).is_err();
+        let budget = Budget { settings, max_steps, is_last_resort, shows_components: false };
+        (max_steps >= needed).then_some(budget)
     }
 
     /// The product, the work on a basis of this `size` and within the block, and the Ritz pairs.

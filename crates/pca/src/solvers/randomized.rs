@@ -13,7 +13,8 @@ use hotelling_matrix::{Matrix, Random, memory};
 
 use super::{Goal, Implicit, Solver, Spectrum};
 use crate::Error;
-use crate::progress::{Monitor, Observer};
+use crate::options::Stopping;
+use crate::progress::Observer;
 
 /// The spare rows in the block and the number of sweeps, about as in scikit-learn.
 const OVERSAMPLING: usize = 10;
@@ -30,7 +31,10 @@ pub(crate) fn solve(
     let Some(count) = goal.known() else { return Ok(None) };
     // It is judged as Lanczos is.
     let (order, standard) = (q.order(), Settings::new(count, count, q.epsilon));
-    let mut monitor = Monitor::new(observer, SWEEPS, standard.tolerance);
+    // To name this solver is to choose its number of sweeps.
+    let stopping =
+        Stopping { max_iterations: SWEEPS, tolerance: standard.tolerance, is_cap_chosen: true };
+    let mut monitor = stopping.monitor(observer);
     let rows = (count + OVERSAMPLING).min(order);
     memory::check::<f64>([rows, order, BLOCKS_HELD])?;
     let mut images = Random::new(goal.seed).normal_matrix(rows, order);
@@ -46,7 +50,7 @@ pub(crate) fn solve(
         let variance = goal.frame.model_variance(values.iter().sum());
         if monitor.step(variance, residual, Some(vectors.view())).is_break() {
             let spectrum = Spectrum::squared((values, vectors), Solver::Randomized, q.epsilon);
-            return Ok(Some(Spectrum { convergence: monitor.convergence(), ..spectrum }));
+            return Ok(Some(Spectrum { convergence: monitor.finish()?, ..spectrum }));
         }
     }
 }

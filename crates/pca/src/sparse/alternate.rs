@@ -15,12 +15,14 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use hotelling_eigen::Svd;
+use hotelling_matrix::qr::orthonormalize;
 use hotelling_matrix::vector::{add_multiple, dot, largest_magnitude, norm};
-use hotelling_matrix::{Matrix, Real};
+use hotelling_matrix::{Matrix, Random, Real};
 
 use super::covariance::Covariance;
 use super::elastic_net::ElasticNet;
 use super::search::largest_entries;
+use super::turn::Turns;
 use crate::Error;
 use crate::frame::Frame;
 use crate::momentum::Momentum;
@@ -32,6 +34,14 @@ const NEGLIGIBLE: f64 = 1e-12;
 
 /// A criterion that rises by a smaller share has only been rounded differently.
 const ROUNDING: f64 = 64.0 * f64::EPSILON;
+
+/// Criteria that differ by less than this share of the penalty belong to the same minimum.
+const TIE: f64 = 1e-6;
+
+/// The further starts of a small problem. A large one gets as many as this work allows in d²k, and
+/// at least one.
+const MOST_STARTS: usize = 8;
+const WORK: usize = 1 << 20;
 
 /// The parts of the criterion that all components share.
 pub(super) struct Problem<'a> {
@@ -46,46 +56,94 @@ pub(super) struct Problem<'a> {
 /// The best B for some A.
 struct Loadings {
     b: Matrix<f64>,
+    /// Those of `elastic_net.rs`, which are the penalty's slopes over two.
+    correlations: Matrix<f64>,
     criterion: f64,
     /// Whether every elastic net was solved to the end.
     is_exact: bool,
 }
 
 impl Problem<'_> {
-    /// B, for the given λ₁ of each component.
+    /// B, for the given λ₁ of each component, from PCA's directions `a` and from other starts.
     ///
-    /// A small penalty turns A only a little in a step. So a step first tries to go further the way
-    /// that the last one went, and falls back on the plain step if the criterion would rise.
+    /// Unequal penalties are each meant for one of PCA's directions, and have no other start.
     pub(super) fn with_penalties<T: Real>(
+        &self,
+        a: Matrix<f64>,
+        penalties: &[f64],
+        monitor: &mut Monitor<'_, T>,
+    ) -> Result<Matrix<f64>, Error> {
+        let starts =
+            self.starts(a.shape()).filter(|_| penalties.iter().all(|&l1| l1 == penalties[0]));
+        let (a, Loadings { b, criterion, .. }) = self.descend(a, penalties, monitor)?;
+        let penalty = penalties[0] * b.as_slice().iter().map(|beta| beta.abs()).sum::<f64>();
+        let tie = TIE * penalty - ROUNDING * criterion;
+        let (a, b) = monitor.best_of((criterion, (a, b)), tie, starts, |start, monitor| {
+            let (a, Loadings { b, criterion, .. }) = self.descend(start, penalties, monitor)?;
+            let (cost, order) =
+                (first_empty(&b).map_or(criterion, |_| f64::MAX), self.by_variance(&b));
+            Ok((cost, (a.select_rows(&order), b.select_rows(&order))))
+        })?;
+        self.refuse_empty(&a, &b).map(|()| b)
+    }
+
+    /// Decoders that are made of the covariances of k random features. They are the same in every run.
+    fn starts(&self, (k, d): (usize, usize)) -> impl Iterator<Item = Matrix<f64>> {
+        let mut features = Vec::from_iter(0..d);
+        let mut random = Random::new(0);
+        (0..(WORK / d / d / k).clamp(1, MOST_STARTS)).map(move |_| {
+            random.shuffle(&mut features);
+            let axes = Matrix::from_fn(k, d, |i, j| f64::from(j == features[i]));
+            orthonormalize(&self.sigma.times(&axes))
+        })
+    }
+
+    /// The rows of `b`, from the one whose direction has the most variance.
+    fn by_variance(&self, b: &Matrix<f64>) -> Vec<usize> {
+        let (images, mut order) = (self.sigma.times(b), Vec::from_iter(0..b.rows()));
+        let variance = |i: usize| dot(images.row(i), b.row(i)) / dot(b.row(i), b.row(i));
+        order.sort_by(|&i, &j| variance(j).total_cmp(&variance(i)));
+        order
+    }
+
+    /// The minimum that the alternation reaches from `a`.
+    ///
+    /// A step first tries to [turn](Turns) A, and to go further the way that the last one went. It falls
+    /// back on the plain step if the criterion would rise.
+    fn descend<T: Real>(
         &self,
         mut a: Matrix<f64>,
         penalties: &[f64],
         monitor: &mut Monitor<'_, T>,
-    ) -> Result<Matrix<f64>, Error> {
+    ) -> Result<(Matrix<f64>, Loadings), Error> {
         let mut nets = Vec::from_iter(penalties.iter().map(|&l1| self.net(l1)));
         let mut shrink = |a: &Matrix<f64>| self.shrink(a, penalties, &mut nets);
+        let stiffness = |variance| self.ridge.map_or(self.largest, |ridge| variance + ridge);
+        let mut turns =
+            Turns::new(penalties, self.sigma.diagonal().into_iter().map(stiffness).collect());
         let mut loadings = shrink(&a);
         let (mut previous, mut momentum) = (a.clone(), Momentum::default());
         loop {
             let plain = self.best_decoder(&loadings.b, &a)?;
-            let (step, last_move) = (&plain - &a, &plain - &previous);
+            let omega = turns.next(&loadings.b, &loadings.correlations);
+            let turned = nearest_orthonormal(&(omega * &plain + &plain))?;
+            let (step, last_move) = (&turned - &a, &turned - &previous);
             if dot(step.as_slice(), last_move.as_slice()) <= 0.0 {
                 momentum.restart();
             }
-            let extrapolated = nearest_orthonormal(&(last_move * momentum.share() + &plain))?;
+            let extrapolated = nearest_orthonormal(&(last_move * momentum.share() + &turned))?;
             let tried = shrink(&extrapolated);
-            if momentum.share() == 0.0 || tried.criterion <= loadings.criterion * (1.0 - ROUNDING) {
-                (a, loadings) = (extrapolated, tried);
+            if tried.criterion <= loadings.criterion * (1.0 - ROUNDING) {
+                (a, loadings, previous) = (extrapolated, tried, turned);
                 momentum.advance();
             } else {
-                (a, loadings) = (plain.clone(), shrink(&plain));
+                (a, loadings, previous) = (plain.clone(), shrink(&plain), plain);
                 momentum.restart();
             }
-            previous = plain;
-            let moved = step.iter_rows().map(norm).fold(0.0, f64::max);
+            let moved = step.iter_rows().map(norm).fold(turns.remaining(), f64::max);
             let residual = if loadings.is_exact { moved } else { 1.0 };
             if self.report(monitor, &loadings, residual).is_break() {
-                return self.refuse_empty(&a, &loadings.b).map(|()| loadings.b);
+                return Ok((a, loadings));
             }
         }
     }
@@ -129,18 +187,24 @@ impl Problem<'_> {
     ) -> Loadings {
         let targets = self.sigma.times(a);
         let (mut b, mut criterion, mut is_exact) = (targets.clone(), 0.0, true);
+        let mut correlations = targets.clone();
         for (i, (beta, net)) in b.iter_rows_mut().zip(nets).enumerate() {
             let (c, bound) = (targets.row(i), penalties[i] / 2.0);
             if let Some(net) = net {
                 is_exact &= net.follow(c, usize::MAX);
                 beta.copy_from_slice(&net.beta);
+                correlations.row_mut(i).copy_from_slice(&net.correlations);
             } else {
                 beta.iter_mut().for_each(|c| *c = (*c - c.clamp(-bound, bound)) / self.largest);
+            }
+            // Those of the active features are known exactly.
+            for (g, &beta) in correlations.row_mut(i).iter_mut().zip(&*beta) {
+                *g = if beta == 0.0 { g.clamp(-bound, bound) } else { bound.copysign(beta) };
             }
             // At its minimum, the quadratic part of the criterion is minus half the rest.
             criterion += bound * beta.iter().map(|entry| entry.abs()).sum::<f64>() - dot(c, beta);
         }
-        Loadings { b, criterion, is_exact }
+        Loadings { b, correlations, criterion, is_exact }
     }
 
     /// The step for B with counts. The penalty chooses the features, but does not shrink them.
@@ -162,7 +226,7 @@ impl Problem<'_> {
             supports.push(support);
         }
         let criterion = -dot(targets.as_slice(), b.as_slice());
-        (Loadings { b, criterion, is_exact: true }, supports)
+        (Loadings { b, correlations: Matrix::zeros(0, 0), criterion, is_exact: true }, supports)
     }
 
     /// The step for A. Where β is zero any α would do, so it stays as near to `a` as it can.
@@ -188,12 +252,14 @@ impl Problem<'_> {
 
     /// A component is empty if no entry of its Σα exceeds λ₁/2.
     fn refuse_empty(&self, a: &Matrix<f64>, b: &Matrix<f64>) -> Result<(), Error> {
-        let Some(component) = b.iter_rows().position(|beta| norm(beta) == 0.0) else {
-            return Ok(());
-        };
+        let Some(component) = first_empty(b) else { return Ok(()) };
         let largest = largest_magnitude(&self.sigma.times_sparse(a.row(component)));
         Err(Error::Penalty { component, limit: self.frame.model_variance(2.0 * largest) })
     }
+}
+
+fn first_empty(b: &Matrix<f64>) -> Option<usize> {
+    b.iter_rows().position(|beta| norm(beta) == 0.0)
 }
 
 /// Uᵀ·V, where the rows are Uᵀ·S·V: the solution of the orthogonal Procrustes problem.

@@ -35,7 +35,7 @@ pub(super) struct ElasticNet<'a> {
     /// λ₁/2.
     bound: f64,
     c: Vec<f64>,
-    correlations: Vec<f64>,
+    pub(super) correlations: Vec<f64>,
     pub(super) beta: Vec<f64>,
     pub(super) active: Vec<usize>,
     /// The factor of Σ + λI on the active features.

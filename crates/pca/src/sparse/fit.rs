@@ -15,7 +15,7 @@ use crate::progress::Observer;
 use crate::table::Table;
 use crate::{Convergence, Error, Moments, Pca, PcaOptions};
 
-const DEFAULT_STOPPING: Stopping = Stopping { max_iterations: 2000, tolerance: 1e-8 };
+const DEFAULT_STOPPING: Stopping = Stopping::by_default(20_000, 1e-8);
 
 /// A table with this many columns for each row is wide enough for soft thresholding.
 const WIDE: usize = 4;
@@ -156,7 +156,7 @@ impl SparseOptions {
                 refit::on_supports::<T>(&sigma, &supports, counts)?
             }
         };
-        Ok(SparsePca::of(pca, k).with(&found, frame, monitor.convergence()))
+        Ok(SparsePca::of(pca, k).with(&found, frame, monitor.finish()?))
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A principal direction involves every feature, which makes it hard to name. But PCA can be
 //! written as a regression, and a lasso penalty sets coefficients of a regression to exactly zero.
-//! Read `alternate.rs`, `elastic_net.rs`, `refit.rs` and `search.rs` in that order.
+//! Read `alternate.rs`, `elastic_net.rs`, `turn.rs`, `refit.rs` and `search.rs` in that order.
 
 mod alternate;
 mod covariance;
@@ -12,6 +12,7 @@ mod options;
 mod refit;
 mod search;
 mod triangle;
+mod turn;
 
 use alloc::vec::Vec;
 

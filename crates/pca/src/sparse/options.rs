@@ -49,7 +49,7 @@ impl SparseOptions {
         center,
         standardize,
         ddof,
-        /// The default is 2000.
+        /// The default is 20,000 for each start.
         max_iterations,
         /// With penalties it is how far a unit vector α moves in a step, and with counts the share
         /// by which the criterion improves. The default is 10⁻⁸.
@@ -58,8 +58,9 @@ impl SparseOptions {
 
     /// Sets λ₁ in βᵀΣβ − 2αᵀΣβ + λ‖β‖² + λ₁‖β‖₁: one for all components, or one for each.
     ///
-    /// Σ is the covariance matrix, so λ₁ has the unit of a variance. Zero gives plain PCA. It
-    /// replaces any [`nonzeros`](Self::nonzeros).
+    /// Σ is the covariance matrix, so λ₁ has the unit of a variance. Zero gives plain PCA, but
+    /// any more turns the components within their span, to the least ‖β‖₁. If all have the same
+    /// penalty, several starts are tried. It replaces any [`nonzeros`](Self::nonzeros).
     #[doc(alias = "penalty", alias = "alpha")]
     pub fn l1(self, penalties: &[f64]) -> Self {
         Self { sparsity: Some(Sparsity::Penalties(penalties.to_vec())), ..self }
@@ -86,23 +87,24 @@ impl SparseOptions {
         Self { solver, ..self }
     }
 
-    /// Fits m rows of d features. Nothing in it is random.
+    /// Fits m rows of d features. It gives the same answer in every run.
     ///
     /// It starts from a PCA. A step of the elastic net then takes O(d²k) operations, and O(ds)
     /// for each feature that joins or leaves a component of s non-zeros.
     ///
     /// # Errors
     /// Those of [`PcaOptions::fit`](crate::PcaOptions::fit); if the table's rank is under k; if a
-    /// penalty leaves a component no loading; if a list has neither 1 nor k values; or if a count
-    /// or the cap is zero, or a penalty, the ridge or the tolerance is negative or not finite.
+    /// penalty leaves a component no loading; if a list has neither 1 nor k values; if a count
+    /// or the cap is zero, or a penalty, the ridge or the tolerance is negative or not finite; or if
+    /// it reaches the default cap.
     pub fn fit<T: Real>(&self, x: &impl AsMatrix<T>) -> Result<SparsePca<T>, Error> {
         self.fit_observed(x, ignore)
     }
 
     /// Like [`fit`](Self::fit), and shows `observer` each step.
     ///
-    /// The objective is the criterion of [`l1`](Self::l1), summed over the components, and it never
-    /// rises by more than rounding. With counts it has no λ₁, and for soft thresholding it is
+    /// The objective is the criterion of [`l1`](Self::l1), summed over the components, and from one
+    /// start it never rises by more than rounding. With counts it has no λ₁, and for soft thresholding it is
     /// rescaled. If the observer breaks, the model is unconverged.
     ///
     /// # Errors

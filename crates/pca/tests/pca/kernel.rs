@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use hotelling_matrix::{Matrix, Random};
-use hotelling_pca::{Error, Kernel, KernelOptions, KernelPca, Model, Pca};
+use hotelling_pca::{Convergence, Error, Kernel, KernelOptions, KernelPca, Model, Pca};
 use hotelling_testkit::{assert_close, assert_near, jacobi, naive_product, seeded};
 use proptest::prelude::*;
 
@@ -81,9 +81,24 @@ proptest! {
 fn lanczos_finds_the_same_in_a_matrix_of_several_tiles() {
     let x = table(530, 1);
     let model = assert_is_pca_of_the_images(Kernel::Polynomial, &x, &table(70, 2));
-    assert!(model.convergence().converged && model.convergence().iterations > 0);
-    let stopped = options(Kernel::Rbf, 2).fit_observed(&x, |_| ControlFlow::Break(()));
-    assert_eq!(stopped, Err(Error::Eigen(hotelling_eigen::EigenError::Stopped)));
+    assert!(model.convergence().iterations > 0);
+}
+
+/// Only eigenvectors give the fitted rows scores of the variances that the model states.
+#[test]
+fn a_model_has_converged_only_if_its_scores_have_its_variances() {
+    let (x, rbf) = (table(220, 1), options(Kernel::Rbf, 2));
+    let miss = |model: &KernelPca<f64>| {
+        let scores = model.transform(&x).unwrap();
+        let variance = scores.iter_rows().map(|y| y[1] * y[1]).sum::<f64>() / 219.0;
+        (variance / model.explained_variance()[1] - 1.0).abs()
+    };
+    let whole = rbf.fit(&x).unwrap();
+    let Convergence { converged, iterations, residual, .. } = whole.convergence();
+    assert!(converged && iterations > 1 && residual <= 1e-9 && miss(&whole) < 1e-12);
+    let stopped = rbf.fit_observed(&x, |_| ControlFlow::Break(())).unwrap();
+    let Convergence { converged, iterations, residual, .. } = stopped.convergence();
+    assert!(!converged && iterations == 1 && residual > 0.1 && miss(&stopped) > 0.1);
 }
 
 #[test]
@@ -110,9 +125,23 @@ fn a_large_mean_and_a_small_gamma_cost_no_digits() {
 #[test]
 fn a_kernel_that_sees_no_neighbours_is_too_narrow() {
     let (x, rbf) = (table(20, 4) * 1e9, options(Kernel::Rbf, 2));
-    let narrow = rbf.fit(&x).unwrap();
+    assert_eq!(rbf.fit(&x), Err(Error::NarrowKernel));
+    // A few rows that repeat each other are no neighbours of the rest.
+    let repeats = Matrix::from_fn(20, 3, |i, j| x[(i.max(7), j)]);
+    assert_eq!(rbf.fit(&repeats), Err(Error::NarrowKernel));
+    let narrow = rbf.clone().gamma(1.0).fit(&x).unwrap();
     assert_close(narrow.explained_variance(), &[1.0 / 19.0; 2], 1e-12);
     assert!(narrow.is_too_narrow() && !rbf.standardize(true).fit(&x).unwrap().is_too_narrow());
+}
+
+proptest! {
+    #![proptest_config(seeded(32))]
+
+    #[test]
+    fn the_default_gamma_suits_any_standardised_table(seed: u64, m in 2_usize..12, d in 1_usize..40) {
+        let x = Random::new(seed).normal_matrix::<f64>(m, d).map(|cell| cell.powi(3));
+        prop_assert!(!KernelPca::options().standardize(true).fit(&x)?.is_too_narrow());
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod advice;
 mod choose;
+mod convergence;
 mod dependencies;
 mod diagnostics;
 mod factor;

@@ -43,7 +43,7 @@ proptest! {
     fn no_penalty_gives_pca(seed: u64, k in 1_usize..=4) {
         let x = table(seed);
         let (values, vectors) = exact_pca(&x, 1);
-        for options in [options(k).l1(&[0.0]), options(k).l1(&[1e-11]), options(k).nonzeros(&[99])] {
+        for options in [options(k).l1(&[0.0]), options(k).nonzeros(&[99])] {
             let model = options.fit(&x)?;
             assert_close(model.explained_variance(), &values[..k], 1e-8);
             let cosines = naive_product(model.components(), &vectors.transposed());

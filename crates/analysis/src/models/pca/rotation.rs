@@ -19,7 +19,7 @@ pub fn rotated<T: Real>(
     findings.set("rotated_variance", variances.clone());
     let (with_columns, among_scores) = (model.correlations(), model.component_correlations());
     findings.set_loadings(Loadings { matrix, variances }, with_columns.cast(), among_scores.cast());
-    findings.set_rotation(method, model.convergence());
+    findings.set_rotation(method);
     findings.note("The scores have variance one.");
     if findings.kept == findings.features().len() && findings.kept > 1 {
         findings.warn(message![

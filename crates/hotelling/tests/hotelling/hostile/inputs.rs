@@ -107,10 +107,13 @@ impl Accepted {
         outcome.ok().inspect(|_| self.note(name))
     }
 
+    pub fn count(&self, name: &str) -> usize {
+        self.0.borrow().iter().filter(|noted| *noted == name).count()
+    }
+
     #[track_caller]
     pub fn assert_at_least(&self, least: usize, names: &[&str]) {
-        let count = |name: &&str| self.0.borrow().iter().filter(|noted| noted == name).count();
-        let counts = Vec::from_iter(names.iter().map(count));
+        let counts = Vec::from_iter(names.iter().map(|name| self.count(name)));
         assert!(counts.iter().all(|&count| count >= least), "{names:?} came {counts:?} times");
     }
 }

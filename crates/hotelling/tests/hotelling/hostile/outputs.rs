@@ -1,33 +1,47 @@
 //! What must hold for the output of any model.
 
-use hotelling::{Baseline, Matrix, Model, Real, SparseMatrix};
+use hotelling::{Baseline, Error, Matrix, Model, Real, SparseMatrix};
+
+use super::inputs::Accepted;
 
 #[track_caller]
 pub fn assert_finite<T: Real>(values: &[T]) {
     assert!(values.iter().all(|value| value.is_finite()), "{values:?}");
 }
 
-/// Whatever a model returns for its own table, or for another one, is finite.
-pub fn check_model<T: Real>(model: &impl Model<T>, tables: [&Matrix<T>; 2]) {
+/// Whatever a model returns for its own table, or for another one, is finite. It notes each call that
+/// gave a result, for [`assert_outputs`].
+pub fn check_model<T: Real>(model: &impl Model<T>, tables: [&Matrix<T>; 2], accepted: &Accepted) {
+    let check = |name: &str, output: Result<Vec<T>, Error>| {
+        accepted.of(name, output).iter().for_each(|values| assert_finite(values));
+    };
+    accepted.note("model");
     for x in tables {
         let scores = model.transform(x);
-        let rebuilt = scores.iter().chain([x]).flat_map(|codes| model.inverse_transform(codes));
-        rebuilt.chain(scores.clone()).for_each(|output| assert_finite(output.as_slice()));
-        assert_finite(model.reconstruction_error(x).ok().as_slice());
+        check("transform", scores.clone().map(Matrix::into_vec));
+        for codes in scores.iter().chain([x]) {
+            check("inverse", model.inverse_transform(codes).map(Matrix::into_vec));
+        }
+        check("error", model.reconstruction_error(x).map(|error| vec![error]));
         if let Some(x) = stored(x) {
-            model
-                .transform_sparse(&x.view())
-                .iter()
-                .for_each(|codes| assert_finite(codes.as_slice()));
-            assert_finite(&model.squared_residuals_sparse(&x.view()).unwrap_or_default());
+            check("sparse transform", model.transform_sparse(&x.view()).map(Matrix::into_vec));
+            check("sparse residuals", model.squared_residuals_sparse(&x.view()));
         }
         if let (Ok(baseline), Ok(scores)) = (Baseline::of(model, x), scores) {
-            assert_finite(&baseline.t2(&scores).unwrap_or_default());
-            assert_finite(&Vec::from_iter(
-                [baseline.t2_limit(0.99), baseline.q_limit(0.99)].into_iter().flatten().flatten(),
-            ));
+            check("t2", baseline.t2(&scores));
+            let limits = [baseline.t2_limit(0.99), baseline.q_limit(0.99)];
+            let limits = limits.into_iter().filter_map(|limit| accepted.of("limit", limit));
+            assert_finite(&Vec::from_iter(limits.flatten()));
         }
     }
+}
+
+/// Each call of [`check_model`] gave at least half as many results as there were models.
+#[track_caller]
+pub fn assert_outputs(accepted: &Accepted) {
+    let calls =
+        ["transform", "inverse", "error", "sparse transform", "sparse residuals", "t2", "limit"];
+    accepted.assert_at_least(accepted.count("model").div_ceil(2).max(1), &calls);
 }
 
 pub fn check_variances<T: Real>(components: &Matrix<T>, variances: &[T], ratios: &[T]) {

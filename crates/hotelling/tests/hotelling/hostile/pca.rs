@@ -6,7 +6,7 @@ use hotelling_testkit::*;
 use proptest::sample::select;
 
 use super::inputs::{Accepted, Nasty, Settings, small, try_on};
-use super::outputs::{assert_finite, check_model, check_variances, stored};
+use super::outputs::{assert_finite, assert_outputs, check_model, check_variances, stored};
 
 /// The shares of variance are those that Jacobi's method finds in the model's own units.
 fn check_shares<T: Real>(pca: &Pca<T>, x: &Matrix<T>, ddof: usize) {
@@ -103,7 +103,7 @@ fn check_pca<T: Real>(
         ] {
             assert_finite(output.as_ref().map_or(&[], Matrix::as_slice));
         }
-        check_model(pca, [&x, &other]);
+        check_model(pca, [&x, &other], accepted);
         if flags[4] {
             check_interpretation(pca, &x, choice);
         }
@@ -146,6 +146,7 @@ fn pca_of_small_tables_is_right_or_refuses() {
     let accepted = try_on(small(), 700, [check_pca::<f32>, check_pca::<f64>]);
     accepted.assert_at_least(60, &["dense", "sparse", "weighted", "moments", "covariance"]);
     accepted.assert_at_least(5, &["Covariance", "Gram", "Svd", "Randomized"]);
+    assert_outputs(&accepted);
 }
 
 /// These reach the moments in one pass, sums in runs, the packed product, Lanczos and deflation.

@@ -5,7 +5,7 @@ use hotelling::{Decoder, Kernel, Optimizer, Real, SparseSolver};
 use proptest::sample::select;
 
 use super::inputs::{Accepted, Nasty, Settings, small, try_on};
-use super::outputs::{assert_finite, check_model, check_variances};
+use super::outputs::{assert_finite, assert_outputs, check_model, check_variances};
 
 const MODELS: [&str; 5] = ["probabilistic", "sparse", "robust", "autoencoder", "kernel"];
 
@@ -36,7 +36,7 @@ fn check_variants<T: Real>(table: &Nasty, other: &Nasty, settings: &Settings, ac
             .iter()
             .flatten()
             .for_each(|rows| assert_finite(rows.as_slice()));
-        check_model(&model, [&x, &other]);
+        check_model(&model, [&x, &other], accepted);
     }
     let sparse = options!(SparsePca, settings).solver(if flags[2] {
         SparseSolver::SoftThreshold
@@ -53,18 +53,18 @@ fn check_variants<T: Real>(table: &Nasty, other: &Nasty, settings: &Settings, ac
             model.explained_variance(),
             &model.explained_variance_ratio(),
         );
-        check_model(&model, [&x, &other]);
+        check_model(&model, [&x, &other], accepted);
     }
     if let Ok(parts) = options!(RobustPca, settings).lambda(number).fit(&x) {
         accepted.note("robust");
         [parts.low_rank(), parts.outliers()].iter().for_each(|part| assert_finite(part.as_slice()));
         assert_finite(&[parts.objective()]);
-        parts.model().into_iter().for_each(|model| check_model(model, [&x, &other]));
+        parts.model().into_iter().for_each(|model| check_model(model, [&x, &other], accepted));
     }
     if let Some(model) = accepted.of("factor", options!(FactorAnalysis, settings).fit(&x)) {
         assert_finite(model.loadings().as_slice());
         assert_finite(model.uniquenesses());
-        check_model(&model, [&x, &other]);
+        check_model(&model, [&x, &other], accepted);
     }
     let kernel = [Kernel::Rbf, Kernel::Polynomial, Kernel::Linear, Kernel::Cosine][choice % 4];
     let options = KernelPca::options().components(count).standardize(flags[1]).kernel(kernel);
@@ -85,7 +85,7 @@ fn check_variants<T: Real>(table: &Nasty, other: &Nasty, settings: &Settings, ac
     if let Ok(model) = if flags[4] { network.decoder(Decoder::Linear) } else { network }.fit(&x) {
         accepted.note("autoencoder");
         assert_finite(&[model.training_error()]);
-        check_model(&model, [&x, &other]);
+        check_model(&model, [&x, &other], accepted);
     }
 }
 
@@ -94,6 +94,7 @@ fn the_variants_of_small_tables_are_finite_or_refuse() {
     let accepted = try_on(small(), 500, [check_variants::<f32>, check_variants::<f64>]);
     accepted.assert_at_least(40, &MODELS);
     accepted.assert_at_least(3, &["factor"]);
+    assert_outputs(&accepted);
 }
 
 #[test]
