@@ -198,10 +198,9 @@ fn a_page_holds_only_the_names_that_it_prints_unless_they_are_asked_for() {
         desk.run(&format!("pca x.csv --report r.html {flags}"));
         let page = desk.read("r.html");
         assert_says(&page, &[">Private7<"]);
-        let is_hint = |text: &&str| text.split("</title>").next().unwrap().contains("Private99");
-        (page.split("<title>").filter(is_hint).count() > 0, page.contains("Private50"))
+        (0..100).filter(|i| page.contains(&format!(">Private{i}<"))).count()
     };
-    assert_eq!([named(""), named("--id name")], [(false, false), (true, true)]);
+    assert!(named("") <= 10 && named("--id name") == 100);
 }
 
 #[test]

@@ -12,6 +12,7 @@ const TEN_X: [&[&str]; 3] = [&["matrix.mtx"], &["barcodes.tsv"], &["features.tsv
 
 #[derive(Default)]
 pub(crate) struct Folder {
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
     pub root: PathBuf,
     pub is_ten_x: bool,
     /// The three of [`TEN_X`], or at least one part, in order.
