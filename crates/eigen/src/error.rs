@@ -1,6 +1,6 @@
 //! Why a decomposition can fail.
 
-use hotelling_matrix::MatrixError;
+use hotelling_matrix::{MatrixError, Stopped};
 
 /// A decomposition that could not be made. Indices count from 0.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -93,4 +93,10 @@ pub enum EigenError {
     /// The observer asked to stop.
     #[error("the observer stopped the decomposition")]
     Stopped,
+}
+
+impl From<Stopped> for EigenError {
+    fn from(_: Stopped) -> Self {
+        Self::Stopped
+    }
 }

@@ -18,45 +18,31 @@
 //!
 //! so a step costs O(n²) and the whole reduction O(n³).
 
-use alloc::vec;
+use alloc::vec::Vec;
 
 use hotelling_matrix::vector::{add_multiple, dot, scale};
 use hotelling_matrix::{Matrix, Real};
 
-use crate::observer::Observer;
-use crate::{EigenError, Event, Reflectors, Tridiagonal};
+use crate::Tridiagonal;
+use crate::back_transform::Reflections;
 
-/// Reduces `a`, and records the result in the leading rows of `tridiagonal` and `reflectors`.
-pub(crate) fn reduce<T: Real>(
-    mut a: Matrix<T>,
-    tridiagonal: &mut Tridiagonal<T>,
-    reflectors: &mut Reflectors<T>,
-    observer: &mut Observer<'_, T>,
-) -> Result<(), EigenError> {
-    let mut w = vec![T::ZERO; a.rows()];
+/// T = Qᵀ·A·Q, and the reflections whose product is Q.
+pub(crate) fn tridiagonalize<T: Real>(mut a: Matrix<T>) -> (Tridiagonal<T>, Reflections<T>) {
+    let (mut t, mut reflections) = (Tridiagonal::zeros(a.rows()), Reflections::none(a.rows()));
     for row in (2..a.rows()).rev() {
-        let (v, tau, image) = reflectors.make(&a.row(row)[..row]);
-        let w = &mut w[..row];
-        for (entry, a_row) in w.iter_mut().zip(a.iter_rows()) {
-            *entry = dot(&a_row[..row], v);
-        }
-        turn_product_into_w(w, v, tau);
-        rank_two_update(&mut a, v, w);
-        write_cleared_row(&mut a, row, image);
-        observer.report(|unit| Event::Reflection {
-            row,
-            vector: v.to_vec(),
-            tau,
-            matrix: a.map(|entry| entry * unit + T::ZERO),
-        })?;
+        clear_row(&mut a, row, &mut reflections);
     }
-    for i in 0..a.rows() {
-        tridiagonal.diagonal[i] = a[(i, i)];
-        if i > 0 {
-            tridiagonal.off_diagonal[i - 1] = a[(i, i - 1)];
-        }
-    }
-    Ok(())
+    t.copy_from(&a);
+    (t, reflections)
+}
+
+/// One step: A ← H·A·H, for the reflector H that clears `row`.
+pub(crate) fn clear_row<T: Real>(a: &mut Matrix<T>, row: usize, reflections: &mut Reflections<T>) {
+    let (v, tau, beta) = reflections.make(&a.row(row)[..row]);
+    let mut w = Vec::from_iter((0..row).map(|i| dot(&a.row(i)[..row], v)));
+    turn_product_into_w(&mut w, v, tau);
+    rank_two_update(a, v, &w);
+    write_cleared_row(a, row, beta);
 }
 
 /// Overwrites A·v with w = p − (τ/2)(pᵀv) v, where p = τ A v.
@@ -76,9 +62,9 @@ pub(crate) fn rank_two_update<T: Real>(a: &mut Matrix<T>, v: &[T], w: &[T]) {
 }
 
 /// What the reflector makes of its own row and column is known without computing it.
-fn write_cleared_row<T: Real>(a: &mut Matrix<T>, row: usize, image: T) {
+fn write_cleared_row<T: Real>(a: &mut Matrix<T>, row: usize, beta: T) {
     for j in 0..row {
-        let entry = if j == row - 1 { image } else { T::ZERO };
+        let entry = if j == row - 1 { beta } else { T::ZERO };
         (a[(row, j)], a[(j, row)]) = (entry, entry);
     }
 }

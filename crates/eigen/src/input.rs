@@ -3,11 +3,13 @@
 //! The solvers work on A / unit, whose largest entry is about 1. The unit is a power of two, so
 //! dividing by it rounds nothing, and no square inside a solver can overflow.
 
-use hotelling_matrix::{MatrixView, Operator, Random, Real, power_of_two_below, scan, vector};
+use hotelling_matrix::{
+    Matrix, MatrixView, Operator, Random, Real, power_of_two_below, scan, vector,
+};
 
 use crate::EigenError;
 
-/// Mirror entries may differ by this many ε of the largest entry: a product such as Q·A·Qᵀ does.
+/// Mirror entries may differ by this many ε of the largest entry: a product such as Qᵀ·A·Q does.
 const ASYMMETRY: f64 = 64.0;
 
 /// How far mirror entries may differ in a matrix with this largest entry.
@@ -42,6 +44,12 @@ pub(crate) fn unit_of_symmetric<T: Real>(a: MatrixView<'_, T>) -> Result<T, Eige
         Some((row, column)) => Err(EigenError::NotSymmetric { row, column }),
         None => Ok(power_of_two_below(largest)),
     }
+}
+
+/// A / unit, exactly symmetric, and the unit.
+pub(crate) fn scale_to_unit<T: Real>(a: MatrixView<'_, T>) -> Result<(Matrix<T>, T), EigenError> {
+    let unit = unit_of_symmetric(a)?;
+    Ok((Matrix::from_fn(a.rows(), a.rows(), |i, j| a[(i.max(j), i.min(j))] / unit), unit))
 }
 
 /// Puts values back into the caller's unit.

@@ -1,19 +1,9 @@
 //! Eigenvalues and eigenvectors of real symmetric matrices, and the singular value decomposition.
 //!
-//! No finite formula gives eigenvalues, so the solver has a finite stage and an iterative one:
-//!
-//! ```text
-//! × × × ×                   × ×                       λ
-//! × × × ×   Householder     × × ×      implicit QL      λ
-//! × × × ×   ───────────→      × × ×    ───────────→       λ
-//! × × × ×                       × ×                         λ
-//! ```
-//!
-//! Read `householder.rs`, `shift.rs`, `ql.rs` and `back_transform.rs` in that order, and you have
-//! a whole eigensolver. `small.rs`, `quick_ql.rs`, `fused.rs`, `panels.rs`, `two_stage/`,
-//! `divide/` and
-//! `leading.rs` make it fast. For a few eigenpairs of a matrix that is too large to store, read
-//! `power.rs` and `lanczos/`.
+//! Read `driver.rs`, and then the files that it calls: `householder.rs`, `back_transform.rs`,
+//! `rotation.rs`, `shift.rs` and `ql.rs`. That is a whole eigensolver. The course's other methods
+//! are `power.rs`, `inverse_iteration.rs`, `divide/`, `lanczos.rs` and `jacobi.rs`. Everything in
+//! `tuned/` does one of those jobs faster, from the sizes in `crossovers.rs` on.
 //!
 //! This crate is a part of `hotelling`, which re-exports the stable
 //! items. The rest may change in any release.
@@ -35,47 +25,40 @@
 
 extern crate alloc;
 
-mod arrays;
 mod back_transform;
-mod batch;
+mod crossovers;
 mod divide;
+mod driver;
 mod error;
-mod fixed;
+mod event;
 mod function;
-mod fused;
 mod generalized;
 mod householder;
 mod input;
+mod inverse_iteration;
+mod jacobi;
 mod lanczos;
-mod leading;
-mod observer;
+mod observed;
 mod options;
-mod panels;
 mod power;
 mod pseudo_inverse;
 mod ql;
-mod quick_ql;
-mod reduced;
 mod rotation;
 mod shift;
 mod signs;
-mod small;
 mod stages;
 mod svd;
 mod symmetric;
 mod tridiagonal;
-mod two_stage;
+mod tuned;
 
-pub use back_transform::Reflectors;
 pub use error::EigenError;
-pub use fixed::FixedEigen;
+pub use event::Event;
 pub use generalized::GeneralizedEigen;
 pub use input::check_symmetric;
 pub use lanczos::{Lanczos, LanczosOptions, LanczosStep, Settings};
-pub use observer::Event;
 pub use options::EigenOptions;
 pub use power::{Eigenpair, power_iteration, rayleigh_quotient_iteration};
-pub use reduced::{EigenSolver, Reduced};
 pub use rotation::Rotation;
 pub use shift::{Shift, wilkinson_shift};
 pub use signs::{needs_flip, orient};
@@ -83,3 +66,4 @@ pub use stages::{divide_and_conquer, implicit_ql, tridiagonalize};
 pub use svd::{Svd, right_singular_pairs};
 pub use symmetric::SymmetricEigen;
 pub use tridiagonal::Tridiagonal;
+pub use tuned::{EigenSolver, FixedEigen, Reduced, Reflectors};

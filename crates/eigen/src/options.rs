@@ -1,14 +1,21 @@
-//! The driver: check, scale, reduce, iterate, transform back.
+//! The way into the symmetric eigensolver: what the caller asks for, and which driver answers.
 
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
-use hotelling_matrix::{AsMatrix, MatrixView, Real};
+use hotelling_matrix::{AsMatrix, Interrupt, MatrixView, Real, memory};
 
-use crate::input::rescale;
-use crate::observer::Observer;
-use crate::ql::Ql;
-use crate::{EigenError, EigenSolver, Event, Reduced, Shift, SymmetricEigen, small};
+use crate::crossovers::PLAIN_DRIVER;
+use crate::input::{rescale, scale_to_unit};
+use crate::observed::Observer;
+use crate::symmetric::sorted_pairs;
+use crate::tuned::{Ql, small};
+use crate::{
+    EigenError, EigenSolver, Event, Reduced, Shift, SymmetricEigen, check_symmetric, driver,
+};
+
+/// An observed solver holds up to this many square matrices, with the one that it shows.
+const OBSERVED_COPIES: usize = 6;
 
 impl<T: Real> SymmetricEigen<T> {
     /// All eigenvalues and eigenvectors of a symmetric matrix, in about 5n³ operations.
@@ -28,7 +35,7 @@ impl SymmetricEigen<f64> {
 }
 
 /// Which eigenpairs are asked for.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 enum Wanted {
     #[default]
     All,
@@ -53,6 +60,7 @@ pub struct EigenOptions {
     solver: EigenSolver,
     wanted: Wanted,
     ql: Ql,
+    shows_bulges: bool,
 }
 
 impl EigenOptions {
@@ -93,7 +101,7 @@ impl EigenOptions {
 
     /// Shows an observer each rotation of a QL sweep, as an [`Event::Bulge`].
     pub fn observe_bulges(self, shows_bulges: bool) -> Self {
-        Self { ql: Ql { shows_bulges, ..self.ql }, ..self }
+        Self { shows_bulges, ..self }
     }
 
     fn preferring_ql(self) -> Self {
@@ -109,10 +117,39 @@ impl EigenOptions {
         &self,
         a: &impl AsMatrix<T>,
     ) -> Result<SymmetricEigen<T>, EigenError> {
-        self.run(a.as_matrix(), Observer::none())
+        self.run(a.as_matrix(), Interrupt::NEVER)
     }
 
-    /// Like [`decompose`](Self::decompose), and shows `observer` each step, at the cost of a copy.
+    /// Like [`decompose`](Self::decompose), as fast and with the same bits, but `observer` can stop it.
+    ///
+    /// The observer is shown nothing. It is called on the calling thread, several times a second
+    /// or more, so it should be quick. A small matrix is solved without asking.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use std::time::{Duration, Instant};
+    /// use hotelling_eigen::{EigenError, SymmetricEigen};
+    /// use hotelling_matrix::Matrix;
+    ///
+    /// let a = Matrix::from_fn(100, 100, |i, j| i.min(j) as f64);
+    /// let (start, patience) = (Instant::now(), Duration::ZERO);
+    /// let eigen = SymmetricEigen::options().decompose_interruptible(&a, || {
+    ///     if start.elapsed() < patience { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    /// });
+    /// assert_eq!(eigen, Err(EigenError::Stopped));
+    /// ```
+    ///
+    /// # Errors
+    /// Those of `decompose`, and [`EigenError::Stopped`] if the observer breaks.
+    pub fn decompose_interruptible<T: Real>(
+        &self,
+        a: &impl AsMatrix<T>,
+        observer: impl FnMut() -> ControlFlow<()>,
+    ) -> Result<SymmetricEigen<T>, EigenError> {
+        Interrupt::with(observer, |interrupt| self.run(a.as_matrix(), interrupt))
+    }
+
+    /// Like [`decompose`](Self::decompose), but slower: it shows `observer` each step of the plain solver.
     ///
     /// The automatic solver is then QL. Divide and conquer, if it is chosen, divides down to single
     /// rows, so that every merge shows.
@@ -124,24 +161,48 @@ impl EigenOptions {
         a: &impl AsMatrix<T>,
         mut observer: impl FnMut(&Event<T>) -> ControlFlow<()>,
     ) -> Result<SymmetricEigen<T>, EigenError> {
-        let observer = Observer { callback: Some(&mut observer), unit: T::ONE };
-        self.clone().preferring_ql().run(a.as_matrix(), observer)
+        self.run_observed(a.as_matrix(), &mut observer)
     }
 
+    #[inline(never)]
     fn run<T: Real>(
         &self,
         a: MatrixView<'_, T>,
-        mut observer: Observer<'_, T>,
+        interrupt: Interrupt<'_>,
     ) -> Result<SymmetricEigen<T>, EigenError> {
         if self.solver == EigenSolver::Auto && small::fits(a) {
             let (pairs, unit) = small::eigenpairs(a, self.sign(), self.count(a.rows())?)?;
             return SymmetricEigen::finish(pairs, unit);
         }
+        let is_plain =
+            (self.solver, self.ql, self.wanted) == (EigenSolver::Ql, Ql::default(), Wanted::All);
+        if is_plain && a.rows() <= PLAIN_DRIVER {
+            return driver::decompose(a);
+        }
         // A fault of the matrix is reported before one of the count.
         let count = self.count(a.rows());
-        let reduced = Reduced::observed(a, self.sign(), count.clone().unwrap_or(0), &mut observer)?;
-        let pairs = reduced.solve(count?, self.solver, self.ql, &mut observer)?;
-        SymmetricEigen::finish(pairs, reduced.unit)
+        let reduced = Reduced::for_vectors(a, self.sign(), count.clone().unwrap_or(0), interrupt)?;
+        SymmetricEigen::finish(reduced.solve(count?, self.solver, self.ql)?, reduced.unit)
+    }
+
+    fn run_observed<T: Real>(
+        &self,
+        a: MatrixView<'_, T>,
+        callback: &mut dyn FnMut(&Event<T>) -> ControlFlow<()>,
+    ) -> Result<SymmetricEigen<T>, EigenError> {
+        check_symmetric(a)?;
+        memory::check::<T>([a.rows(), a.rows(), OBSERVED_COPIES])?;
+        let (count, (scaled, unit)) = (self.count(a.rows())?, scale_to_unit(a)?);
+        let mut observer =
+            Observer { callback, unit: unit * self.sign(), shows_bulges: self.shows_bulges };
+        let (t, reflections) = observer.tridiagonalize(scaled * self.sign::<T>())?;
+        let (values, vectors) = if self.solver == EigenSolver::Divide {
+            let (values, vectors) = observer.divide_and_conquer(t)?;
+            (values, reflections.back_transform(vectors))
+        } else {
+            observer.implicit_ql(self.ql, t, reflections.basis())?
+        };
+        SymmetricEigen::finish(sorted_pairs(&values, vectors, count), observer.unit)
     }
 
     /// The eigenvalues alone, in the order that `decompose` gives them, in 4n³/3 operations.
@@ -152,7 +213,7 @@ impl EigenOptions {
         if self.solver == EigenSolver::Auto && small::fits(a.as_matrix()) {
             return Ok(self.decompose(a)?.into_parts().0);
         }
-        let reduced = Reduced::observed(a.as_matrix(), self.sign(), 0, &mut Observer::none())?;
+        let reduced = Reduced::for_vectors(a.as_matrix(), self.sign(), 0, Interrupt::NEVER)?;
         let mut values = reduced.values(self.solver, self.ql)?;
         values.truncate(self.count(values.len())?);
         rescale(&mut values, reduced.unit)?;

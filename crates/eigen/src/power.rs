@@ -3,10 +3,10 @@
 //! Write a vector in the eigenvectors of A. A product with A multiplies each part by its
 //! eigenvalue, so the part of largest |λ| takes over, and the rest fades by |λ₂/λ₁| a step.
 //!
-//! The best guess at the eigenvalue of a unit vector u is its *Rayleigh quotient* ρ = uᵀAu, whose
-//! error is the square of the vector's. (A − ρI)⁻¹ has the same eigenvectors as A, and a huge
-//! eigenvalue 1/(λ − ρ) for the λ nearest to ρ. A power step with that matrix improves u, which
-//! improves ρ, and so the number of correct digits triples with each step.
+//! The best guess at the eigenvalue of a unit vector u is its *Rayleigh quotient* θ = uᵀAu, whose
+//! error is the square of the vector's. (A − θI)⁻¹ has the same eigenvectors as A, and a huge
+//! eigenvalue 1/(λ − θ) for the λ nearest to θ. A power step with that matrix improves u, which
+//! improves θ, and so the number of correct digits triples with each step.
 
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
@@ -25,11 +25,11 @@ const ROUNDING: f64 = 32.0;
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Eigenpair<T> {
-    /// ρ, the Rayleigh quotient of the vector.
+    /// θ, the Rayleigh quotient of the vector.
     pub value: T,
     /// u, of length one.
     pub vector: Vec<T>,
-    /// ‖Au − ρu‖. Some eigenvalue lies within this distance of ρ.
+    /// ‖Au − θu‖. Some eigenvalue lies within this distance of θ.
     pub residual: T,
     /// The number of steps done.
     pub iterations: usize,

@@ -22,108 +22,81 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use hotelling_matrix::{Matrix, Real, RotatedRows};
+use hotelling_matrix::vector::rotate;
+use hotelling_matrix::{Matrix, Real};
 
-use crate::observer::Observer;
-use crate::symmetric::sorted_pairs;
-use crate::{EigenError, Event, Rotation, Shift, Tridiagonal, wilkinson_shift};
+use crate::{EigenError, Rotation, Shift, Tridiagonal};
 
 /// The default cap. Wilkinson's shift needs about two sweeps a row, and in no known case ten.
 pub(crate) const SWEEPS_PER_ROW: usize = 30;
 
-/// The settings of the iteration.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Ql {
-    pub(crate) shift: Shift,
-    pub(crate) max_sweeps: Option<usize>,
-    /// Whether the observer sees each rotation, and not only each sweep.
-    pub(crate) shows_bulges: bool,
+/// The unsorted eigenvalues of T, whose norm must be about 1.
+///
+/// Each rotation is also applied to the rows of `basis`. If those are the vectors in which T is
+/// written, they end as its eigenvectors.
+pub(crate) fn implicit_ql<T: Real>(
+    t: Tridiagonal<T>,
+    basis: &mut Matrix<T>,
+) -> Result<Vec<T>, EigenError> {
+    diagonalize(t, None, |t, rows| {
+        let shift = Shift::Wilkinson.guess(t, rows.start);
+        sweep(t, rows, shift, |i, rotation| rotate_basis(basis, i, rotation));
+        Ok(())
+    })
 }
 
-impl Ql {
-    /// All eigenvalues of `t` in falling order, and the eigenvectors of the first `count`.
-    pub(crate) fn eigenpairs<T: Real>(
-        self,
-        t: Tridiagonal<T>,
-        count: usize,
-        observer: &mut Observer<'_, T>,
-    ) -> Result<(Vec<T>, Matrix<T>), EigenError> {
-        let mut vectors = RotatedRows::identity(t.order());
-        let values = self.diagonalize(t, |row, g| vectors.rotate(row, g.cos, g.sin), observer)?;
-        Ok(sorted_pairs(&values, vectors, count))
-    }
-
-    /// The unsorted eigenvalues of `t`, whose norm must be about 1.
-    ///
-    /// `rotate(i, G)` is told each rotation of rows i and i + 1. Applied to the identity, they
-    /// leave the eigenvectors in its rows.
-    pub(crate) fn diagonalize<T: Real>(
-        self,
-        mut t: Tridiagonal<T>,
-        mut rotate: impl FnMut(usize, Rotation<T>),
-        observer: &mut Observer<'_, T>,
-    ) -> Result<Vec<T>, EigenError> {
-        let cap = self.max_sweeps.unwrap_or(SWEEPS_PER_ROW * t.order());
-        let mut sweeps = 0;
-        for top in 0..t.order() {
-            while let Some(bottom) = end_of_block(&t.diagonal, &mut t.off_diagonal, top) {
-                if sweeps == cap {
-                    return Err(EigenError::NotConverged { iterations: cap });
-                }
-                sweeps += 1;
-                self.sweep(&mut t, top..bottom + 1, &mut rotate, observer)?;
+/// Takes a `step` on the first block of coupled rows, again and again until none is left.
+pub(crate) fn diagonalize<T: Real>(
+    mut t: Tridiagonal<T>,
+    max_sweeps: Option<usize>,
+    mut step: impl FnMut(&mut Tridiagonal<T>, Range<usize>) -> Result<(), EigenError>,
+) -> Result<Vec<T>, EigenError> {
+    let (cap, mut sweeps) = (max_sweeps.unwrap_or(SWEEPS_PER_ROW * t.order()), 0);
+    for top in 0..t.order() {
+        while let Some(bottom) = end_of_block(&t.diagonal, &mut t.off_diagonal, top) {
+            if sweeps == cap {
+                return Err(EigenError::NotConverged { iterations: cap });
             }
-            observer
-                .report(|unit| Event::Deflation { row: top, eigenvalue: t.diagonal[top] * unit })?;
+            sweeps += 1;
+            step(&mut t, top..bottom + 1)?;
         }
-        Ok(t.diagonal)
     }
+    Ok(t.diagonal)
+}
 
-    /// One QL step on a block of rows, from the bottom up.
-    fn sweep<T: Real>(
-        self,
-        t: &mut Tridiagonal<T>,
-        rows: Range<usize>,
-        rotate: &mut impl FnMut(usize, Rotation<T>),
-        observer: &mut Observer<'_, T>,
-    ) -> Result<(), EigenError> {
-        let (top, bottom) = (rows.start, rows.end - 1);
-        let (d, e) = (&t.diagonal, &t.off_diagonal);
-        let shift = match self.shift {
-            Shift::Wilkinson => wilkinson_shift(d[top], e[top], d[top + 1]),
-            Shift::Zero => T::ZERO,
-        };
-        // The factorisation would begin by clearing the last column of T − σI. Only here is σ used.
-        let (mut rotation, _) = Rotation::onto_second_axis(e[bottom - 1], d[bottom] - shift);
-        for i in (top..bottom).rev() {
-            let bulge = rotate_rows(t, i, rotation);
-            rotate(i, rotation);
-            if self.shows_bulges {
-                observer.report(|unit| Event::Bulge {
-                    row: i,
-                    rotation,
-                    bulge: bulge * unit,
-                    shift: shift * unit,
-                    tridiagonal: t.times(unit),
-                })?;
-            }
-            if i > top {
-                // The next rotation folds the bulge into the entry below it.
-                (rotation, t.off_diagonal[i]) =
-                    Rotation::onto_second_axis(bulge, t.off_diagonal[i]);
-            }
+/// One QL step on a block of rows, from the bottom up.
+///
+/// `turn(i, G)` is told each rotation G of rows i and i + 1.
+pub(crate) fn sweep<T: Real>(
+    t: &mut Tridiagonal<T>,
+    rows: Range<usize>,
+    shift: T,
+    mut turn: impl FnMut(usize, Rotation<T>),
+) {
+    let (top, bottom) = (rows.start, rows.end - 1);
+    // The factorisation would begin by clearing the last column of T − σI. Only here is σ used.
+    let (mut rotation, _) =
+        Rotation::onto_second_axis(t.off_diagonal[bottom - 1], t.diagonal[bottom] - shift);
+    for i in (top..bottom).rev() {
+        let bulge = rotate_rows(t, i, rotation);
+        turn(i, rotation);
+        if i > top {
+            // The next rotation folds the bulge into the entry below it.
+            (rotation, t.off_diagonal[i]) = Rotation::onto_second_axis(bulge, t.off_diagonal[i]);
         }
-        observer.report(|unit| Event::Sweep {
-            rows,
-            shift: shift * unit,
-            tridiagonal: t.times(unit),
-        })
     }
+}
+
+/// Rotates vectors i and i + 1 of a basis.
+pub(crate) fn rotate_basis<T: Real>(basis: &mut Matrix<T>, i: usize, rotation: Rotation<T>) {
+    let length = basis.columns();
+    let (x, y) = basis.as_mut_slice()[i * length..][..2 * length].split_at_mut(length);
+    rotate(x, y, rotation.cos, rotation.sin);
 }
 
 /// Rotates rows i and i + 1 and the same two columns, and returns the bulge at (i − 1, i + 1).
 #[inline]
-fn rotate_rows<T: Real>(t: &mut Tridiagonal<T>, i: usize, rotation: Rotation<T>) -> T {
+pub(crate) fn rotate_rows<T: Real>(t: &mut Tridiagonal<T>, i: usize, rotation: Rotation<T>) -> T {
     let (d, e) = (&mut t.diagonal, &mut t.off_diagonal);
     (d[i], e[i], d[i + 1]) = rotation.conjugate(d[i], e[i], d[i + 1]);
     if i == 0 {

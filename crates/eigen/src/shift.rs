@@ -6,6 +6,8 @@
 
 use hotelling_matrix::Real;
 
+use crate::Tridiagonal;
+
 /// How each QL sweep guesses an eigenvalue.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
@@ -15,6 +17,18 @@ pub enum Shift {
     Wilkinson,
     /// No guess. Convergence is linear at best, which shows what the shift is for.
     Zero,
+}
+
+impl Shift {
+    /// σ for the block of T that starts at row `top`.
+    pub(crate) fn guess<T: Real>(self, t: &Tridiagonal<T>, top: usize) -> T {
+        match self {
+            Self::Wilkinson => {
+                wilkinson_shift(t.diagonal[top], t.off_diagonal[top], t.diagonal[top + 1])
+            }
+            Self::Zero => T::ZERO,
+        }
+    }
 }
 
 /// The eigenvalue of [a b; b c] that is nearer to a (Wilkinson 1968).

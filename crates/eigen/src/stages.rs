@@ -1,13 +1,12 @@
 //! The solver's stages one at a time, each checked and in the caller's unit.
 
-use hotelling_matrix::{AsMatrix, Real};
+use hotelling_matrix::{AsMatrix, Interrupt, Real};
 
 use crate::input::rescale;
-use crate::observer::Observer;
-use crate::ql::Ql;
-use crate::{EigenError, Reduced, Reflectors, SymmetricEigen, Tridiagonal, divide};
+use crate::tuned::{Ql, divide};
+use crate::{EigenError, Reduced, Reflectors, SymmetricEigen, Tridiagonal};
 
-/// Householder's reduction: a tridiagonal T and an orthogonal Q with T = Q·A·Qᵀ.
+/// Householder's reduction: a tridiagonal T and an orthogonal Q with T = Qᵀ·A·Q.
 ///
 /// It takes 4n³/3 operations.
 ///
@@ -16,7 +15,7 @@ use crate::{EigenError, Reduced, Reflectors, SymmetricEigen, Tridiagonal, divide
 pub fn tridiagonalize<T: Real>(
     a: &impl AsMatrix<T>,
 ) -> Result<(Tridiagonal<T>, Reflectors<T>), EigenError> {
-    let Reduced { mut tridiagonal, reflectors, unit } = Reduced::new(a.as_matrix())?;
+    let Reduced { mut tridiagonal, reflectors, unit, .. } = Reduced::new(a.as_matrix())?;
     rescale(&mut tridiagonal.diagonal, unit)?;
     rescale(&mut tridiagonal.off_diagonal, unit)?;
     Ok((tridiagonal, reflectors))
@@ -28,8 +27,7 @@ pub fn tridiagonalize<T: Real>(
 /// If an eigenvalue overflows, or the iteration reaches its cap of 30n sweeps.
 pub fn implicit_ql<T: Real>(t: &Tridiagonal<T>) -> Result<SymmetricEigen<T>, EigenError> {
     let unit = t.unit();
-    let pairs =
-        Ql::default().eigenpairs(t.times(T::ONE / unit), t.order(), &mut Observer::none())?;
+    let pairs = Ql::default().eigenpairs(t.times(T::ONE / unit), t.order(), Interrupt::NEVER)?;
     SymmetricEigen::finish(pairs, unit)
 }
 
@@ -39,6 +37,6 @@ pub fn implicit_ql<T: Real>(t: &Tridiagonal<T>) -> Result<SymmetricEigen<T>, Eig
 /// If an eigenvalue overflows, or an inner iteration reaches its cap.
 pub fn divide_and_conquer<T: Real>(t: &Tridiagonal<T>) -> Result<SymmetricEigen<T>, EigenError> {
     let unit = t.unit();
-    let pairs = divide::eigenpairs(&t.times(T::ONE / unit), t.order(), &mut Observer::none())?;
+    let pairs = divide::eigenpairs(&t.times(T::ONE / unit), t.order(), Interrupt::NEVER)?;
     SymmetricEigen::finish(pairs, unit)
 }

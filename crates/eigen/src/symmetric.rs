@@ -3,10 +3,14 @@
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
-use hotelling_matrix::{Matrix, Real, RotatedRows, vector};
+use hotelling_matrix::block::keep_rows;
+use hotelling_matrix::{Matrix, Real, vector};
 
 use crate::input::rescale;
 use crate::{EigenError, orient};
+
+/// Eigenvalues, and eigenvectors as rows.
+pub(crate) type Pairs<T> = (Vec<T>, Matrix<T>);
 
 /// A = Uᵀ·Λ·U for a symmetric A. The rows of U are orthonormal eigenvectors, largest value first.
 ///
@@ -28,10 +32,7 @@ pub struct SymmetricEigen<T> {
 
 impl<T: Real> SymmetricEigen<T> {
     /// Keeps the values that have vectors, in the caller's unit, and settles the signs.
-    pub(crate) fn finish(
-        (mut values, mut vectors): (Vec<T>, Matrix<T>),
-        unit: T,
-    ) -> Result<Self, EigenError> {
+    pub(crate) fn finish((mut values, mut vectors): Pairs<T>, unit: T) -> Result<Self, EigenError> {
         values.truncate(vectors.rows());
         rescale(&mut values, unit)?;
         orient(&mut vectors);
@@ -73,11 +74,7 @@ pub(crate) fn sort_falling<T: Real>(values: &[T]) -> (Vec<T>, Vec<usize>) {
 }
 
 /// The values in falling order, and the rows of `vectors` that belong to the first `count`.
-pub(crate) fn sorted_pairs<T: Real>(
-    values: &[T],
-    vectors: RotatedRows<T>,
-    count: usize,
-) -> (Vec<T>, Matrix<T>) {
+pub(crate) fn sorted_pairs<T: Real>(values: &[T], vectors: Matrix<T>, count: usize) -> Pairs<T> {
     let (values, order) = sort_falling(values);
-    (values, vectors.into_rows(&order[..count.min(order.len())]))
+    (values, keep_rows(vectors, &order, count))
 }

@@ -38,6 +38,12 @@ impl<T: Real> Tridiagonal<T> {
         Self { diagonal: vec![T::ZERO; order], off_diagonal: vec![T::ZERO; order - 1] }
     }
 
+    /// Takes its leading rows from the three diagonals of `a`.
+    pub(crate) fn copy_from(&mut self, a: &Matrix<T>) {
+        (0..a.rows()).for_each(|i| self.diagonal[i] = a[(i, i)]);
+        (1..a.rows()).for_each(|i| self.off_diagonal[i - 1] = a[(i, i - 1)]);
+    }
+
     /// The number of rows.
     pub fn order(&self) -> usize {
         self.diagonal.len()

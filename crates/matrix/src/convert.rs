@@ -1,9 +1,10 @@
-//! Matrices from the arrays and vectors in which a program already holds its rows.
+//! Matrices from the arrays and vectors in which a program holds its rows, and from operands.
 
 use alloc::vec::Vec;
 
+use crate::kernels::Isa;
 use crate::view::Order;
-use crate::{AsMatrix, Matrix, MatrixError, MatrixView, Real};
+use crate::{AsMatrix, Matrix, MatrixError, MatrixView, Operand, Real};
 
 impl<T: Real> Matrix<T> {
     /// A copy of rows whose length is known only when the program runs, such as `Vec`s.
@@ -74,5 +75,24 @@ impl<T: Real, const COLUMNS: usize> AsMatrix<T> for &[[T; COLUMNS]] {
 impl<T: Real, const ROWS: usize, const COLUMNS: usize> AsMatrix<T> for [[T; COLUMNS]; ROWS] {
     fn as_matrix(&self) -> MatrixView<'_, T> {
         view_of(self)
+    }
+}
+
+impl<T: Real> Operand<'_, T> {
+    /// A copy, centred and scaled.
+    pub fn to_matrix(self) -> Matrix<T> {
+        if self.order() == Order::ColumnMajor {
+            return self.transposed().to_matrix().transposed().to_matrix();
+        }
+        let (rows, columns) = self.shape();
+        let mut copy = Matrix::zeros(rows, columns);
+        T::read_lines(Isa::best(), &self, copy.as_mut_slice(), columns.max(1));
+        copy
+    }
+}
+
+impl<'a, T: Real> From<&'a Matrix<T>> for Operand<'a, T> {
+    fn from(matrix: &'a Matrix<T>) -> Self {
+        matrix.view().into()
     }
 }

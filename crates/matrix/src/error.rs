@@ -1,6 +1,6 @@
 //! What can be wrong with a matrix.
 
-use crate::memory::Bytes;
+use core::fmt;
 
 /// A matrix that cannot be built or factored.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -133,5 +133,18 @@ pub(crate) fn check_length(length: usize, rows: usize, columns: usize) -> Result
         Ok(())
     } else {
         Err(MatrixError::Length { length, rows, columns })
+    }
+}
+
+/// An amount of memory, shown in MiB or GiB.
+#[derive(Debug, Clone, Copy)]
+pub struct Bytes(pub u64);
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.div_ceil(1 << 20) {
+            mebibytes @ ..1024 => write!(formatter, "{mebibytes} MiB"),
+            mebibytes => write!(formatter, "{:.1} GiB", mebibytes as f64 / 1024.0),
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! Dense and sparse matrices, and every SIMD kernel and thread of Hotelling.
 //!
-//! The crate has three layers. [`Matrix`] and [`MatrixView`] hold numbers. Modules such as
-//! [`product`] and [`vector`] name the operations that algorithms call, and divide them among
-//! threads. The private `kernels` module does the arithmetic, on the widest vectors that the
-//! processor has.
+//! [`Matrix`] and [`MatrixView`] hold numbers. `vector.rs`, `three_loops.rs`, `reflector.rs` and
+//! `qr.rs` are the methods as the course derives them. [`tuned`] arranges the same work for caches
+//! and threads, from the sizes in `crossovers.rs` on. Beneath them all, the private `kernels` do the
+//! arithmetic, on the widest vectors that the processor has.
 //!
 //! This crate is a part of `hotelling`, which re-exports the stable
 //! items. The rest may change in any release.
@@ -22,15 +22,12 @@ extern crate alloc;
 #[cfg(any(test, feature = "std"))]
 extern crate std;
 
-mod aligned;
-pub mod band;
 pub mod block;
 mod cholesky;
-pub mod columns;
 mod convert;
+mod crossovers;
 mod display;
 mod error;
-pub mod interleaved;
 mod kernels;
 mod least_squares;
 mod linear_operator;
@@ -38,35 +35,30 @@ mod matrix;
 pub mod memory;
 mod operand;
 mod operators;
-pub mod parallel;
 pub mod pivoted_qr;
-pub mod product;
 pub mod qr;
 mod random;
 mod real;
 pub mod reflector;
-mod rotated_rows;
 pub mod scan;
-pub mod short_rows;
 pub mod sparse;
 mod symmetry;
-mod tiled;
-mod triangle;
+mod three_loops;
 pub mod triangular;
+pub mod tuned;
 pub mod vector;
 mod view;
+mod view_mut;
 
 pub use cholesky::Cholesky;
 pub use error::MatrixError;
 pub use kernels::simd_level;
 pub use linear_operator::{Chebyshev, Operator};
-pub use matrix::Matrix;
+pub use matrix::{AsMatrix, Matrix};
 pub use operand::{Centering, Operand};
 pub use qr::Qr;
 pub use random::Random;
 pub use real::{Real, power_of_two_below};
-pub use rotated_rows::RotatedRows;
 pub use sparse::{SparseIndex, SparseMatrix, SparseView};
-pub use tiled::TiledSymmetric;
-pub use triangle::LowerTriangle;
-pub use view::{AsMatrix, MatrixView};
+pub use tuned::{Interrupt, Stopped, TiledSymmetric, columns, parallel, product};
+pub use view::MatrixView;

@@ -1,8 +1,7 @@
 //! A matrix that is known only by what it does to vectors.
 
-use crate::product::product;
 use crate::vector::add_multiple;
-use crate::{Matrix, MatrixView, Real, scan};
+use crate::{Matrix, Real};
 
 /// Chebyshev's polynomial of the given degree, at B = factor·A + offset·I.
 #[derive(Debug, Clone, Copy)]
@@ -76,34 +75,5 @@ pub trait Operator<T: Real> {
             (previous, current) = (current, next);
         }
         current
-    }
-}
-
-impl<T: Real> Operator<T> for MatrixView<'_, T> {
-    fn shape(&self) -> (usize, usize) {
-        MatrixView::shape(self)
-    }
-
-    fn apply(&self, vectors: &Matrix<T>) -> Matrix<T> {
-        // This way round, it is the few vectors that are packed, and not A.
-        product(*self, vectors.transposed()).transposed().to_matrix()
-    }
-
-    fn asymmetric_entry(&self, relative: T) -> Option<(usize, usize)> {
-        scan::asymmetry(*self, relative * scan::largest_magnitude(*self))
-    }
-}
-
-impl<T: Real> Operator<T> for Matrix<T> {
-    fn shape(&self) -> (usize, usize) {
-        Matrix::shape(self)
-    }
-
-    fn apply(&self, vectors: &Matrix<T>) -> Matrix<T> {
-        self.view().apply(vectors)
-    }
-
-    fn asymmetric_entry(&self, relative: T) -> Option<(usize, usize)> {
-        self.view().asymmetric_entry(relative)
     }
 }

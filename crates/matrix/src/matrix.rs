@@ -6,7 +6,7 @@ use core::ops::{Index, IndexMut};
 
 use crate::error::check_length;
 use crate::view::Order;
-use crate::{MatrixError, MatrixView, Real};
+use crate::{MatrixError, MatrixView, Real, vector};
 
 /// A dense matrix, stored row after row. In a table of data, each row is one point.
 ///
@@ -196,5 +196,81 @@ impl<T: Real> Index<(usize, usize)> for Matrix<T> {
 impl<T: Real> IndexMut<(usize, usize)> for Matrix<T> {
     fn index_mut(&mut self, (row, column): (usize, usize)) -> &mut T {
         &mut self.row_mut(row)[column]
+    }
+}
+
+impl<'a, T: Real> MatrixView<'a, T> {
+    /// Borrows values that lie row after row, as in C and numpy.
+    ///
+    /// # Errors
+    /// If there are not `rows` × `columns` of them.
+    pub fn from_row_major(
+        values: &'a [T],
+        rows: usize,
+        columns: usize,
+    ) -> Result<Self, MatrixError> {
+        check_length(values.len(), rows, columns)?;
+        Ok(Self::strided(values, (rows, columns), columns, Order::RowMajor))
+    }
+
+    /// Borrows values that lie column after column, as in Fortran, R and nalgebra.
+    ///
+    /// # Errors
+    /// If there are not `rows` × `columns` of them.
+    pub fn from_column_major(
+        values: &'a [T],
+        rows: usize,
+        columns: usize,
+    ) -> Result<Self, MatrixError> {
+        check_length(values.len(), rows, columns)?;
+        Ok(Self::strided(values, (rows, columns), rows, Order::ColumnMajor))
+    }
+
+    /// The Frobenius norm: the root of the sum of the squares of all entries.
+    pub fn norm(&self) -> T {
+        vector::norm(&Vec::from_iter((0..self.lines()).map(|line| vector::norm(self.line(line)))))
+    }
+
+    /// A copy that owns its values.
+    pub fn to_matrix(self) -> Matrix<T> {
+        /// Columns copied together, so that each cache line is filled in one visit.
+        const BAND: usize = 16;
+        let mut copy = Matrix::zeros(self.rows(), self.columns());
+        if self.order == Order::RowMajor {
+            copy.iter_rows_mut().enumerate().for_each(|(i, row)| row.copy_from_slice(self.line(i)));
+            return copy;
+        }
+        for first in (0..self.columns()).step_by(BAND) {
+            for (i, row) in copy.iter_rows_mut().enumerate() {
+                for (j, entry) in row[first..].iter_mut().take(BAND).enumerate() {
+                    *entry = self.values[(first + j) * self.stride + i];
+                }
+            }
+        }
+        copy
+    }
+}
+
+/// Anything that can be read as a matrix: [`Matrix`], [`MatrixView`], arrays as rows, or your own type.
+pub trait AsMatrix<T: Real> {
+    /// Borrows the numbers.
+    fn as_matrix(&self) -> MatrixView<'_, T>;
+}
+
+impl<T: Real> AsMatrix<T> for Matrix<T> {
+    fn as_matrix(&self) -> MatrixView<'_, T> {
+        self.view()
+    }
+}
+
+impl<T: Real> AsMatrix<T> for MatrixView<'_, T> {
+    fn as_matrix(&self) -> MatrixView<'_, T> {
+        *self
+    }
+}
+
+impl<T: Real, M: AsMatrix<T>> AsMatrix<T> for &M {
+    fn as_matrix(&self) -> MatrixView<'_, T> {
+        (**self).as_matrix()
     }
 }

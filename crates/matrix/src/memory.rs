@@ -1,9 +1,9 @@
 //! Asking for large buffers in a way that can fail, where `Vec` would end the process.
 
 use alloc::vec::Vec;
-use core::fmt;
 
 use crate::MatrixError;
+pub use crate::error::Bytes;
 
 /// Below this many bytes, a lack of memory is no fault of the table's size.
 const LARGE: u64 = 1 << 20;
@@ -45,17 +45,4 @@ pub fn check<V>(shape: impl IntoIterator<Item = usize>) -> Result<(), MatrixErro
 
 fn bytes_of<V>(shape: impl IntoIterator<Item = usize>) -> u64 {
     shape.into_iter().fold(size_of::<V>() as u64, |bytes, n| bytes.saturating_mul(n as u64))
-}
-
-/// An amount of memory, shown in MiB or GiB.
-#[derive(Debug, Clone, Copy)]
-pub struct Bytes(pub u64);
-
-impl fmt::Display for Bytes {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.div_ceil(1 << 20) {
-            mebibytes @ ..1024 => write!(formatter, "{mebibytes} MiB"),
-            mebibytes => write!(formatter, "{:.1} GiB", mebibytes as f64 / 1024.0),
-        }
-    }
 }

@@ -5,9 +5,7 @@
 
 use core::ops::Range;
 
-use crate::kernels::Isa;
-use crate::view::Order;
-use crate::{Matrix, MatrixView, Real};
+use crate::view::{MatrixView, Order};
 
 /// Turns entry (i, j) of a table into ((x − meanⱼ) − remainderⱼ) · column_factorⱼ · row_factorᵢ.
 #[derive(Debug, Clone, Copy)]
@@ -30,7 +28,7 @@ pub struct Operand<'a, T> {
     is_transposed: bool,
 }
 
-impl<'a, T: Real> Operand<'a, T> {
+impl<'a, T: Copy> Operand<'a, T> {
     /// `table`, as it would be after `centering`.
     pub fn centered(table: MatrixView<'a, T>, centering: Centering<'a, T>) -> Self {
         Self { table, centering: Some(centering), is_transposed: false }
@@ -59,17 +57,6 @@ impl<'a, T: Real> Operand<'a, T> {
         Self { table: self.table.block(rows, columns), centering, ..self }
     }
 
-    /// A copy, centred and scaled.
-    pub fn to_matrix(self) -> Matrix<T> {
-        if self.order() == Order::ColumnMajor {
-            return self.transposed().to_matrix().transposed().to_matrix();
-        }
-        let (rows, columns) = self.shape();
-        let mut copy = Matrix::zeros(rows, columns);
-        T::read_lines(Isa::best(), &self, copy.as_mut_slice(), columns.max(1));
-        copy
-    }
-
     /// The view itself, if there is no centring to do.
     pub(crate) fn plain(&self) -> Option<MatrixView<'a, T>> {
         let view = if self.is_transposed { self.table.transposed() } else { self.table };
@@ -88,14 +75,8 @@ impl<'a, T: Real> Operand<'a, T> {
     }
 }
 
-impl<'a, T: Real> From<MatrixView<'a, T>> for Operand<'a, T> {
+impl<'a, T: Copy> From<MatrixView<'a, T>> for Operand<'a, T> {
     fn from(table: MatrixView<'a, T>) -> Self {
         Self { table, centering: None, is_transposed: false }
-    }
-}
-
-impl<'a, T: Real> From<&'a Matrix<T>> for Operand<'a, T> {
-    fn from(matrix: &'a Matrix<T>) -> Self {
-        matrix.view().into()
     }
 }

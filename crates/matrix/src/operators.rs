@@ -1,4 +1,5 @@
-//! `+`, `-`, `*` and `/` for owned matrices, references and views, in any combination.
+//! `+`, `-`, `*` and `/` for owned matrices, references and views, in any combination, and a
+//! dense matrix as an [`Operator`].
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -7,7 +8,7 @@ use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAss
 use crate::product::product;
 use crate::vector::{add_multiple, dot};
 use crate::view::Order;
-use crate::{AsMatrix, Matrix, MatrixView, Real};
+use crate::{AsMatrix, Matrix, MatrixView, Operator, Real, scan};
 
 fn combine<T: Real>(left: &mut Matrix<T>, right: MatrixView<'_, T>, change: impl Fn(&mut T, T)) {
     assert_eq!(left.shape(), right.shape(), "the matrices differ in shape");
@@ -143,3 +144,32 @@ operators!(
     MatrixView<'_, T>: MatrixView<'_, f32>, MatrixView<'_, f64> => MatrixView::to_matrix,
     &MatrixView<'_, T>: &MatrixView<'_, f32>, &MatrixView<'_, f64> => |view: Self| view.to_matrix()
 );
+
+impl<T: Real> Operator<T> for MatrixView<'_, T> {
+    fn shape(&self) -> (usize, usize) {
+        MatrixView::shape(self)
+    }
+
+    fn apply(&self, vectors: &Matrix<T>) -> Matrix<T> {
+        // This way round, it is the few vectors that are packed, and not A.
+        product(*self, vectors.transposed()).transposed().to_matrix()
+    }
+
+    fn asymmetric_entry(&self, relative: T) -> Option<(usize, usize)> {
+        scan::asymmetry(*self, relative * scan::largest_magnitude(*self))
+    }
+}
+
+impl<T: Real> Operator<T> for Matrix<T> {
+    fn shape(&self) -> (usize, usize) {
+        Matrix::shape(self)
+    }
+
+    fn apply(&self, vectors: &Matrix<T>) -> Matrix<T> {
+        self.view().apply(vectors)
+    }
+
+    fn asymmetric_entry(&self, relative: T) -> Option<(usize, usize)> {
+        self.view().asymmetric_entry(relative)
+    }
+}

@@ -15,7 +15,7 @@ use core::ops::Range;
 use crate::columns::MEMORY_COST;
 use crate::parallel::{self, Work};
 use crate::vector::{dot, is_safe_square};
-use crate::{Matrix, Qr, Real};
+use crate::{Interrupt, Matrix, Qr, Real, Stopped};
 
 /// The columns in a panel.
 const PANEL: usize = 48;
@@ -26,7 +26,13 @@ const THRESHOLD: f64 = 0.25;
 ///
 /// It must be at least as tall as it is wide, and no sum of its squares may overflow. Once the
 /// squares of all that is left underflow, that counts as zero.
-pub fn factor_with_pivoting<T: Real>(columns: Matrix<T>) -> (Qr<T>, Vec<usize>) {
+///
+/// # Errors
+/// If the observer stops it.
+pub fn factor_with_pivoting<T: Real>(
+    columns: Matrix<T>,
+    interrupt: Interrupt<'_>,
+) -> Result<(Qr<T>, Vec<usize>), Stopped> {
     let n = columns.rows();
     let (order, squares) = (Vec::from_iter(0..n), alloc::vec![T::ZERO; n]);
     let mut work = Pivoting { qr: Qr::unfinished(columns), order, squares };
@@ -35,11 +41,11 @@ pub fn factor_with_pivoting<T: Real>(columns: Matrix<T>) -> (Qr<T>, Vec<usize>) 
         let panel = first..n.min(first + PANEL);
         work.measure(first..n);
         panel.clone().for_each(|j| work.bring_longest_forward(j..n));
-        let end = work.clear_panel(panel.clone());
+        let end = work.clear_panel(panel.clone(), interrupt)?;
         work.qr.reflect_later_columns(first..end, panel.end);
         first = end;
     }
-    (work.qr, work.order)
+    Ok((work.qr, work.order))
 }
 
 struct Pivoting<T> {
@@ -51,12 +57,17 @@ struct Pivoting<T> {
 
 impl<T: Real> Pivoting<T> {
     /// Clears columns while the panel has a good pivot, and returns the first that it did not clear.
-    fn clear_panel(&mut self, panel: Range<usize>) -> usize {
+    fn clear_panel(
+        &mut self,
+        panel: Range<usize>,
+        interrupt: Interrupt<'_>,
+    ) -> Result<usize, Stopped> {
         let rival = self.squares[panel.end..].iter().copied().fold(T::ZERO, T::max);
         for j in panel.clone() {
+            interrupt.check()?;
             self.bring_longest_forward(j..panel.end);
             if self.squares[j] < T::from_f64(THRESHOLD) * rival {
-                return j;
+                return Ok(j);
             }
             if !is_safe_square(self.squares[j]) {
                 self.qr.vectors.row_mut(j)[j..].fill(T::ZERO);
@@ -64,7 +75,7 @@ impl<T: Real> Pivoting<T> {
             self.qr.clear_column(j, panel.end);
             self.measure(j + 1..panel.end);
         }
-        panel.end
+        Ok(panel.end)
     }
 
     /// Measures the given columns, from the diagonal entry of the first one down.

@@ -8,12 +8,13 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::block::{BlockMut, pieces};
-use crate::reflector::{
-    Sequence, block_size, reflect_rows, reflect_rows_by_block, reflector_in_place,
-};
+use crate::reflector::{reflect_rows, reflector_in_place};
 use crate::scan::first_not_finite;
+use crate::tuned::reflectors::{Sequence, block_size, reflect_rows_by_block};
 use crate::vector::{self, largest_magnitude, scale};
-use crate::{AsMatrix, Matrix, MatrixError, MatrixView, Real, power_of_two_below};
+use crate::{
+    AsMatrix, Interrupt, Matrix, MatrixError, MatrixView, Real, Stopped, power_of_two_below,
+};
 
 /// The columns that are cleared one by one, before their reflectors meet the rest in one product.
 const PANEL: usize = 48;
@@ -41,6 +42,18 @@ pub struct Qr<T> {
 
 /// Factors a matrix that is known to be finite and far from overflow.
 pub fn factor<T: Real>(a: MatrixView<'_, T>) -> Qr<T> {
+    Interrupt::never(|never| try_factor(a, never))
+}
+
+/// [`factor`], which an observer can cut short.
+///
+/// # Errors
+/// If it does.
+#[inline(never)]
+pub fn try_factor<T: Real>(
+    a: MatrixView<'_, T>,
+    interrupt: Interrupt<'_>,
+) -> Result<Qr<T>, Stopped> {
     let (m, n) = a.shape();
     let mut vectors = a.transposed().to_matrix();
     // Scaling a column by a power of two changes nothing in Q, and keeps every sum in range.
@@ -51,7 +64,10 @@ pub fn factor<T: Real>(a: MatrixView<'_, T>) -> Qr<T> {
     }));
     let mut qr = Qr::unfinished(vectors);
     for panel in pieces(0..m.min(n), block_size(n / 2, m).min(PANEL)) {
-        panel.clone().for_each(|j| qr.clear_column(j, panel.end));
+        for j in panel.clone() {
+            interrupt.check()?;
+            qr.clear_column(j, panel.end);
+        }
         qr.reflect_later_columns(panel.clone(), panel.end);
     }
     for j in m..n {
@@ -60,7 +76,7 @@ pub fn factor<T: Real>(a: MatrixView<'_, T>) -> Qr<T> {
     for row in qr.r.iter_rows_mut() {
         row.iter_mut().zip(&units).for_each(|(entry, &unit)| *entry *= unit);
     }
-    qr
+    Ok(qr)
 }
 
 /// Orthonormal rows, of which the first j span the first j of the given finite ones.
@@ -136,15 +152,28 @@ impl<T: Real> Qr<T> {
 
     /// Qᵀ: an orthonormal basis for the columns of A, one vector to a row.
     pub fn q_transposed(&self) -> Matrix<T> {
-        let (r, m) = (self.taus.len(), self.vectors.columns());
-        let mut q = Matrix::zeros(r, m);
-        (0..r).for_each(|i| q[(i, i)] = T::ONE);
-        // Going backwards, a reflector meets only the rows and columns from its own on.
-        for panel in pieces(0..r, block_size(r / 2, m)).rev() {
-            let v = self.vectors.view().block(panel.clone(), panel.start..m);
-            let touched = BlockMut::of(&mut q, panel.start..r, panel.start..m);
-            reflect_rows_by_block(touched, v, &self.taus[panel], Sequence::LastToFirst);
-        }
-        q
+        Interrupt::never(|never| try_q_transposed(self, never))
     }
+}
+
+/// [`Qr::q_transposed`], which an observer can cut short.
+///
+/// # Errors
+/// If it does.
+#[inline(never)]
+pub fn try_q_transposed<T: Real>(
+    qr: &Qr<T>,
+    interrupt: Interrupt<'_>,
+) -> Result<Matrix<T>, Stopped> {
+    let (r, m) = (qr.taus.len(), qr.vectors.columns());
+    let mut basis = Matrix::zeros(r, m);
+    (0..r).for_each(|i| basis[(i, i)] = T::ONE);
+    // Going backwards, a reflector meets only the rows and columns from its own on.
+    for panel in pieces(0..r, block_size(r / 2, m)).rev() {
+        interrupt.check()?;
+        let v = qr.vectors.view().block(panel.clone(), panel.start..m);
+        let touched = BlockMut::of(&mut basis, panel.start..r, panel.start..m);
+        reflect_rows_by_block(touched, v, &qr.taus[panel], Sequence::LastToFirst);
+    }
+    Ok(basis)
 }

@@ -6,13 +6,10 @@
 
 use alloc::vec::Vec;
 
-use crate::aligned::Aligned;
-use crate::block::{BlockMut, pieces};
-use crate::kernels::{Isa, strip_width};
-use crate::parallel::{self, Work};
-use crate::product::{add_product, product, symmetric_product};
+use crate::block::BlockMut;
+use crate::kernels::Isa;
 use crate::vector::{add_multiple, dot, is_safe_square, largest_magnitude, scale};
-use crate::{Matrix, MatrixView, Real, power_of_two_below};
+use crate::{Real, power_of_two_below};
 
 /// The reflector H = I − τ v vᵀ that turns one vector onto an axis.
 ///
@@ -88,97 +85,9 @@ pub fn reflector_in_place<T: Real>(x: &mut [T], axis: usize) -> (T, T) {
     ((image - along) / image, image * unit)
 }
 
-/// Reflects each row z of a block: z ← z − τ (zᵀv) v.
+/// Reflects each row x of a block: x ← x − τ (xᵀv) v.
 pub fn reflect_rows<T: Real>(rows: BlockMut<'_, T>, vector: &[T], tau: T) {
     if tau != T::ZERO {
         T::reflect_rows(Isa::best(), rows, vector, tau);
     }
-}
-
-/// Reflects each row of Z by each (v, τ) in turn, where v covers the row's leading entries.
-///
-/// A few rows at a time become the columns of a strip. Each lane of a vector then has a row to
-/// itself, and no inner product has to be summed across lanes.
-pub fn reflect_rows_by_strips<T: Real>(z: &mut Matrix<T>, reflectors: &[(&[T], T)]) {
-    let (width, (count, length)) = (strip_width::<T>(), z.shape());
-    let work = Work::of([count, length, 2 * reflectors.len()]);
-    parallel::for_each(z.as_mut_slice().chunks_mut(width * length.max(1)), work, |rows| {
-        let mut strip = Aligned::zeros(width * length);
-        into_strip(rows, length, &mut strip);
-        T::apply_reflectors(Isa::best(), &mut strip, reflectors);
-        from_strip(&strip, length, rows);
-    });
-}
-
-/// Makes rows of the given length the columns of a strip.
-pub(crate) fn into_strip<T: Real>(rows: &[T], length: usize, strip: &mut [T]) {
-    for (lane, row) in rows.chunks_exact(length).enumerate() {
-        let places = strip.chunks_exact_mut(strip_width::<T>());
-        places.zip(row).for_each(|(entries, &entry)| entries[lane] = entry);
-    }
-}
-
-/// Makes the columns of a strip rows of the given length again.
-pub(crate) fn from_strip<T: Real>(strip: &[T], length: usize, rows: &mut [T]) {
-    for (lane, row) in rows.chunks_exact_mut(length).enumerate() {
-        let places = strip.chunks_exact(strip_width::<T>());
-        places.zip(row).for_each(|(entries, entry)| *entry = entries[lane]);
-    }
-}
-
-/// The order in which a list of reflectors is applied.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Sequence {
-    /// z ← z·H₀·H₁⋯
-    FirstToLast,
-    /// z ← z·⋯H₁·H₀
-    LastToFirst,
-}
-
-/// How many reflectors to apply at once to `rows` vectors of the given length.
-///
-/// More make the products faster, but add work of their own. The crossovers are measured, and the
-/// sizes are multiples of every tile's sides.
-pub fn block_size(rows: usize, length: usize) -> usize {
-    match (rows, length) {
-        (..32, _) | (_, ..96) => 1,
-        (_, ..900) => 48,
-        _ => 96,
-    }
-}
-
-/// Applies the reflectors whose vectors are the rows of V to each row of Z, by matrix products.
-///
-/// A run of reflectors multiplies out to I − VᵀTV with a small upper triangular T
-/// (Schreiber and Van Loan 1989), and the reverse run to I − VᵀTᵀV.
-pub fn reflect_rows_by_block<T: Real>(
-    z: BlockMut<'_, T>,
-    v: MatrixView<'_, T>,
-    taus: &[T],
-    sequence: Sequence,
-) {
-    if let [tau] = *taus {
-        return reflect_rows(z, v.line(0), tau);
-    }
-    let t_transposed = transposed_triangular_factor(v, taus);
-    let t = match sequence {
-        Sequence::FirstToLast => t_transposed.transposed(),
-        Sequence::LastToFirst => t_transposed.view(),
-    };
-    let coefficients = product(&product(z.view(), v.transposed()), t);
-    add_product(z, -T::ONE, &coefficients, v);
-}
-
-/// Tᵀ for the run I − VᵀTV. Appending reflector j to it appends the column (−τⱼ·T·V·vⱼ, τⱼ) to T.
-pub fn transposed_triangular_factor<T: Real>(v: MatrixView<'_, T>, taus: &[T]) -> Matrix<T> {
-    let overlaps = symmetric_product(v.transposed());
-    let mut t = Matrix::zeros(taus.len(), taus.len());
-    for (j, &tau) in taus.iter().enumerate() {
-        let (earlier, column) = t.as_mut_slice().split_at_mut(j * taus.len());
-        for (i, place) in pieces(0..earlier.len(), taus.len()).enumerate() {
-            add_multiple(&mut column[..=i], -tau * overlaps[(j, i)], &earlier[place][..=i]);
-        }
-        column[j] = tau;
-    }
-    t
 }

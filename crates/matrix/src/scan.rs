@@ -30,6 +30,7 @@ pub fn largest_magnitude<T: Real>(a: MatrixView<'_, T>) -> T {
 }
 
 /// A place below the diagonal of a square matrix whose mirror image differs by over `tolerance`.
+#[inline(never)]
 pub fn asymmetry<T: Real>(a: MatrixView<'_, T>, tolerance: T) -> Option<(usize, usize)> {
     // A band of rows at a time, so that each cache line above the diagonal is read in one visit.
     const BAND: usize = 8;

@@ -1,16 +1,14 @@
 //! Operations on vectors, which are plain slices. Two vectors must have the same length.
 
+use crate::crossovers::VECTOR_KERNELS;
 use crate::kernels::Isa;
 use crate::{Real, power_of_two_below};
-
-/// Below this length, a plain loop ends before a kernel has been chosen.
-const SHORT: usize = 8;
 
 /// The inner product xᵀy.
 #[inline]
 pub fn dot<T: Real>(x: &[T], y: &[T]) -> T {
     debug_assert_eq!(x.len(), y.len());
-    if x.len() < SHORT {
+    if x.len() < VECTOR_KERNELS {
         return x.iter().zip(y).fold(T::ZERO, |sum, (&x, &y)| sum + x * y);
     }
     T::dot(Isa::best(), x, y)
@@ -20,7 +18,7 @@ pub fn dot<T: Real>(x: &[T], y: &[T]) -> T {
 #[inline]
 pub fn add_multiple<T: Real>(y: &mut [T], factor: T, x: &[T]) {
     debug_assert_eq!(x.len(), y.len());
-    if x.len() < SHORT {
+    if x.len() < VECTOR_KERNELS {
         return y.iter_mut().zip(x).for_each(|(y, &x)| *y += factor * x);
     }
     T::add_multiple(Isa::best(), y, factor, x);

@@ -1,10 +1,9 @@
 //! Matrices that borrow their numbers.
+//!
+//! The kernels read these, so they know nothing of arithmetic. `matrix.rs` makes and copies them.
 
 use alloc::vec::Vec;
 use core::ops::{Index, Range};
-
-use crate::error::check_length;
-use crate::{Matrix, MatrixError, Real, vector};
 
 /// Whether rows or columns lie unbroken in memory. Those that do are the matrix's *lines*.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,41 +44,15 @@ impl Order {
 /// ```
 #[derive(Debug, Clone, Copy)]
 pub struct MatrixView<'a, T> {
-    values: &'a [T],
+    pub(crate) values: &'a [T],
     rows: usize,
     columns: usize,
     /// The distance from the start of one line to the start of the next.
-    stride: usize,
+    pub(crate) stride: usize,
     pub(crate) order: Order,
 }
 
-impl<'a, T: Real> MatrixView<'a, T> {
-    /// Borrows values that lie row after row, as in C and numpy.
-    ///
-    /// # Errors
-    /// If there are not `rows` × `columns` of them.
-    pub fn from_row_major(
-        values: &'a [T],
-        rows: usize,
-        columns: usize,
-    ) -> Result<Self, MatrixError> {
-        check_length(values.len(), rows, columns)?;
-        Ok(Self::strided(values, (rows, columns), columns, Order::RowMajor))
-    }
-
-    /// Borrows values that lie column after column, as in Fortran, R and nalgebra.
-    ///
-    /// # Errors
-    /// If there are not `rows` × `columns` of them.
-    pub fn from_column_major(
-        values: &'a [T],
-        rows: usize,
-        columns: usize,
-    ) -> Result<Self, MatrixError> {
-        check_length(values.len(), rows, columns)?;
-        Ok(Self::strided(values, (rows, columns), rows, Order::ColumnMajor))
-    }
-
+impl<'a, T: Copy> MatrixView<'a, T> {
     pub(crate) fn strided(
         values: &'a [T],
         (rows, columns): (usize, usize),
@@ -149,30 +122,6 @@ impl<'a, T: Real> MatrixView<'a, T> {
         (0..self.rows.min(self.columns)).map(|i| self[(i, i)]).collect()
     }
 
-    /// The Frobenius norm: the root of the sum of the squares of all entries.
-    pub fn norm(&self) -> T {
-        vector::norm(&Vec::from_iter((0..self.lines()).map(|line| vector::norm(self.line(line)))))
-    }
-
-    /// A copy that owns its values.
-    pub fn to_matrix(self) -> Matrix<T> {
-        /// Columns copied together, so that each cache line is filled in one visit.
-        const BAND: usize = 16;
-        let mut copy = Matrix::zeros(self.rows, self.columns);
-        if self.order == Order::RowMajor {
-            copy.iter_rows_mut().enumerate().for_each(|(i, row)| row.copy_from_slice(self.line(i)));
-            return copy;
-        }
-        for first in (0..self.columns).step_by(BAND) {
-            for (i, row) in copy.iter_rows_mut().enumerate() {
-                for (j, entry) in row[first..].iter_mut().take(BAND).enumerate() {
-                    *entry = self.values[(first + j) * self.stride + i];
-                }
-            }
-        }
-        copy
-    }
-
     /// All entries, if there is no gap between the lines.
     pub(crate) fn as_slice(&self) -> Option<&'a [T]> {
         let length = self.rows * self.columns;
@@ -192,7 +141,7 @@ impl<'a, T: Real> MatrixView<'a, T> {
     }
 }
 
-impl<T: Real> Index<(usize, usize)> for MatrixView<'_, T> {
+impl<T: Copy> Index<(usize, usize)> for MatrixView<'_, T> {
     type Output = T;
 
     #[inline]
@@ -204,33 +153,9 @@ impl<T: Real> Index<(usize, usize)> for MatrixView<'_, T> {
 }
 
 /// Views are equal if their entries are, in whatever order those lie.
-impl<T: Real> PartialEq for MatrixView<'_, T> {
+impl<T: Copy + PartialEq> PartialEq for MatrixView<'_, T> {
     fn eq(&self, other: &Self) -> bool {
         let mut places = (0..self.rows).flat_map(|i| (0..self.columns).map(move |j| (i, j)));
         self.shape() == other.shape() && places.all(|place| self[place] == other[place])
-    }
-}
-
-/// Anything that can be read as a matrix: [`Matrix`], [`MatrixView`], arrays as rows, or your own type.
-pub trait AsMatrix<T: Real> {
-    /// Borrows the numbers.
-    fn as_matrix(&self) -> MatrixView<'_, T>;
-}
-
-impl<T: Real> AsMatrix<T> for Matrix<T> {
-    fn as_matrix(&self) -> MatrixView<'_, T> {
-        self.view()
-    }
-}
-
-impl<T: Real> AsMatrix<T> for MatrixView<'_, T> {
-    fn as_matrix(&self) -> MatrixView<'_, T> {
-        *self
-    }
-}
-
-impl<T: Real, M: AsMatrix<T>> AsMatrix<T> for &M {
-    fn as_matrix(&self) -> MatrixView<'_, T> {
-        (**self).as_matrix()
     }
 }

@@ -18,7 +18,7 @@ const TOLERANCE: f64 = 2.0;
 
 /// The halves of the matrix in which an eigenvector has entries.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Support {
+pub(crate) enum Support {
     Upper,
     Both,
     Lower,
@@ -26,14 +26,14 @@ pub(super) enum Support {
 
 /// An eigenpair of one half that the rank-one term does change.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Pole {
+pub(crate) struct Pole {
     /// Its place in `d`, `z` and `vectors`.
-    pub(super) index: usize,
-    pub(super) support: Support,
+    pub(crate) index: usize,
+    pub(crate) support: Support,
 }
 
 /// Returns the poles that remain, in rising order. `z` must have length one.
-pub(super) fn deflate<T: Real>(
+pub(crate) fn deflate<T: Real>(
     d: &mut [T],
     rho: T,
     z: &mut [T],

@@ -6,63 +6,65 @@
 //! close to z, and Löwner's formula gives it. Vectors built from ẑ are orthogonal to full precision.
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
-use hotelling_matrix::vector::{largest_magnitude, normalize};
-use hotelling_matrix::{Real, parallel, power_of_two_below};
+use hotelling_matrix::vector::normalize;
+use hotelling_matrix::{Matrix, Real};
 
-use super::batches::Basis;
 use super::deflation::deflate;
 use super::secular::{Root, Secular};
 use crate::EigenError;
+use crate::symmetric::Pairs;
 
-/// Turns the eigenpairs of two halves, whose vectors lie in the columns `halves`, into those of
-/// the whole. Returns how many of them deflated.
-pub(super) fn add_rank_one<T: Real>(
-    d: &mut [T],
-    rho: T,
-    mut z: Vec<T>,
-    vectors: &mut [&mut [T]],
-    halves: [Range<usize>; 2],
-) -> Result<usize, EigenError> {
+/// D + ρ z zᵀ, written in a basis whose vectors are rows.
+#[derive(Debug, Clone)]
+pub(crate) struct RankOne<T> {
+    pub(crate) d: Vec<T>,
+    pub(crate) rho: T,
+    pub(crate) z: Vec<T>,
+    pub(crate) basis: Matrix<T>,
+}
+
+/// Its unsorted eigenpairs, and how many of them deflated.
+pub(crate) fn merge<T: Real>(problem: RankOne<T>) -> Result<(Pairs<T>, usize), EigenError> {
+    let (n, RankOne { mut d, rho, mut z, mut basis }) = (problem.d.len(), problem);
+
     // Set aside the pairs that the rank-one term does not change.
     let length = normalize(&mut z);
     let rho = rho * length * length;
-    let remaining = deflate(d, rho, &mut z, vectors, halves[0].start..halves[1].end);
+    let remaining = deflate(&mut d, rho, &mut z, &mut Vec::from_iter(basis.iter_rows_mut()), 0..n);
+    let remaining = Vec::from_iter(remaining.iter().map(|pole| pole.index));
 
-    // Find the other eigenvalues. A block may be tiny beside the whole matrix, so it gets its own unit.
-    let unit = power_of_two_below(largest_magnitude(d).max(rho));
-    let poles = Vec::from_iter(remaining.iter().map(|pole| d[pole.index] / unit));
-    let weights = Vec::from_iter(remaining.iter().map(|pole| z[pole.index] * z[pole.index]));
-    let secular = Secular { poles: &poles, weights: &weights, rho: rho / unit };
-    let roots = secular.roots()?;
-    for (pole, root) in remaining.iter().zip(&roots) {
-        d[pole.index] = (root.origin + root.offset) * unit;
+    // Find the other eigenvalues, and the ẑ for which they are exact. It keeps the signs of z.
+    let secular = Secular::new(&d, rho, &z, remaining.iter().copied());
+    let roots: Vec<_> = (0..remaining.len()).map(|i| secular.root(i)).collect::<Result<_, _>>()?;
+    let exact =
+        |(j, &place): (usize, &usize)| lowner(&secular.poles, &roots, j).sqrt().copysign(z[place]);
+    let exact_z = Vec::from_iter(remaining.iter().enumerate().map(exact));
+
+    // Each eigenvector s of D + ρ ẑ ẑᵀ says how to combine the old vectors into a new one.
+    let mut s = Matrix::zeros(roots.len(), roots.len());
+    s.iter_rows_mut()
+        .zip(&roots)
+        .for_each(|(s, &root)| eigenvector(&exact_z, &secular.poles, root, s));
+    let vectors = s * basis.select_rows(&remaining);
+    for (i, &place) in remaining.iter().enumerate() {
+        d[place] = secular.eigenvalue(roots[i]);
+        basis.row_mut(place).copy_from_slice(vectors.row(i));
     }
-
-    // Find the ẑ for which they are exact. It keeps the signs of z.
-    let exact_z = parallel::map(remaining.iter().enumerate(), secular.work(), |(j, pole)| {
-        lowner(&poles, &roots, j).sqrt().copysign(z[pole.index])
-    });
-
-    // Each eigenvector of D + ρ ẑ ẑᵀ says how to combine the old eigenvectors into a new one.
-    let basis = Basis::gather(&remaining, vectors, halves);
-    let (exact_z, poles) = (basis.arrange(&exact_z), basis.arrange(&poles));
-    basis.combine_into(vectors, |i, u| eigenvector(&exact_z, &poles, roots[i], u));
-    Ok(d.len() - remaining.len())
+    Ok(((d, basis), n - remaining.len()))
 }
 
 /// Löwner's formula: ρ ẑⱼ² = (λⱼ − dⱼ) ∏ (λᵢ − dⱼ)/(dᵢ − dⱼ) over i ≠ j. The vectors do not need ρ.
-fn lowner<T: Real>(poles: &[T], roots: &[Root<T>], j: usize) -> T {
+pub(crate) fn lowner<T: Real>(poles: &[T], roots: &[Root<T>], j: usize) -> T {
     let ratio = |i: usize| roots[i].distance_to(poles[j]) / (poles[j] - poles[i]);
     let others = (0..j).chain(j + 1..poles.len());
     others.fold(-roots[j].distance_to(poles[j]), |product, i| product * ratio(i))
 }
 
-/// Writes the unit vector along zⱼ / (dⱼ − λ) into `u`.
-fn eigenvector<T: Real>(z: &[T], poles: &[T], root: Root<T>, u: &mut [T]) {
-    for (entry, (&z, &pole)) in u.iter_mut().zip(z.iter().zip(poles)) {
+/// Writes the unit vector along zⱼ / (dⱼ − λ) into `s`.
+pub(crate) fn eigenvector<T: Real>(z: &[T], poles: &[T], root: Root<T>, s: &mut [T]) {
+    for (entry, (&z, &pole)) in s.iter_mut().zip(z.iter().zip(poles)) {
         *entry = z / root.distance_to(pole);
     }
-    normalize(u);
+    normalize(s);
 }

@@ -11,9 +11,8 @@
 
 use alloc::vec::Vec;
 
-use hotelling_matrix::Real;
-use hotelling_matrix::parallel::{self, Work};
-use hotelling_matrix::vector::pole_sums;
+use hotelling_matrix::vector::{largest_magnitude, pole_sums};
+use hotelling_matrix::{Real, power_of_two_below};
 
 use crate::EigenError;
 
@@ -21,29 +20,29 @@ use crate::EigenError;
 const MODEL_STEPS: usize = 24;
 /// so that even a root at ε³ of its gap is pinned down within this many.
 const MAX_STEPS: usize = 500;
-/// A root takes about as long as this many multiply-adds a pole: four steps of one division.
-const COST_OF_A_POLE: usize = 64;
 
 /// A root, as an offset from the nearer pole. The sum would round away the digits that matter.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Root<T> {
-    pub(super) origin: T,
-    pub(super) offset: T,
+pub(crate) struct Root<T> {
+    pub(crate) origin: T,
+    pub(crate) offset: T,
 }
 
 impl<T: Real> Root<T> {
     /// pole − λ, to full relative accuracy however close they are.
     #[inline]
-    pub(super) fn distance_to(self, pole: T) -> T {
+    pub(crate) fn distance_to(self, pole: T) -> T {
         (pole - self.origin) - self.offset
     }
 }
 
 /// The secular function, with rising poles dⱼ and positive weights zⱼ².
-pub(super) struct Secular<'a, T> {
-    pub(super) poles: &'a [T],
-    pub(super) weights: &'a [T],
-    pub(super) rho: T,
+pub(crate) struct Secular<T> {
+    pub(crate) poles: Vec<T>,
+    weights: Vec<T>,
+    rho: T,
+    /// A block may be tiny beside the whole matrix, so it gets its own unit.
+    unit: T,
 }
 
 /// f at one point.
@@ -55,19 +54,21 @@ struct Sample<T> {
     noise: T,
 }
 
-impl<T: Real> Secular<'_, T> {
-    /// All roots in rising order. None depends on another.
-    pub(super) fn roots(&self) -> Result<Vec<Root<T>>, EigenError> {
-        parallel::map(0..self.poles.len(), self.work(), |i| self.root(i)).into_iter().collect()
+impl<T: Real> Secular<T> {
+    /// The function of the given places of D and z, which must be in rising order of dⱼ.
+    pub(crate) fn new(d: &[T], rho: T, z: &[T], places: impl Iterator<Item = usize>) -> Self {
+        let unit = power_of_two_below(largest_magnitude(d).max(rho));
+        let (poles, weights) = places.map(|j| (d[j] / unit, z[j] * z[j])).unzip();
+        Self { poles, weights, rho: rho / unit, unit }
     }
 
-    /// What it takes to meet every pole with every root.
-    pub(super) fn work(&self) -> Work {
-        Work::of([self.poles.len(), self.poles.len(), COST_OF_A_POLE])
+    /// λ, in the unit of D.
+    pub(crate) fn eigenvalue(&self, root: Root<T>) -> T {
+        (root.origin + root.offset) * self.unit
     }
 
     /// The root that follows pole `i`, in O(n) operations a step.
-    fn root(&self, i: usize) -> Result<Root<T>, EigenError> {
+    pub(crate) fn root(&self, i: usize) -> Result<Root<T>, EigenError> {
         let half = T::from_f64(0.5);
         let next_pole = self.poles.get(i + 1).copied();
         // The last root is at most ρ‖z‖² past its pole.

@@ -2,6 +2,7 @@
 
 mod fixed;
 mod functions;
+mod interrupt;
 mod lanczos;
 mod least_squares;
 mod solvers;

@@ -121,13 +121,32 @@ proptest! {
         assert_near(&[wilkinson_shift(a, b, c)], &[values[usize::from(a < c)]], 1e-13);
     }
 
+    /// An observer gets the plain steps at any order, and so does QL on a small matrix.
+    #[test]
+    fn the_plain_solvers_agree_with_the_tuned_ones(n in 1..60usize, seed: u64) {
+        let a = symmetric(n, seed);
+        let tuned = SymmetricEigen::new(&a).unwrap();
+        for solver in [EigenSolver::Ql, EigenSolver::Divide] {
+            let options = SymmetricEigen::options().solver(solver);
+            let plain = options.decompose_observed(&a, |_| ControlFlow::Continue(())).unwrap();
+            assert_near(plain.values(), tuned.values(), 1e-12);
+            prop_assert!(distance(&plain.recompose(), &a) < 1e-12);
+            prop_assert!(orthogonality_loss(plain.vectors()) < 1e-13);
+            if solver == EigenSolver::Ql && n <= 12 {
+                prop_assert_eq!(options.decompose(&a).unwrap(), plain);
+            }
+            let lowest = options.smallest(1).decompose_observed(&a, |_| ControlFlow::Continue(()));
+            assert_near(lowest.unwrap().values(), &tuned.values()[n - 1..], 1e-12);
+        }
+    }
+
     #[test]
     fn the_stages_compose_to_the_whole(n in 1..50usize, seed: u64) {
         let a = symmetric(n, seed);
         let (t, reflectors) = tridiagonalize(&a).unwrap();
-        let q = reflectors.to_matrix();
-        prop_assert!(orthogonality_loss(&q) < 1e-13);
-        prop_assert!(distance(&(&q * &a * q.transposed()), &t.to_matrix()) < 1e-12);
+        let basis = reflectors.to_matrix();
+        prop_assert!(orthogonality_loss(&basis) < 1e-13);
+        prop_assert!(distance(&(&basis * &a * basis.transposed()), &t.to_matrix()) < 1e-12);
         for eigen in [implicit_ql(&t).unwrap(), divide_and_conquer(&t).unwrap()] {
             prop_assert!(distance(&eigen.recompose(), &t.to_matrix()) < 1e-12);
             let u = reflectors.back_transform(eigen.vectors()).unwrap();

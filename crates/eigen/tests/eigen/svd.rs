@@ -1,7 +1,7 @@
 //! The singular value decomposition.
 
 use hotelling_eigen::{Svd, right_singular_pairs};
-use hotelling_matrix::{Matrix, Random, Real, vector};
+use hotelling_matrix::{Interrupt, Matrix, Random, Real, vector};
 use hotelling_testkit::*;
 use proptest::prelude::*;
 
@@ -61,7 +61,7 @@ fn check_graded<T: Real>(m: usize, n: usize, decades: f64) {
     let error = distance(&in_own_units(&rebuilt), &in_own_units(&a));
     assert!(error < 10.0 * m.max(n) as f64 * T::EPSILON.to_f64(), "{error:e} in a column");
     assert_close(checked(&a.transposed().to_matrix()).singular_values(), &values, tolerance);
-    assert_close(&right_singular_pairs(a.view()).unwrap().0, &values, tolerance);
+    assert_close(&right_singular_pairs(a.view(), Interrupt::NEVER).unwrap().0, &values, tolerance);
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 use super::lanes::{Lanes, Simd, Vector, lanes, load, splat, store};
 use super::strip::strip_width;
-use crate::Real;
 
 /// b. A wider band makes the products that lead to it faster, and its own reduction slower.
 pub const BANDWIDTH: usize = 48;
@@ -27,10 +26,10 @@ pub struct Group<T> {
     pub(crate) overlaps: [[T; GROUP]; GROUP],
 }
 
-impl<T: Real> Group<T> {
+impl<T: Copy + Default> Group<T> {
     pub(crate) fn identity() -> Self {
-        let zeros = [T::ZERO; GROUP];
-        Self { vectors: [[T::ZERO; SPAN]; GROUP], taus: zeros, overlaps: [zeros; GROUP] }
+        let zeros = [T::default(); GROUP];
+        Self { vectors: [[T::default(); SPAN]; GROUP], taus: zeros, overlaps: [zeros; GROUP] }
     }
 }
 

@@ -7,8 +7,8 @@ use alloc::vec;
 use core::array::from_fn;
 
 use super::lanes::{Lanes, Simd, lanes, load, store};
-use crate::block::pieces;
 use crate::view::Order;
+use crate::view_mut::pieces;
 use crate::{Centering, MatrixView};
 
 /// Rows summed in the table's precision before the sum moves to `f64`.
@@ -19,7 +19,7 @@ const TOGETHER: usize = 8;
 #[inline(always)]
 fn move_to_sums<T: Lanes>(run: &mut [T], sums: &mut [f64]) {
     for (sum, part) in sums.iter_mut().zip(run) {
-        *sum += core::mem::take(part).to_f64();
+        *sum += core::mem::take(part).into();
     }
 }
 

@@ -5,18 +5,21 @@
 
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
+use num_traits::{Float, NumAssignOps};
 pub(super) use pulp::Simd;
 use pulp::bytemuck::{self, Pod};
-
-use crate::Real;
 
 /// Declares `Lanes`, and forwards each of its operations to the two methods of `pulp`.
 macro_rules! lanes {
     ($($name:ident($($argument:ident: $type:ty),*) -> $result:ty = $single:ident, $double:ident;)*) => {
         /// A number type with a register in each instruction set.
-        pub(super) trait Lanes: Real + Pod {
+        pub(super) trait Lanes: Float + NumAssignOps + Default + Into<f64> + Pod {
+            const ZERO: Self;
+            const ONE: Self;
+            const EPSILON: Self;
             type Register<S: Simd>: Pod;
             type Mask<S: Simd>: Copy;
+            fn from_f64(value: f64) -> Self;
             $(fn $name<S: Simd>(simd: S, $($argument: $type),*) -> $result;)*
         }
         lanes!(@for f32, f32s, m32s: $($name($($argument: $type),*) -> $result = $single;)*);
@@ -25,8 +28,15 @@ macro_rules! lanes {
     (@for $real:ty, $register:ident, $mask:ident:
         $($name:ident($($argument:ident: $type:ty),*) -> $result:ty = $method:ident;)*) => {
         impl Lanes for $real {
+            const ZERO: Self = 0.0;
+            const ONE: Self = 1.0;
+            const EPSILON: Self = <$real>::EPSILON;
             type Register<S: Simd> = S::$register;
             type Mask<S: Simd> = S::$mask;
+            #[inline(always)]
+            fn from_f64(value: f64) -> Self {
+                value as $real
+            }
             $(#[inline(always)]
             fn $name<S: Simd>(simd: S, $($argument: $type),*) -> $result {
                 simd.$method($($argument),*)

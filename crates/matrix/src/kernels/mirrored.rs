@@ -48,7 +48,7 @@ fn add_rows<S: Simd, T: Lanes, const N: usize>(
             let other = load::<S, f64>(simd, &x_columns[j], part);
             let mut mirrored = load::<S, f64>(simd, &y_columns[j], part);
             for i in 0..N {
-                let entry = splat(simd, rows[i][j].to_f64());
+                let entry = splat(simd, rows[i][j].into());
                 sums[i] = entry.mul_add(other, sums[i]);
                 mirrored = entry.mul_add(own[i], mirrored);
             }

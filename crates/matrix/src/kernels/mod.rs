@@ -32,14 +32,14 @@ pub(crate) use columns::RUN;
 pub(crate) use interleaved::{Entry, MATRICES};
 pub(crate) use isa::Isa;
 pub use isa::simd_level;
-pub(crate) use prefetch::Upcoming;
+pub(crate) use prefetch::{CACHE_LINE_BYTES, Upcoming};
 pub(crate) use rank_two::{Band, diagonal_block, row_start};
 pub use short_rows::{ROW_LENGTH, ShortRow};
 pub(crate) use sparse::{Lines, PANEL, Slot};
 pub(crate) use strip::{QueuedRotation, strip_width};
 pub(crate) use tile::{BURST, Sum, Target, Tile};
 
-use crate::block::BlockMut;
+use crate::view_mut::BlockMut;
 use crate::{Centering, MatrixView, Operand};
 
 macro_rules! kernels {
@@ -91,7 +91,7 @@ kernels! {
     decay::decay_less_one(values: &mut [Self]);
     interleaved::jacobi_sweep(a: &mut [Entry<Self>], vectors: &mut [Entry<Self>], order: usize) -> bool;
     interleaved::sort_and_orient(a: &mut [Entry<Self>], vectors: &mut [Entry<Self>], order: usize, tie: Self);
-    short_rows::reflect_short_rows(a_and_q: [&mut [ShortRow<Self>]; 2], columns: usize, v: &ShortRow<Self>, tau: Self);
+    short_rows::reflect_short_rows(a_and_basis: [&mut [ShortRow<Self>]; 2], columns: usize, v: &ShortRow<Self>, tau: Self);
     short_rows::rotate_short_rows(rows: &mut [ShortRow<Self>], columns: usize, rotations: &[[Self; 2]]);
     strip::apply_reflectors(strip: &mut [Self], reflectors: &[(&[Self], Self)]);
     strip::apply_rotations(strip: &mut [Self], queue: &[QueuedRotation<Self>]);

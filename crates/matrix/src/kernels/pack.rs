@@ -9,8 +9,8 @@ use core::array::from_fn;
 
 use super::lanes::{Lanes, Simd, lanes, load, splat, store};
 use super::tile::{MOST_VECTORS, tile};
-use crate::block::pieces;
 use crate::view::Order;
+use crate::view_mut::pieces;
 use crate::{Centering, Operand};
 
 /// Rows that are dealt together, which share their loads of the means and the factors.

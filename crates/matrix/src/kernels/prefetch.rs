@@ -1,7 +1,8 @@
 //! Asking for memory before it is needed, so that waiting for it overlaps with arithmetic.
 
-use crate::aligned::CACHE_LINE_BYTES;
-use crate::{MatrixView, Operand, Real};
+use crate::{MatrixView, Operand};
+
+pub(crate) const CACHE_LINE_BYTES: usize = 64;
 
 /// Starts to bring any `value` into the second-level cache.
 #[inline(always)]
@@ -40,7 +41,7 @@ pub struct Upcoming<'a, T> {
     at_once: usize,
 }
 
-impl<'a, T: Real> Upcoming<'a, T> {
+impl<'a, T: Copy> Upcoming<'a, T> {
     /// Spreads the block over at most this many calls of `advance`.
     pub(crate) fn new(block: Operand<'a, T>, calls: usize) -> Self {
         let (block, _) = block.parts();

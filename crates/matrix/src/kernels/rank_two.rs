@@ -1,4 +1,4 @@
-//! One pass over a [`LowerTriangle`](crate::LowerTriangle): a product, with or without an update.
+//! One pass over a [`LowerTriangle`](crate::tuned::LowerTriangle): a product, with or without an update.
 
 use core::ops::Range;
 

@@ -18,11 +18,11 @@ fn combination<S: Simd, T: Lanes>(simd: S, a: &[ShortRow<T>], v: &[T], j: usize)
     sum
 }
 
-/// A ← H·A·H as A − v wᵀ − w vᵀ, and Q ← H·Q. Both have the rows that v covers.
+/// A ← H·A·H as A − v wᵀ − w vᵀ, and Qᵀ ← H·Qᵀ. Both have the rows that v covers.
 #[inline(always)]
 pub(super) fn reflect_short_rows<S: Simd, T: Lanes>(
     simd: S,
-    [a, q]: [&mut [ShortRow<T>]; 2],
+    [a, basis]: [&mut [ShortRow<T>]; 2],
     columns: usize,
     v: &ShortRow<T>,
     tau: T,
@@ -46,8 +46,8 @@ pub(super) fn reflect_short_rows<S: Simd, T: Lanes>(
         }
     }
     for j in 0..columns.min(ROW_LENGTH).div_ceil(lanes::<S, T>()) {
-        let along = combination(simd, q, v, j) * tau;
-        for (row, &v_i) in q.iter_mut().zip(v) {
+        let along = combination(simd, basis, v, j) * tau;
+        for (row, &v_i) in basis.iter_mut().zip(v) {
             store(splat(simd, v_i).neg_mul_add(along, load(simd, row, j)), row, j);
         }
     }

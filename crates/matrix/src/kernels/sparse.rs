@@ -44,11 +44,11 @@ pub(super) fn gather<S: Simd, T: Lanes>(
         let mut sums = [[splat(simd, 0.0); PANEL]; UNROLL];
         for (indices, values) in indices.iter().zip(values) {
             for i in 0..UNROLL {
-                add_term(simd, &mut sums[i], values[i].to_f64(), &x[indices[i] as usize]);
+                add_term(simd, &mut sums[i], values[i].into(), &x[indices[i] as usize]);
             }
         }
         for (&index, value) in last_indices.iter().zip(last_values) {
-            add_term(simd, &mut sums[0], value.to_f64(), &x[index as usize]);
+            add_term(simd, &mut sums[0], (*value).into(), &x[index as usize]);
         }
         let [a, b, c, d] = sums;
         for i in 0..PANEL / lanes::<S, f64>() {
@@ -69,7 +69,7 @@ pub(super) fn scatter<S: Simd, T: Lanes>(
     let mut start = 0;
     for (&end, t) in lines.ends.iter().zip(t) {
         for (&index, value) in lines.indices[start..end].iter().zip(&lines.values[start..end]) {
-            let (slot, value) = (&mut sums[index as usize], splat(simd, value.to_f64()));
+            let (slot, value) = (&mut sums[index as usize], splat(simd, (*value).into()));
             for i in 0..PANEL / lanes::<S, f64>() {
                 let sum = load::<S, f64>(simd, t, i).mul_add(value, load(simd, slot, i));
                 store::<S, f64>(sum, slot, i);

@@ -95,12 +95,12 @@ fn check_rotations<T: Real>(rows: &[usize], seed: u64) {
     }
 }
 
-fn check_lanes<S: Simd, T: Lanes>(simd: S) {
-    let values = whole::<T>(&mut Random::new(1), 3, lanes::<S, T>());
-    let [x, y, z] = [0, 1, 2].map(|i| load(simd, values.row(i), 0));
+fn check_lanes<S: Simd, T: Lanes + core::fmt::Debug>(simd: S) {
+    let values = whole::<f64>(&mut Random::new(1), 3, lanes::<S, T>());
+    let rows = [0, 1, 2].map(|i| Vec::from_iter(values.row(i).iter().map(|&x| T::from_f64(x))));
+    let [x, y, z] = [0, 1, 2].map(|i| load(simd, &rows[i], 0));
     let check = |found: Vector<S, T>, formula: fn(T, T, T) -> T| {
-        let expected =
-            (0..values.columns()).map(|j| formula(values[(0, j)], values[(1, j)], values[(2, j)]));
+        let expected = (0..values.columns()).map(|j| formula(rows[0][j], rows[1][j], rows[2][j]));
         assert_eq!(found.as_slice(), Vec::from_iter(expected), "{simd:?}");
     };
     check(-x + y * z - T::ONE, |x, y, z| -x + y * z - T::ONE);

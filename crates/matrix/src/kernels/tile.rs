@@ -5,13 +5,12 @@
 //! them. The tile is as large as the registers allow: that gives the most arithmetic for a load.
 
 use super::lanes::{Lanes, Simd, Vector, lanes, load, splat, store};
-use super::prefetch::{Upcoming, prefetch_near};
-use crate::aligned::CACHE_LINE_BYTES;
-use crate::{MatrixView, Real};
+use super::prefetch::{CACHE_LINE_BYTES, Upcoming, prefetch_near};
+use crate::MatrixView;
 
 /// Terms between two requests for the memory that is needed next.
 pub(crate) const BURST: usize = 32;
-/// How long before its end a tile asks for its part of C: time enough for main memory to answer.
+/// How long before its end a tile asks for its part of M: time enough for main memory to answer.
 const BURSTS_AHEAD: usize = 2;
 /// No instruction set has a higher tile than this,
 const MOST_ROWS: usize = 8;
@@ -52,32 +51,20 @@ pub(super) fn tile<S: Simd, T: Lanes>(_: S) -> Tile {
     const { tile_of::<S, T>() }
 }
 
-/// What a product P does to C.
+/// What a product does to M.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Sum<T> {
-    /// C ← P. Fresh memory that is read before it is written costs the system two faults a page.
+    /// M ← A·B. Fresh memory that is read before it is written costs the system two faults a page.
     Replace,
-    /// C ← C + α·P.
+    /// M ← M + α·A·B.
     Add(T),
 }
 
-impl<T: Real> Sum<T> {
-    #[inline(always)]
-    pub(crate) fn factor(self) -> T {
-        if let Self::Add(alpha) = self { alpha } else { T::ONE }
-    }
-
-    /// What remains to do once so many terms are in C.
-    pub(crate) fn after(self, terms: usize) -> Self {
-        if terms == 0 { self } else { Self::Add(self.factor()) }
-    }
-}
-
-/// The part of C that one sliver of A contributes to, and the packed panels of B that it meets.
+/// The part of M that one sliver of A contributes to, and the packed panels of B that it meets.
 #[derive(Debug)]
-pub struct Target<'a, 'c, T> {
-    /// A tile's rows, or fewer at the end of C. What overhangs a row is dropped.
-    pub(crate) rows: &'a mut [&'c mut [T]],
+pub struct Target<'a, 'm, T> {
+    /// A tile's rows, or fewer at the end of M. What overhangs a row is dropped.
+    pub(crate) rows: &'a mut [&'m mut [T]],
     pub(crate) first_column: usize,
     pub(crate) sum: Sum<T>,
     pub(crate) panels: &'a [T],
@@ -94,7 +81,7 @@ pub(super) fn multiply_rows<S: Simd, T: Lanes>(
 ) {
     let mut lines = [sliver.line(0); MOST_ROWS];
     for (i, line) in lines[..const { tile_of::<S, T>().rows }].iter_mut().enumerate() {
-        // Past the end of C, any row will do.
+        // Past the end of M, any row will do.
         *line = &sliver.line(i.min(target.rows.len() - 1))[..target.depth];
     }
     multiply(simd, (lines, 1), target, next);
@@ -133,7 +120,7 @@ fn multiply<S: Simd, T: Lanes>(
     let width = const { tile_of::<S, T>().width };
     let longest = target.rows.last().map_or(0, |row| row.len());
     for panel in target.panels.chunks_exact(target.depth * width) {
-        // At the edge of C, a narrower tile wastes less.
+        // At the edge of M, a narrower tile wastes less.
         let needed = longest.saturating_sub(target.first_column).div_ceil(lanes::<S, T>());
         if needed <= 1 {
             multiply_tile::<S, T, 1>(simd, sliver, panel, &mut target, next);
@@ -158,7 +145,7 @@ fn multiply_tile<S: Simd, T: Lanes, const VECTORS: usize>(
     let (depth, mut sums) = (target.depth, [[splat(simd, T::ZERO); VECTORS]; MOST_ROWS]);
     let bursts = depth / BURST;
     for burst in 0..bursts {
-        // Any earlier, and the panel would push the tile of C out of the first-level cache again.
+        // Any earlier, and the panel would push the tile of M out of the first-level cache again.
         if burst == bursts.saturating_sub(BURSTS_AHEAD) {
             prefetch_tile::<S, T, VECTORS>(target);
         }
@@ -174,7 +161,7 @@ fn multiply_tile<S: Simd, T: Lanes, const VECTORS: usize>(
     finish_tile::<S, T, VECTORS>(simd, sums, target);
 }
 
-/// Asks for the part of C that the tile is about to be added to.
+/// Asks for the part of M that the tile is about to be added to.
 #[inline(always)]
 fn prefetch_tile<S: Simd, T: Lanes, const VECTORS: usize>(target: &Target<'_, '_, T>) {
     let width = VECTORS * lanes::<S, T>();
@@ -186,7 +173,7 @@ fn prefetch_tile<S: Simd, T: Lanes, const VECTORS: usize>(target: &Target<'_, '_
     }
 }
 
-/// Sums a tile into C. Loops over `sums` must be simple enough to unroll, or it would live in memory.
+/// Sums a tile into M. Loops over `sums` must be simple enough to unroll, or it would live in memory.
 #[inline(always)]
 #[expect(clippy::needless_range_loop, reason = "only constant indices keep the sums in registers")]
 fn finish_tile<S: Simd, T: Lanes, const VECTORS: usize>(
@@ -194,9 +181,10 @@ fn finish_tile<S: Simd, T: Lanes, const VECTORS: usize>(
     sums: [[Vector<S, T>; VECTORS]; MOST_ROWS],
     target: &mut Target<'_, '_, T>,
 ) {
-    let (rows, alpha) = (const { tile_of::<S, T>().rows }, splat(simd, target.sum.factor()));
+    let rows = const { tile_of::<S, T>().rows };
+    let alpha = splat(simd, if let Sum::Add(alpha) = target.sum { alpha } else { T::ONE });
     let columns = target.first_column..target.first_column + VECTORS * lanes::<S, T>();
-    // Most tiles lie wholly inside C, whose first row is its shortest, and go there at once.
+    // Most tiles lie wholly inside M, whose first row is its shortest, and go there at once.
     let is_inside = target.rows.len() == rows && target.rows[0].len() >= columns.end;
     if is_inside && matches!(target.sum, Sum::Add(_)) {
         for i in 0..rows {
@@ -250,7 +238,7 @@ fn add_terms<S: Simd, T: Lanes, const VECTORS: usize, const COUNT: usize>(
     }
 }
 
-/// Sums one row of a tile into C, as far as the row of C reaches.
+/// Sums one row of a tile into M, as far as the row of M reaches.
 #[inline(always)]
 fn finish_row<S: Simd, T: Lanes>(simd: S, row: &mut [T], terms: &[Vector<S, T>], sum: Sum<T>) {
     for (j, &term) in terms.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! Kernels on one or two vectors.
 
 use super::lanes::{Lanes, Simd, lanes, load, splat, store};
-use crate::block::BlockMut;
+use crate::view_mut::BlockMut;
 
 /// Independent sums in flight, so that one need not wait for the last addition to another.
 const UNROLL: usize = 4;

@@ -6,9 +6,9 @@
 
 use core::ops::{Deref, DerefMut, Range};
 
-use crate::aligned::Aligned;
 use crate::block::pieces;
 use crate::kernels::{PANEL, Slot};
+use crate::tuned::aligned::Aligned;
 use crate::{Matrix, Real};
 
 /// The slots that are filled or read together, while they stay in the first-level cache.

@@ -11,7 +11,7 @@ use hotelling_eigen::{Reduced, right_singular_pairs};
 use hotelling_matrix::product::{add_product, symmetric_product};
 use hotelling_matrix::qr;
 use hotelling_matrix::vector::{normalize, scale};
-use hotelling_matrix::{Matrix, MatrixView, Random, Real};
+use hotelling_matrix::{Interrupt, Matrix, MatrixView, Random, Real};
 
 use crate::Error;
 use crate::error::check_order;
@@ -151,7 +151,8 @@ impl Shrinker {
             values.iter_mut().for_each(|value| *value = Real::sqrt(value.max(0.0)));
             gram.eigenpairs(wanted(&values))?.1
         } else {
-            let (accurate, vectors) = right_singular_pairs(qr::factor(a).r().view())?;
+            let (accurate, vectors) =
+                right_singular_pairs(qr::factor(a).r().view(), Interrupt::NEVER)?;
             values = accurate;
             first(&vectors, wanted(&values)).to_matrix()
         };

@@ -10,7 +10,7 @@ use hotelling_eigen::right_singular_pairs;
 use hotelling_matrix::block::{pieces, stack};
 use hotelling_matrix::parallel::{self, Work};
 use hotelling_matrix::qr;
-use hotelling_matrix::{Matrix, Operand, Real, memory};
+use hotelling_matrix::{Interrupt, Matrix, Operand, Real, memory};
 
 use super::{Goal, Spectrum};
 use crate::Error;
@@ -58,7 +58,7 @@ pub(crate) fn of_factor(
     count: f64,
     goal: &Goal<'_>,
 ) -> Result<Spectrum, Error> {
-    let (singular_values, vectors) = right_singular_pairs(factor.view())?;
+    let (singular_values, vectors) = right_singular_pairs(factor.view(), Interrupt::NEVER)?;
     let values: Vec<f64> = singular_values.iter().map(|value| value * value / count).collect();
     let kept = Vec::from_iter(0..goal.count(&values)?.min(vectors.rows()));
     Ok(Spectrum::unsquared(values, vectors.select_rows(&kept)))

@@ -4,7 +4,7 @@ use super::*;
 
 const OF_A: Color = Color::GREEN;
 const OF_B: Color = Color::BLUE;
-const OF_C: Color = Color::RED;
+const OF_M: Color = Color::RED;
 
 pub fn draw(_: &Data) -> Result<Picture> {
     Ok(Picture::grid(2, [blocks(), tile()]))
@@ -33,16 +33,16 @@ fn cells(
     (0..rows).flat_map(|i| (0..columns).map(move |j| cell(i, j))).collect()
 }
 
-/// B above and A beside C, so that a tile of C lies where its two factors meet.
+/// B above and A beside M, so that a tile of M lies where its two factors meet.
 fn blocks() -> Picture {
     let note = "A sliver of A meets each panel of a packed block of B. Not to scale.";
     let guide = |from, to| Mark::line([from, to]).size(1.0).dashed();
-    diagram("C ← C + A B, block by block", note, 500.0)
+    diagram("M ← M + A B, block by block", note, 500.0)
         .marks(cells((0.0, 0.0), (4.0, 1.0), 2, 8, Color::GREY))
         .marks(cells((9.0, 9.0), (6.0, 4.0), 2, 2, Color::GREY))
         .marks(cells((9.0, 0.0), (12.0, 8.0), 1, 1, Color::GREY))
         .marks(cells((9.0, 13.0), (1.5, 4.0), 4, 1, OF_B))
-        .marks(cells((9.0, 5.0), (1.5, 1.0), 4, 1, OF_C))
+        .marks(cells((9.0, 5.0), (1.5, 1.0), 4, 1, OF_M))
         .marks([guide((4.0, 5.5), (10.5, 5.5)), guide((11.25, 13.0), (11.25, 6.0))])
         .mark(Mark::area([]).color(OF_B.tint(0.3)).named("block of B: second-level cache"))
         .mark(Mark::rectangle((10.5, 13.0), (12.0, 17.0)).color(OF_B).named("one panel of it"))
@@ -51,9 +51,9 @@ fn blocks() -> Picture {
                 .color(OF_A)
                 .named("sliver of A: first-level cache"),
         )
-        .mark(Mark::rectangle((10.5, 5.0), (12.0, 6.0)).color(OF_C).named("tile of C: registers"))
+        .mark(Mark::rectangle((10.5, 5.0), (12.0, 6.0)).color(OF_M).named("tile of M: registers"))
         .marks(
-            [((4.0, 8.7), "A"), ((8.2, 13.0), "B"), ((18.0, 4.0), "C")]
+            [((4.0, 8.7), "A"), ((8.2, 13.0), "B"), ((18.0, 4.0), "M")]
                 .map(|(at, name)| Mark::text(at, name)),
         )
         .draw()
@@ -78,10 +78,10 @@ fn tile() -> Picture {
         .marks(cells((0.0, 0.0), (2.0, 1.5), 1, 6, OF_A))
         .marks(cells((3.0, 10.0), (1.5, 1.5), 8, 1, OF_B.tint(0.4)))
         .marks(cells((3.0, 10.0), (6.0, 1.5), 2, 1, OF_B))
-        .marks(cells((3.0, 0.0), (6.0, 1.5), 2, 6, OF_C))
+        .marks(cells((3.0, 0.0), (6.0, 1.5), 2, 6, OF_M))
         .marks(names)
         .mark(Mark::area([]).color(OF_A.tint(0.3)).named("a column of the sliver"))
         .mark(Mark::area([]).color(OF_B.tint(0.3)).named("a row of the panel"))
-        .mark(Mark::area([]).color(OF_C.tint(0.3)).named("12 vectors of sums"))
+        .mark(Mark::area([]).color(OF_M.tint(0.3)).named("12 vectors of sums"))
         .draw()
 }

@@ -1,0 +1,18 @@
+//! Jacobi's method for large matrices: from a warm start, and by blocks.
+
+mod blocks;
+mod warm_start;
+
+use hotelling_matrix::{Interrupt, Matrix, Real};
+
+use crate::{EigenError, jacobi};
+
+/// Rotates the rows of B until they are orthogonal, and the rows of U in the same way.
+pub(crate) fn orthogonalize<T: Real>(
+    b: &mut Matrix<T>,
+    u: &mut Matrix<T>,
+    interrupt: Interrupt<'_>,
+) -> Result<(), EigenError> {
+    warm_start::nearly_orthogonalize(b, u, interrupt)?;
+    jacobi::orthogonalize(b, u, |b, u| Ok(blocks::sweep(b, u, interrupt)?))
+}

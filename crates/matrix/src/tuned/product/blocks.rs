@@ -1,0 +1,72 @@
+//! The sizes of the blocks that a product is cut into.
+//!
+//! The depth of a block decides the order of a sum, and so its rounding. It follows only the
+//! instruction set and the shape of the whole product. The other sides change no bit, and may
+//! follow the cache.
+
+use super::cache::second_level_bytes;
+use crate::kernels::{BURST, Isa, Tile};
+use crate::view::Order;
+use crate::{Operand, Real};
+
+/// A factor with at most this many rows or columns is thin: its product waits for memory.
+const THIN: usize = 48;
+/// The depth under a thin A, which makes room in a block for long rows of B. Measured.
+const SHALLOW: usize = 64;
+/// The depth beside a thin B, for each byte of a number: `f32` can afford only shorter sums.
+const DEEP_PER_BYTE: usize = 128;
+/// The depth if the slivers are rows of A. They take less of the cache than packed ones, which
+/// share their cache lines with their neighbours.
+const DEPTH_OF_ROWS: usize = 256;
+/// At this size, a pass over A is already a few hundredths of the time spent on a block.
+const LARGEST_BLOCK_BYTES: usize = 768 << 10;
+/// Rows of a column-major A that are packed at once. Every tile's sides divide it.
+const PACKED_ROWS: usize = 48;
+
+/// The sizes of one product's blocks.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Blocks {
+    pub(super) isa: Isa,
+    pub(super) tile: Tile,
+    /// The terms that are summed in registers before a tile is added to M.
+    pub(super) depth: usize,
+    /// The columns in a block of B, a multiple of the tile's width.
+    pub(super) columns: usize,
+    /// The rows of A that are fetched ahead, and packed together if they must be.
+    pub(super) rows: usize,
+}
+
+impl Blocks {
+    /// For A·B.
+    pub(super) fn of_product<T: Real>(isa: Isa, a: Operand<'_, T>, b: Operand<'_, T>) -> Self {
+        let ((m, k), (_, n), tile) = (a.shape(), b.shape(), T::tile(isa));
+        let row_bytes = n.next_multiple_of(tile.width) * size_of::<T>();
+        // With one thin factor, the time goes to reading the other, which is fastest in long lines.
+        let depth = match (a.order(), b.order()) {
+            (_, Order::RowMajor) if m <= THIN && n > m => SHALLOW,
+            (Order::RowMajor, _) if n <= THIN => {
+                (tile.block_bytes / row_bytes / BURST * BURST).min(DEEP_PER_BYTE * size_of::<T>())
+            }
+            (Order::RowMajor, _) => DEPTH_OF_ROWS,
+            (Order::ColumnMajor, _) => tile.depth,
+        };
+        let rows = if a.order() == Order::RowMajor { PACKED_ROWS / 2 } else { PACKED_ROWS };
+        Self { rows, ..Self::new::<T>(isa, tile, k, depth) }
+    }
+
+    /// For a triangle of Lᵀ·R, where each factor has this many rows.
+    pub(super) fn of_triangle<T: Real>(isa: Isa, terms: usize) -> Self {
+        let tile = T::tile(isa);
+        Self::new::<T>(isa, tile, terms, tile.depth)
+    }
+
+    fn new<T: Real>(isa: Isa, tile: Tile, terms: usize, deepest: usize) -> Self {
+        // Equal blocks, since a shallow one at the end would cost a whole pass over M.
+        let blocks = terms.div_ceil(deepest).max(1);
+        let depth = terms.div_ceil(blocks).next_multiple_of(BURST).min(terms).max(1);
+        let half_the_cache = second_level_bytes().unwrap_or(0) / 2;
+        let bytes = half_the_cache.min(LARGEST_BLOCK_BYTES).max(tile.block_bytes);
+        let panels = bytes / (depth.max(BURST) * tile.width * size_of::<T>());
+        Self { isa, tile, depth, columns: panels.max(1) * tile.width, rows: PACKED_ROWS }
+    }
+}
