@@ -4,11 +4,13 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use math_core::{LatexToMathML, MathDisplay};
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd, html};
+use maud::{Markup, PreEscaped, html};
+use pulldown_cmark::html::push_html;
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::links::{Target, anchor, is_external, way_up};
-use super::page::{Body, Motion, live_figure};
-use super::source::{escaped, highlighted};
+use super::page::{Body, Motion};
+use super::source::highlighted;
 
 pub fn render(root: &Path, page: &Target, text: &str, motion: Motion) -> Result<Body> {
     let options = Options::ENABLE_TABLES | Options::ENABLE_MATH;
@@ -17,14 +19,15 @@ pub fn render(root: &Path, page: &Target, text: &str, motion: Motion) -> Result<
     let mut index = 0;
     while index < events.len() {
         if let Some((count, html)) = writer.replace(&events[index..])? {
-            events.splice(index..index + count, [Event::Html(html.into())]);
+            events.splice(index..index + count, [Event::Html(html.into_string().into())]);
         } else {
             writer.adjust(&mut events[index..])?;
         }
         index += 1;
     }
-    html::push_html(&mut writer.body.html, events.into_iter());
-    writer.body.html = (writer.body.html)
+    let mut html = String::new();
+    push_html(&mut html, events.into_iter());
+    writer.body.html.0 = html
         .replace("<table>", r#"<div class="scrolls" tabindex="0"><table>"#)
         .replace("</table>", "</table></div>");
     Ok(writer.body)
@@ -40,17 +43,17 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     /// If we write the first of `events` ourselves: how many of them that takes, and the HTML.
-    fn replace(&mut self, events: &[Event<'_>]) -> Result<Option<(usize, String)>> {
+    fn replace(&mut self, events: &[Event<'_>]) -> Result<Option<(usize, Markup)>> {
         Ok(match events {
             [Event::InlineMath(latex), ..] => Some((1, mathml(latex, MathDisplay::Inline)?)),
             [Event::DisplayMath(latex), ..] => Some((1, mathml(latex, MathDisplay::Block)?)),
             [Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))), ..] => {
                 let (count, code) = text_until(events, TagEnd::CodeBlock);
-                let listing = |html| format!(r#"<pre tabindex="0"><code>{html}</code></pre>"#);
+                let listing = |code| html! { pre tabindex="0" { code { (code) } } };
                 let html = match language.split(',').next() {
                     Some("math") => mathml(&code, MathDisplay::Block)?,
                     Some("rust") => listing(highlighted(&code)),
-                    _ => listing(escaped(&code)),
+                    _ => listing(html!((code))),
                 };
                 Some((count, html))
             }
@@ -111,16 +114,16 @@ impl Writer<'_> {
     }
 
     /// In a chapter, a picture that has the name of a live figure comes alive.
-    fn figure(&mut self, link: &str, description: &str) -> Result<String> {
-        let (source, description) = (escaped(&self.link(link)?), escaped(description));
-        let image = format!(r#"<img src="{source}" alt="{description}">"#);
+    fn figure(&mut self, link: &str, description: &str) -> Result<Markup> {
+        let image = html! { img src=(self.link(link)?) alt=(description); };
         let name = Path::new(link).file_stem().and_then(|stem| stem.to_str()).unwrap_or("");
         let is_live = name == "photograph" || hotelling_web::FIGURES.iter().any(|f| f.name == name);
         if !(is_live && self.page.path.starts_with("docs/learn/")) {
-            return Ok(format!("<figure>{image}</figure>\n"));
+            return Ok(html! { figure { (image) } });
         }
         self.body.script = Some("chapter.js");
-        Ok(live_figure(name, &image, self.motion))
+        let advice = self.motion.advice("To move, this figure");
+        Ok(html! { figure data-live=(name) { (image) (advice) } })
     }
 }
 
@@ -134,11 +137,11 @@ fn text_until(events: &[Event<'_>], end: TagEnd) -> (usize, String) {
     (count, texts.collect())
 }
 
-fn mathml(latex: &str, display: MathDisplay) -> Result<String> {
+fn mathml(latex: &str, display: MathDisplay) -> Result<Markup> {
     let converted = LatexToMathML::default().convert_with_local_state(latex, display);
     let mathml = converted.map_err(|error| anyhow!("in the formula `{latex}`: {error}"))?.mathml;
     Ok(match display {
-        MathDisplay::Inline => mathml,
-        MathDisplay::Block => format!(r#"<span class="scrolls formula">{mathml}</span>"#),
+        MathDisplay::Inline => PreEscaped(mathml),
+        MathDisplay::Block => html! { span.scrolls.formula { (PreEscaped(mathml)) } },
     })
 }

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use maud::PreEscaped;
 use ttf_parser::Face;
 use ttf_parser::name::Name;
 
@@ -28,7 +29,7 @@ pub fn build(root: &Path, modules: Option<&Modules>) -> Result<Files> {
     pages.insert(TABLE.to_owned(), table_page(root, motion)?);
     let contents = contents(root, &pages)?;
     for (url, body) in &pages {
-        files.insert(url.clone(), contents.frame(url, body, motion).into());
+        files.insert(url.clone(), contents.frame(url, body, motion).into_string().into());
     }
 
     let mut assets = vec![("math.otf".to_owned(), math_font()?.to_vec())];
@@ -70,7 +71,7 @@ fn follow_links(root: &Path, motion: Motion) -> Result<(Pages, Files)> {
 fn check_anchors(pages: &Pages) -> Result<()> {
     for (url, body) in pages {
         for (target, anchor) in body.links.iter().filter(|(_, anchor)| !anchor.is_empty()) {
-            let has_anchor = |page: &Body| page.html.contains(&format!(" id=\"{anchor}\""));
+            let has_anchor = |page: &Body| page.html.0.contains(&format!(" id=\"{anchor}\""));
             let is_sound = pages.get(&target.url()).is_some_and(has_anchor);
             ensure!(is_sound, "{url} links to #{anchor}, which {} does not have", target.path);
         }
@@ -88,7 +89,7 @@ fn math_font() -> Result<&'static [u8]> {
 
 fn table_page(root: &Path, motion: Motion) -> Result<Body> {
     let html = fs::read_to_string(root.join(ASSETS).join(TABLE))?;
-    let html = html.replace("<!-- advice -->", &motion.advice("This page"));
+    let html = PreEscaped(html.replace("<!-- advice -->", &motion.advice("This page").0));
     Ok(Body { title: "Your own table".into(), html, links: Vec::new(), script: Some("table.js") })
 }
 

@@ -1,5 +1,6 @@
 //! Source files and folders as pages.
 
+use maud::{Markup, PreEscaped, html};
 use rustc_lexer::{LiteralKind, TokenKind};
 
 use super::links::{Target, way_up};
@@ -9,55 +10,70 @@ const KEYWORDS: &str = "as break const continue crate dyn else enum false fn for
     loop match mod move mut pub ref return self Self static struct super trait true type use where \
     while";
 
-/// Text that stays text, between tags or in an attribute.
-pub fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+/// Rust code as HTML in which no tag spans two lines.
+pub fn highlighted(code: &str) -> Markup {
+    html! {
+        @for (kind, text) in tokens(code) {
+            @if let Some(class) = class(kind, text) {
+                @for (number, line) in text.split('\n').enumerate() {
+                    @if number > 0 { "\n" }
+                    span class=(class) { (line) }
+                }
+            } @else {
+                (text)
+            }
+        }
+    }
 }
 
-/// Rust code as HTML in which no tag spans two lines.
-pub fn highlighted(code: &str) -> String {
-    let (mut html, mut rest) = (String::new(), code);
-    for token in rustc_lexer::tokenize(code) {
-        let text;
-        (text, rest) = rest.split_at(token.len);
-        let class = match token.kind {
-            TokenKind::LineComment | TokenKind::BlockComment { .. } => "comment",
-            TokenKind::Literal {
-                kind: LiteralKind::Int { .. } | LiteralKind::Float { .. },
-                ..
-            } => "number",
-            TokenKind::Literal { .. } => "string",
-            TokenKind::Ident if KEYWORDS.split(' ').any(|keyword| keyword == text) => "keyword",
-            _ => {
-                html += &escaped(text);
-                continue;
-            }
-        };
-        let span = |line| format!(r#"<span class="{class}">{}</span>"#, escaped(line));
-        html += &Vec::from_iter(text.split('\n').map(span)).join("\n");
+fn tokens(code: &str) -> impl Iterator<Item = (TokenKind, &str)> {
+    rustc_lexer::tokenize(code).scan(0, |end, token| {
+        *end += token.len;
+        Some((token.kind, &code[*end - token.len..*end]))
+    })
+}
+
+fn class(kind: TokenKind, text: &str) -> Option<&'static str> {
+    match kind {
+        TokenKind::LineComment | TokenKind::BlockComment { .. } => Some("comment"),
+        TokenKind::Literal {
+            kind: LiteralKind::Int { .. } | LiteralKind::Float { .. }, ..
+        } => Some("number"),
+        TokenKind::Literal { .. } => Some("string"),
+        TokenKind::Ident if KEYWORDS.split(' ').any(|keyword| keyword == text) => Some("keyword"),
+        _ => None,
     }
-    html
 }
 
 /// Each line has an anchor such as `#L12`, as on GitHub.
 pub fn file(source: &Target, text: &str) -> Body {
-    let code = if source.path.ends_with(".rs") { highlighted(text) } else { escaped(text) };
-    let line = |(line, number)| format!("<span class=\"line\" id=\"L{number}\">{line}</span>\n");
-    let lines: String = code.lines().zip(1..).map(line).collect();
-    titled(source, &format!(r#"<pre class="source" tabindex="0"><code>{lines}</code></pre>"#))
+    let code = if source.path.ends_with(".rs") { highlighted(text) } else { html!((text)) };
+    let listing = html! {
+        pre.source tabindex="0" {
+            code {
+                @for (line, number) in code.0.lines().zip(1..) {
+                    span.line id={ "L" (number) } { (PreEscaped(line)) } "\n"
+                }
+            }
+        }
+    };
+    titled(source, &listing)
 }
 
 pub fn folder(folder: &Target, entries: Vec<Target>) -> Body {
-    let item = |entry: &Target| {
-        let (url, name) = (way_up(&folder.url()) + &entry.url(), &entry.path[folder.path.len()..]);
-        format!("<li><a href=\"{}\">{}</a></li>\n", escaped(&url), escaped(name.trim_matches('/')))
+    let list = html! {
+        ul {
+            @for entry in &entries {
+                @let name = entry.path[folder.path.len()..].trim_matches('/');
+                li { a href={ (way_up(&folder.url())) (entry.url()) } { (name) } }
+            }
+        }
     };
-    let body =
-        titled(folder, &format!("<ul>\n{}</ul>", entries.iter().map(item).collect::<String>()));
-    Body { links: entries.into_iter().map(|entry| (entry, String::new())).collect(), ..body }
+    let links = entries.into_iter().map(|entry| (entry, String::new())).collect();
+    Body { links, ..titled(folder, &list) }
 }
 
-fn titled(target: &Target, html: &str) -> Body {
-    let html = format!("<h1 class=\"path\">{}</h1>\n{html}", escaped(&target.path));
+fn titled(target: &Target, content: &Markup) -> Body {
+    let html = html! { h1.path { (target.path) } (content) };
     Body { title: target.path.clone(), html, ..Body::default() }
 }

@@ -105,7 +105,7 @@ fn headings_get_the_anchors_that_github_gives_them() {
     let body = chapter("# The paper's `own` data\n## Same\n## Same\n").unwrap();
     assert_eq!(body.title, "The paper's own data");
     for id in ["the-papers-own-data", "same", "same-1"] {
-        assert!(body.html.contains(&format!("id=\"{id}\"")), "{id}");
+        assert!(body.html.0.contains(&format!("id=\"{id}\"")), "{id}");
     }
 }
 
@@ -118,7 +118,7 @@ fn only_a_picture_with_a_live_figures_name_loads_the_script() {
 #[test]
 fn markup_in_source_stays_text() {
     assert_eq!(
-        source::highlighted("let a = b<c; // <i>"),
+        source::highlighted("let a = b<c; // <i>").into_string(),
         r#"<span class="keyword">let</span> a = b&lt;c; <span class="comment">// &lt;i&gt;</span>"#
     );
 }
