@@ -16,6 +16,7 @@ mod python;
 mod race;
 mod sparse;
 mod tiny;
+mod turn;
 mod variants;
 
 use serde_json::Value;
@@ -27,7 +28,7 @@ fn job(name: impl ToString, run: impl Fn() -> Value + 'static) -> Job {
     (name.to_string(), Box::new(run))
 }
 
-/// In the order of the table.
+/// In the order in which they run.
 fn jobs() -> impl Iterator<Item = Job> {
     let modules = [
         products::jobs, // Products and covariance

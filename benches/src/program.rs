@@ -11,7 +11,8 @@ use crate::data::factors_and_noise;
 use crate::files::Folder;
 use crate::memory::{MEBIBYTE, with_peak_of};
 use crate::python::{self, Inputs};
-use crate::race::{FirstRun, Race};
+use crate::race::Race;
+use crate::turn::FirstRun;
 use crate::{Job, job};
 
 /// `cargo xtask bench` builds the program for the jobs whose names begin with `program-`.

@@ -9,7 +9,7 @@ use pulp::bytemuck::{Pod, cast_slice};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::race::{FirstRun, TURN_SECONDS};
+use crate::turn::{FirstRun, TURN_SECONDS};
 
 /// The interpreters that `cargo xtask bench` was given.
 pub fn interpreters() -> Vec<PathBuf> {

@@ -3,7 +3,6 @@
 //! Hotelling enters first. Each call of `against` opens a row of the table, and the fastest of the
 //! contenders that enter after it is that row's rival.
 
-use std::hint::black_box;
 use std::time::Instant;
 
 use hotelling::Real;
@@ -11,21 +10,12 @@ use serde_json::{Value, json};
 
 use crate::memory::rise_in_memory;
 use crate::python::{Inputs, Peer};
+use crate::turn::{FirstRun, median_seconds};
 
 /// The most turns that a contender gets.
 const TURNS: usize = 9;
-/// A turn repeats a short job for this long, and its time is the median.
-pub const TURN_SECONDS: f64 = 0.05;
 /// A contender gets no further turn once it has had this long.
 const ALLOWANCE_SECONDS: f64 = 2.5;
-
-/// What a contender's first run shows.
-pub struct FirstRun {
-    pub seconds: f64,
-    /// The numbers to compare with Hotelling's. There are none for a different job.
-    pub answer: Vec<f64>,
-    pub bytes: Option<u64>,
-}
 
 struct Contender<'a> {
     name: String,
@@ -154,17 +144,6 @@ impl<'a> Race<'a> {
             "runs": Vec::from_iter(runs),
         })
     }
-}
-
-fn median_seconds<R>(job: impl Fn() -> R) -> f64 {
-    let (turn, mut times) = (Instant::now(), Vec::new());
-    while times.is_empty() || turn.elapsed().as_secs_f64() < TURN_SECONDS {
-        let start = Instant::now();
-        black_box(job());
-        times.push(start.elapsed());
-    }
-    times.sort();
-    times[times.len() / 2].as_secs_f64()
 }
 
 pub fn numbers<T: Real>(values: &[T]) -> Vec<f64> {

@@ -32,5 +32,6 @@ mod span;
 mod train;
 
 pub use model::Autoencoder;
+pub use network::Decoder;
 pub use optimizer::Optimizer;
-pub use options::{AutoencoderOptions, Decoder};
+pub use options::AutoencoderOptions;

@@ -7,7 +7,6 @@ use hotelling_matrix::{AsMatrix, Matrix, MatrixView, Real, scan};
 use hotelling_pca::support::{Columns, Sealed, check_output, check_width};
 use hotelling_pca::{Convergence, Error, LinearMap, Model, column_accessors};
 
-use crate::AutoencoderOptions;
 use crate::layer::forward;
 use crate::network::Network;
 
@@ -53,13 +52,6 @@ pub(crate) enum Maps<T> {
 pub(crate) struct Subspace<T> {
     pub(crate) components: Matrix<T>,
     pub(crate) variances: Vec<T>,
-}
-
-impl Autoencoder<f64> {
-    /// The default options: linear, with a code of two numbers. They serve `f32` and `f64` alike.
-    pub fn options() -> AutoencoderOptions {
-        AutoencoderOptions::default()
-    }
 }
 
 impl<T: Real> Autoencoder<T> {

@@ -16,9 +16,19 @@ use hotelling_matrix::block::pieces;
 use hotelling_matrix::vector::{add_multiple, dot};
 use hotelling_matrix::{Matrix, Random, Real};
 
-use crate::Decoder;
 use crate::layer::{Layer, backward, forward, random_stack};
 use crate::train::Trainable;
+
+/// The form of the decoder, when the encoder has hidden layers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Decoder {
+    /// The encoder's hidden layers, in reverse.
+    #[default]
+    Mirrored,
+    /// One linear map, so that the reconstructions lie in a subspace.
+    Linear,
+}
 
 /// Rows pass through the layers so many at a time that their signals take about this many cells.
 const SIGNAL_CELLS: usize = 1 << 18;

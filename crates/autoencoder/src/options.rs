@@ -7,17 +7,13 @@ use hotelling_matrix::{AsMatrix, Real};
 use hotelling_pca::support::{SharedOptions, ignore};
 use hotelling_pca::{Error, Step, shared_setters};
 
-use crate::{Autoencoder, Optimizer};
+use crate::{Autoencoder, Decoder, Optimizer};
 
-/// The form of the decoder, when the encoder has hidden layers.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-#[non_exhaustive]
-pub enum Decoder {
-    /// The encoder's hidden layers, in reverse.
-    #[default]
-    Mirrored,
-    /// One linear map, so that the reconstructions lie in a subspace.
-    Linear,
+impl Autoencoder<f64> {
+    /// The default options: linear, with a code of two numbers. They serve `f32` and `f64` alike.
+    pub fn options() -> AutoencoderOptions {
+        AutoencoderOptions::default()
+    }
 }
 
 /// The settings of a fit, from [`Autoencoder::options`].

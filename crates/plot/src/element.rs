@@ -1,6 +1,9 @@
 //! What a picture is made of: shapes and text in pixels, from the top left.
 
-use crate::{Color, Point};
+use crate::Color;
+
+/// A place in a chart: across, then up.
+pub type Point = (f64, f64);
 
 /// The length of a dash and of the gap after it, in pixels.
 pub const DASHES: [u8; 2] = [7, 5];

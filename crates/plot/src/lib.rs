@@ -41,8 +41,9 @@ pub use axis::Axis;
 pub use bar_chart::BarChart;
 pub use chart::Chart;
 pub use color::Color;
+pub use element::Point;
 pub use heat_map::{HeatMap, Shading};
-pub use mark::{Mark, Point, Symbol};
+pub use mark::{Mark, Symbol};
 pub use picture::Picture;
 #[cfg(feature = "png")]
 pub use png::PngError;

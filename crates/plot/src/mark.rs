@@ -1,10 +1,7 @@
 //! What a chart shows, in the units of its axes.
 
 use crate::Color;
-use crate::element::Pen;
-
-/// A place in a chart: across, then up.
-pub type Point = (f64, f64);
+use crate::element::{Pen, Point};
 
 /// The shape of a dot, which tells groups apart where colour cannot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
