@@ -46,8 +46,10 @@ impl Column {
 
     /// Every recorded column, with each processor's widest level first.
     pub fn all() -> Result<Vec<Self>> {
-        let files = fs::read_dir(folder())?.map(|entry| Self::read(&entry?.path()));
-        let mut columns = files.collect::<Result<Vec<_>>>()?;
+        let files = fs::read_dir(folder())?.map(|entry| Ok(entry?.path()));
+        let mut files = files.collect::<Result<Vec<_>>>()?;
+        files.retain(|path| path.extension().is_some_and(|ending| ending == "json"));
+        let mut columns = files.iter().map(|path| Self::read(path)).collect::<Result<Vec<_>>>()?;
         columns.sort_by_key(|column| {
             (column.processor.clone(), column.level != "avx512", column.level.clone())
         });

@@ -35,6 +35,9 @@ pub struct Options {
     /// Keep the results in the column of this processor, and rewrite the docs
     #[arg(long, value_name = "PROCESSOR", requires = "python")]
     record: Option<String>,
+    /// Run nothing, and rewrite the docs from the results that are kept
+    #[arg(long, exclusive = true)]
+    rewrite: bool,
     /// A release build of `hotelling` to time, in place of building one
     #[arg(long)]
     program: Option<PathBuf>,
@@ -69,6 +72,9 @@ impl Level {
 
 /// Runs the jobs and prints their rows. With `--record` it also keeps them.
 pub fn run(options: &Options) -> Result<()> {
+    if options.rewrite {
+        return report::write();
+    }
     let benches = crate::root().join("benches");
     cargo("build --release --quiet --target-dir target").current_dir(&benches).run()?;
     let racer = benches.join("target/release/hotelling-benches");
@@ -92,13 +98,12 @@ pub fn run(options: &Options) -> Result<()> {
         }
     }
     if options.record.is_some() {
-        let columns = Column::all()?;
-        report::write(&columns, &all)?;
+        report::write()?;
     }
     Ok(())
 }
 
-/// The jobs that the names ask for, in the order of the table.
+/// The jobs that the names ask for, in the order in which they run.
 fn chosen<'a>(all: &[&'a str], names: &[String]) -> Result<Vec<&'a str>> {
     let asks_for = |name: &String, job: &str| job == name || job.starts_with(&format!("{name}-"));
     for name in names {

@@ -1,18 +1,39 @@
-//! The written parts of docs/performance.md and the README, and the plot.
+//! The written parts of the README, of docs/performance.md and of the page of all results.
 
-use std::fs;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
-use hotelling_plot::{BarChart, Mark};
 
 use super::column::Column;
 use super::record::{Record, Row, Run};
+use crate::manual;
 
-const BEGIN: &str = "<!-- Written by `cargo xtask bench`. -->\n";
-const END: &str = "<!-- End of the written part. -->";
+/// The jobs that the README shows above the worst ratio.
+const HEADLINES: [&str; 5] = ["eigen-1024", "pca-tall", "pca-images", "cells-30000", "program-csv"];
 
-/// The jobs that the README shows beside the best and the worst.
-const HEADLINES: [&str; 3] = ["eigen-1024", "pca-tall", "pca-images"];
+/// The jobs of docs/performance.md: one or two of each kind, and the worst of each column.
+const SHOWN: [&str; 20] = [
+    "product-1024",
+    "tiny-batch",
+    "eigen-8",
+    "eigen-128",
+    "eigen-1024",
+    "eigen-4096",
+    "top-16-1024",
+    "svd",
+    "grid-largest",
+    "pca-small",
+    "pca-tall",
+    "pca-images",
+    "pca-wide",
+    "pca-square",
+    "cells-30000",
+    "kernel",
+    "factor",
+    "program-csv",
+    "program-parquet",
+    "program-npy",
+];
 
 /// A row of the table, which each column may have measured.
 #[derive(Clone, Copy)]
@@ -37,10 +58,29 @@ impl Line<'_> {
         self.row.map_or("", |row| &row.against)
     }
 
-    fn cells(self, columns: &[Column]) -> impl Iterator<Item = String> {
-        let cell =
-            move |column: &Column| column.jobs.get(self.job).map(|record| cell(record, self.index));
-        columns.iter().map(cell).map(Option::unwrap_or_default)
+    /// What it is a race of, against whom, and for what target.
+    fn labels(self) -> [String; 3] {
+        let target = self.row.and_then(|row| row.target);
+        let target = target.map(|target| ((target * 100.0).round() / 100.0).to_string());
+        let title = if self.index == 0 { self.title } else { "" };
+        [title.into(), self.against().into(), target.unwrap_or_default()]
+    }
+
+    /// The ratio, in bold if it misses its target.
+    fn marked_ratio(self, column: &Column) -> Option<String> {
+        let ratio = self.ratio(column)?;
+        let bold = if self.row?.target.is_some_and(|target| ratio < target) { "**" } else { "" };
+        Some(format!("{bold}{}{bold}", figure(ratio)))
+    }
+
+    /// The ratio, and the two times that it comes from.
+    fn ratio_and_times(self, column: &Column) -> Option<String> {
+        let record = column.jobs.get(self.job)?;
+        let ours = time(record.ours());
+        Some(match record.rival(self.index).zip(self.marked_ratio(column)) {
+            Some((rival, ratio)) => format!("{ratio} ({ours}; {} {})", rival.name, time(rival)),
+            None => ours,
+        })
     }
 }
 
@@ -65,14 +105,6 @@ fn time(run: &Run) -> String {
         seconds if seconds < 1.0 => format!("{} ms", figure(seconds * 1e3)),
         seconds => format!("{} s", figure(seconds)),
     }
-}
-
-/// The ratio, in bold if it misses its target, and the two times that it comes from.
-fn cell(record: &Record, row: usize) -> String {
-    let ours = time(record.ours());
-    let Some((rival, ratio)) = record.rival(row).zip(record.ratio(row)) else { return ours };
-    let bold = if record.rows[row].target.is_some_and(|target| ratio < target) { "**" } else { "" };
-    format!("{bold}{}{bold} ({ours}; {} {})", figure(ratio), rival.name, time(rival))
 }
 
 /// What a job prints when it ends.
@@ -104,18 +136,16 @@ fn headings(first: &[&str], columns: &[Column]) -> Vec<String> {
     first.iter().map(|&text| text.into()).chain(columns.iter().map(Column::heading)).collect()
 }
 
-fn speeds(columns: &[Column], lines: &[Line<'_>]) -> String {
-    let row = |line: &Line<'_>| {
-        let target = line.row.and_then(|row| row.target);
-        let target =
-            target.map_or(String::new(), |target| ((target * 100.0).round() / 100.0).to_string());
-        let title = if line.index == 0 { line.title } else { "" };
-        [title.into(), line.against().into(), target]
-            .into_iter()
-            .chain(line.cells(columns))
-            .collect()
+fn speeds<'a>(
+    columns: &[Column],
+    lines: impl Iterator<Item = Line<'a>>,
+    cell: fn(Line<'a>, &Column) -> Option<String>,
+) -> String {
+    let row = |line: Line<'a>| {
+        let cells = columns.iter().map(|column| cell(line, column).unwrap_or_default());
+        line.labels().into_iter().chain(cells).collect()
     };
-    markdown(headings(&["job", "against", "target"], columns), lines.iter().map(row))
+    markdown(headings(&["job", "against", "target"], columns), lines.map(row))
 }
 
 fn mebibytes(bytes: u64) -> String {
@@ -150,13 +180,19 @@ fn memory(column: &Column, jobs: &[&str]) -> String {
     markdown(headings(&first, &[]), jobs.iter().filter_map(|&job| row(column.jobs.get(job)?)))
 }
 
-/// The wrong answers of peers. Rounding decides them, so each column has its own.
-fn faults(column: &Column) -> String {
-    let line = |title: &str, fault| format!("- {title} ({}): {fault}.\n", column.heading());
-    let lines = column.jobs.values().flat_map(|Record { title, faults, .. }| {
-        faults.iter().map(move |fault| line(title, fault))
-    });
-    lines.collect()
+/// The wrong answers of peers, each once, with the columns in which they were seen.
+fn faults(columns: &[Column]) -> String {
+    let mut seen = BTreeMap::<_, Vec<_>>::new();
+    for column in columns {
+        for Record { title, faults, .. } in column.jobs.values() {
+            faults
+                .iter()
+                .for_each(|fault| seen.entry((title, fault)).or_default().push(column.heading()));
+        }
+    }
+    seen.iter()
+        .map(|((title, fault), columns)| format!("- {title}: {fault} ({}).\n", columns.join("; ")))
+        .collect()
 }
 
 fn versions(column: &Column) -> String {
@@ -165,66 +201,53 @@ fn versions(column: &Column) -> String {
     format!("- {}: {}.\n", column.heading(), all.join(", "))
 }
 
-/// The headline jobs, and the races with the highest and the lowest ratio of any column.
-fn summary(columns: &[Column], lines: &[Line<'_>]) -> String {
-    let races = lines.iter().copied().filter(|line| line.is_race());
-    let ratios = races.clone().flat_map(|line| {
-        columns.iter().filter_map(move |column| Some((line.ratio(column)?, line)))
-    });
-    let best = ratios
-        .clone()
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, line)| ("the best ratio: ", line));
-    let worst =
-        ratios.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, line)| ("the worst ratio: ", line));
-    let usual = races.filter(|line| HEADLINES.contains(&line.job)).map(|line| ("", line));
-    let row = |(label, line): (&str, Line<'_>)| {
-        let cells = line.cells(columns).map(|cell| cell.replace("**", ""));
-        [format!("{label}{}", line.title)].into_iter().chain(cells).collect()
+/// The headline jobs, and each column's lowest ratio in any race against another program.
+fn summary(columns: &[Column], all: &[Line<'_>]) -> String {
+    let row = |title: String, races: &[Line<'_>]| {
+        let least = |column| races.iter().filter_map(|line| line.ratio(column)).reduce(f64::min);
+        let cells = columns.iter().map(|column| least(column).map(figure).unwrap_or_default());
+        [title].into_iter().chain(cells).collect()
     };
-    markdown(headings(&["job"], columns), usual.chain(best).chain(worst).map(row))
+    let races = Vec::from_iter(all.iter().copied().filter(|line| line.is_race()));
+    let headlines = HEADLINES.iter().filter_map(|&job| {
+        let of_job = Vec::from_iter(races.iter().copied().filter(|line| line.job == job));
+        Some(row(of_job.first()?.title.into(), &of_job))
+    });
+    let worst = row(format!("the worst of all {} races", races.len()), &races);
+    markdown(headings(&["job"], columns), headlines.chain([worst]))
 }
 
-/// The races that have a target. Their ratios span two decades, so each is drawn as a share of it.
-fn plot(columns: &[Column], lines: &[Line<'_>]) -> String {
-    let races = lines.iter().filter(|line| line.is_race());
-    let races = Vec::from_iter(races.filter_map(|&line| Some((line, line.row?.target?))));
-    let names = races.iter().map(|(line, target)| format!("{} ({target}x)", line.title));
-    let chart = columns.iter().fold(
-        BarChart::new("speed as a multiple of the target", names),
-        |chart, column| {
-            let share = |&(line, target): &(Line<'_>, f64)| {
-                (100.0 * line.ratio(column).unwrap_or(f64::NAN) / target).round() / 100.0
-            };
-            chart.series(column.heading(), races.iter().map(share))
-        },
+/// The names of all jobs. A number at the end is sorted by its value.
+fn jobs(columns: &[Column]) -> Vec<&str> {
+    let names = columns.iter().flat_map(|column| column.jobs.keys().map(String::as_str));
+    let keyed = names.map(|name| (name.trim_end_matches(char::is_numeric), name.len(), name));
+    BTreeSet::from_iter(keyed).into_iter().map(|(.., name)| name).collect()
+}
+
+/// Each page, and its written part.
+fn pages(columns: &[Column]) -> Result<[(&'static str, String); 3]> {
+    let (jobs, first) = (jobs(columns), columns.first().context("nothing is recorded")?);
+    let (all, shown) = (lines(columns, &jobs), lines(columns, &SHOWN));
+    let results = format!(
+        "## Speed\n\n{}\n## Memory\n\n{}\n## Wrong answers of peers\n\n{}\n## Versions\n\n{}",
+        speeds(columns, all.iter().copied(), Line::ratio_and_times),
+        memory(first, &jobs),
+        faults(columns),
+        String::from_iter(columns.iter().map(versions))
     );
-    chart
-        .chart()
-        .title("Hotelling against its targets")
-        .mark(Mark::vertical(1.0).dashed())
-        .draw()
-        .to_svg()
+    let shown = shown.into_iter().filter(|line| line.is_race());
+    Ok([
+        ("README.md", summary(columns, &all)),
+        ("docs/performance.md", speeds(columns, shown, Line::marked_ratio)),
+        ("benches/results/README.md", results),
+    ])
 }
 
-fn rewrite(page: &str, part: &str) -> Result<()> {
-    let path = crate::root().join(page);
-    let text = fs::read_to_string(&path)?;
-    let (before, rest) =
-        text.split_once(BEGIN).with_context(|| format!("{page} has lost its first marker"))?;
-    let (_, after) =
-        rest.split_once(END).with_context(|| format!("{page} has lost its second marker"))?;
-    Ok(fs::write(path, format!("{before}{BEGIN}\n{part}\n{END}{after}"))?)
-}
-
-/// Rewrites all three from the recorded columns, with the jobs in the given order.
-pub fn write(columns: &[Column], jobs: &[&str]) -> Result<()> {
-    let lines = lines(columns, jobs);
-    let memory = memory(columns.first().context("nothing is recorded")?, jobs);
-    let notes = String::from_iter(columns.iter().map(faults).chain(columns.iter().map(versions)));
-    rewrite("docs/performance.md", &[speeds(columns, &lines), memory, notes].join("\n"))?;
-    rewrite("README.md", &summary(columns, &lines))?;
-    Ok(fs::write(crate::root().join("docs/speed.svg"), plot(columns, &lines))?)
+/// Rewrites all three from the recorded columns.
+pub fn write() -> Result<()> {
+    let rewrite =
+        |(page, part)| manual::rewrite(page, "`cargo xtask bench`", &format!("\n{part}\n"));
+    pages(&Column::all()?)?.into_iter().try_for_each(rewrite)
 }
 
 #[cfg(test)]
@@ -243,9 +266,9 @@ mod tests {
     }
 
     #[test]
-    fn the_tables_mark_a_miss_and_show_the_worst_race_of_any_column() {
+    fn the_tables_mark_a_miss_and_show_the_worst_race_of_each_column() {
         let columns = [
-            ("avx512", vec![race("a", 3.0, true), race("b", 2.5, true), race("c", 0.1, false)]),
+            ("avx512", vec![race("a", 1.5, true), race("b", 2.5, true), race("c", 0.1, false)]),
             ("avx2", vec![race("b", 0.5, true)]),
         ]
         .map(|(level, jobs)| Column {
@@ -255,16 +278,32 @@ mod tests {
             rust: Vec::new(),
         });
         let lines = lines(&columns, &["b", "a", "c", "never run"]);
-        let table = speeds(&columns, &lines);
+        let table = speeds(&columns, lines.iter().copied(), Line::ratio_and_times);
         let table = Vec::from_iter(table.lines());
         assert_eq!(table[0], "| job | against | target | P, AVX-512 | P, AVX2 |");
         assert_eq!(
             table[2],
             "| b | peers | 2 | 2.50 (1.00 s; fast 2.50 s) | **0.50** (1.00 s; fast 500 ms) |"
         );
-        assert_eq!(table[3], "| a | peers | 2 | 3.00 (1.00 s; fast 3.00 s) |  |");
-        let summary = summary(&columns, &lines);
-        assert!(summary.contains("best ratio: a |") && summary.contains("worst ratio: b |"));
+        assert_eq!(table[3], "| a | peers | 2 | **1.50** (1.00 s; fast 1.50 s) |  |");
+        assert!(
+            summary(&columns, &lines).ends_with("| the worst of all 2 races | 1.50 | 0.50 |\n")
+        );
+    }
+
+    #[test]
+    fn the_pages_show_what_is_recorded_and_hide_no_worst_race() {
+        let columns = Column::all().unwrap();
+        for (page, part) in pages(&columns).unwrap() {
+            let text = std::fs::read_to_string(crate::root().join(page)).unwrap();
+            assert!(
+                text.replace('\r', "").contains(&part),
+                "{page}: run `cargo xtask bench --rewrite`"
+            );
+        }
+        let [all, shown] =
+            [&jobs(&columns)[..], &SHOWN].map(|jobs| summary(&columns, &lines(&columns, jobs)));
+        assert_eq!(all.rsplit(" races ").next(), shown.rsplit(" races ").next());
     }
 
     #[test]
