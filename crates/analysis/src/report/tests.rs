@@ -52,7 +52,6 @@ fn full(rows: usize, columns: usize, kept: usize) -> Findings {
         components: Some(matrix.clone()),
         correlations: Some(matrix),
         sample: Sample {
-            names_every_row: false,
             spread: (1..=rows).map(row).collect(),
             outlying: Vec::new(),
             limits: Some(limits),
