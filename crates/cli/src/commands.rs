@@ -103,6 +103,7 @@ fn monitor(args: &MonitorArgs) -> Result<()> {
         table: reading,
         confidence: args.confidence,
         calibration: args.calibrate.as_ref().map(Source::open).transpose()?,
+        calibrated_model: run.optional(&args.calibrated_model, Content::Json)?,
     };
     let monitoring = analysis::monitor(model, table, settings, file, &Terminal::default())?;
     if let Some(file) = report {

@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 use hotelling_pca::support::Sealed;
 
 use crate::{
-    AsMatrix, Autoencoder, Error, FactorAnalysis, KernelPca, LinearMap, Matrix, Model, Pca,
-    ProbabilisticPca, Real, RobustPca, RotatedPca, SparsePca, SparseView,
+    AsMatrix, Autoencoder, Baseline, Error, FactorAnalysis, KernelPca, LinearMap, Matrix, Model,
+    Pca, ProbabilisticPca, Real, RobustPca, RotatedPca, SparsePca, SparseView,
 };
 
 /// A model whose kind is known only at run time. Each kind converts with `into`.
@@ -118,6 +118,34 @@ impl<T: Real> AnyModel<T> {
             Self::Rotated(rotated) => Some(rotated.unrotated()),
             _ => None,
         }
+    }
+
+    /// Whether it takes rows with gaps, which are NaN.
+    pub fn takes_gaps(&self) -> bool {
+        matches!(self, Self::Probabilistic(_) | Self::Factor(_))
+    }
+
+    /// Whether a row can lie off the model, so that it has a Q.
+    pub(crate) fn drops_something(&self) -> bool {
+        matches!(self, Self::Kernel(_)) || self.code_length() < self.mean().len()
+    }
+
+    /// How the fitted rows' scores are spread, if the model records that.
+    pub(crate) fn baseline(&self) -> Option<Baseline> {
+        match self {
+            Self::Pca(pca) => Some(pca.baseline()),
+            Self::Rotated(rotated) => Some(rotated.baseline()),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn feature_deviations(&self) -> &[T] {
+        with_model!(self, model => model.feature_deviations())
+    }
+
+    /// The features that did not vary in the fitted rows.
+    pub fn constant_features(&self) -> Vec<usize> {
+        with_model!(self, model => model.constant_features())
     }
 
     /// The encoder and decoder as plain slices, if the model is linear.

@@ -49,6 +49,7 @@
 extern crate alloc;
 
 mod any_model;
+pub mod monitor;
 pub mod patches;
 #[cfg(feature = "serde")]
 pub mod saved;

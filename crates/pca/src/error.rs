@@ -232,6 +232,9 @@ pub enum Error {
         /// The number of values given.
         values: usize,
     },
+    /// A monitor has no calibration, or one without limits.
+    #[error("the model has no control limits: calibrate it on rows that are known to be normal")]
+    NoLimits,
     /// A matrix given as a covariance has a direction of negative variance.
     #[error("this is not a covariance matrix: it gives some direction a negative variance")]
     NotCovariance,

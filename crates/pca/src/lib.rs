@@ -47,8 +47,8 @@ pub use angles::principal_angles;
 pub use choose::Choice;
 pub use cross_validation::CrossValidation;
 pub use diagnostics::{
-    Adequacy, Bartlett, Baseline, Dependency, SupplementaryCategory, SupplementaryNumber,
-    empirical_limit,
+    Adequacy, Bartlett, Baseline, Basis, BlockMoments, Calibration, Dependency,
+    SupplementaryCategory, SupplementaryNumber, empirical_limit,
 };
 pub use error::Error;
 pub use factor::{FactorAnalysis, FactorOptions};
@@ -70,6 +70,7 @@ pub mod support {
     pub use hotelling_eigen::orient;
 
     pub use crate::columns::Columns;
+    pub use crate::diagnostics::{Quadratics, Slopes, has_rows_to_hold_out, parts as calibration};
     pub use crate::frame::{Frame, Preprocessing};
     pub use crate::model::{Sealed, check_output, check_width};
     pub use crate::options::{SharedOptions, Stopping, require};

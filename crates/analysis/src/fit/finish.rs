@@ -1,5 +1,6 @@
 //! What follows any fit: a last pass over the rows, a look at the columns, and the files.
 
+use hotelling::monitor::Calibration;
 use hotelling::saved::{SavedError, SavedModel};
 use hotelling::{AnyModel, Real};
 use hotelling_io::same_name;
@@ -38,7 +39,7 @@ pub fn finish_without_rows(
 fn conclude<T: Real>(
     settings: &FitSettings,
     mut files: FitFiles,
-    Fitted { model, mut findings, remains, .. }: Fitted<T>,
+    Fitted { model, mut findings, remains, calibration, .. }: Fitted<T>,
     input: Option<&Input<'_>>,
 ) -> Result<Findings> {
     if let Some(file) = files.variables.take() {
@@ -57,7 +58,7 @@ fn conclude<T: Real>(
     if files.model.is_some() || settings.detail != Detail::Summary {
         check_json_memory(findings.kept, findings.features().len())?;
     }
-    write_model(files, &findings, model, input, means)?;
+    write_model(files, &findings, model, input, means, calibration)?;
     Ok(findings)
 }
 
@@ -77,7 +78,7 @@ fn check(findings: &Findings) -> Result<()> {
 
 /// Makes the one pass that scores, pictures, labels and diagnostics need, if any of them is wanted.
 fn visit_rows<T: Real>(job: &mut Job<'_>, fitted: &mut Fitted<T>) -> Result<()> {
-    let Fitted { model, findings, remains, judge, diagnostics } = fitted;
+    let Fitted { model, findings, remains, judge, diagnostics, .. } = fitted;
     let judge = match (judge.take(), remains.dense()) {
         (None, Some(all)) if job.draws() => {
             Some(job.input.naming.locate(all, Judge::of(model.clone(), all))?)
@@ -125,6 +126,7 @@ fn write_model<T: Real>(
     model: AnyModel<T>,
     input: Option<&Input<'_>>,
     means: Option<Vec<f64>>,
+    calibration: Option<Calibration>,
 ) -> Result<()> {
     let features = findings.features();
     if let Some((file, components)) = files.loadings.zip(findings.weights()) {
@@ -132,7 +134,8 @@ fn write_model<T: Real>(
         write_matrix(file, findings.dialect, Some(("feature", features)), &names, &loadings)?;
     }
     if let Some(file) = files.model {
-        let saved = saved(model, &findings.naming, input, means);
+        let saved = saved(model, &findings.naming, input, means)
+            .and_then(|saved| calibration.iter().try_fold(saved, SavedModel::with_calibration));
         let saved = saved.map_err(Error::about(&findings.naming.file))?;
         file.finish_with(saved.to_json().as_bytes())?;
     }

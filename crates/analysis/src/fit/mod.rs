@@ -9,6 +9,7 @@ mod variables;
 
 use std::ops::ControlFlow;
 
+use hotelling::monitor::Calibration;
 use hotelling::{AnyModel, Baseline, Matrix, Moments, Real, Step};
 use hotelling_io::Batch;
 
@@ -78,11 +79,20 @@ pub struct Fitted<T> {
     /// Without one, the pictures judge held rows by the model itself.
     pub judge: Option<Judge<T>>,
     pub diagnostics: Option<DiagnosticsFile<T>>,
+    /// The control limits to save with the model.
+    pub calibration: Option<Calibration>,
 }
 
 impl<T> Fitted<T> {
     pub fn new(model: impl Into<AnyModel<T>>, findings: Findings, remains: Remains<T>) -> Self {
-        Self { model: model.into(), findings, remains, judge: None, diagnostics: None }
+        Self {
+            model: model.into(),
+            findings,
+            remains,
+            judge: None,
+            diagnostics: None,
+            calibration: None,
+        }
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
+use hotelling::monitor::Verdict;
 use hotelling_io::Batch;
 
-use super::inspect::Inspection;
 use crate::dates;
 
 /// The most points of a control chart: about two for each pixel. It must be even.
@@ -13,7 +13,10 @@ const MOST_RUNS: usize = 10;
 
 #[derive(Debug, Default)]
 pub struct History {
+    /// The rows with a verdict, those without, and the place of the first of the latter.
     pub rows: u64,
+    pub unjudged: u64,
+    pub first_unjudged: Option<u64>,
     pub alarms: u64,
     /// For T² and for Q: the rows beyond the limit, and each feature's part summed over them.
     pub beyond: [u64; 2],
@@ -22,6 +25,8 @@ pub struct History {
     pub stretches: Vec<Stretch>,
     pub rows_in_stretch: u64,
     pub longest_runs: Vec<Run>,
+    /// Each run that was longer than all before it. Their lengths rise, so there are few.
+    pub record_runs: Vec<Run>,
     current_run: Option<Run>,
     /// How many alarms each feature was blamed for.
     blamed: Vec<u64>,
@@ -45,6 +50,8 @@ pub struct Run {
     pub label: Option<String>,
     pub blame: usize,
     pub rows: u64,
+    /// That of so long a run among as many normal rows as there were, once that number is known.
+    pub chance: f64,
 }
 
 impl History {
@@ -53,29 +60,36 @@ impl History {
         Self { parts, blamed: vec![0; features], rows_in_stretch: 1, ..Self::default() }
     }
 
-    pub fn add(&mut self, rows: &Batch<f64>, inspection: &Inspection) {
+    pub fn add(&mut self, rows: &Batch<f64>, verdicts: &[Option<Verdict>]) {
         if self.rows == 0 {
             self.date_label = dates::label_of(rows);
         }
-        for (i, verdict) in inspection.verdicts.iter().enumerate() {
+        for (i, verdict) in verdicts.iter().enumerate() {
             let (start, label) =
                 (rows.place(i), |label| rows.labels(i).nth(label).map(String::from));
+            // A row without a verdict neither ends a run nor adds to it.
+            let Some(verdict) = verdict else {
+                self.unjudged += 1;
+                self.first_unjudged.get_or_insert(start);
+                continue;
+            };
             let date_label = self.date_label;
-            self.chart([verdict.t2, verdict.q], &|| (start, date_label.and_then(label)));
-            self.beyond[0] += u64::from(verdict.is_beyond_t2);
-            self.beyond[1] += u64::from(verdict.is_beyond_q);
+            self.chart(verdict.statistics, &|| (start, date_label.and_then(label)));
             if !verdict.is_alarm() {
-                self.finish();
+                self.end_run();
                 continue;
             }
             self.alarms += 1;
             self.blamed[verdict.blame] += 1;
-            let run = || Run { start, label: label(0), blame: verdict.blame, rows: 0 };
+            let run = || Run { start, label: label(0), blame: verdict.blame, rows: 0, chance: 1.0 };
             self.current_run.get_or_insert_with(run).rows += 1;
         }
-        for (sums, parts) in self.parts.iter_mut().zip(&inspection.parts) {
-            sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += part);
-        }
+    }
+
+    /// Counts a row that is beyond the limit of T² (0) or of Q (1), with each feature's part.
+    pub fn add_parts(&mut self, which: usize, parts: &[f64]) {
+        self.beyond[which] += 1;
+        self.parts[which].iter_mut().zip(parts).for_each(|(sum, part)| *sum += part);
     }
 
     /// Counts one more row. `start` gives its place and date, if it begins a stretch.
@@ -100,9 +114,19 @@ impl History {
         self.rows += 1;
     }
 
-    /// Ends the run of alarms, if there is one.
-    pub fn finish(&mut self) {
+    /// After the last row, gives each run its `chance`, which depends on its length and the rows.
+    pub fn finish(&mut self, chance: impl Fn(u64, u64) -> f64) {
+        self.end_run();
+        for run in self.record_runs.iter_mut().chain(&mut self.longest_runs) {
+            run.chance = chance(run.rows, self.rows);
+        }
+    }
+
+    fn end_run(&mut self) {
         let Some(run) = self.current_run.take() else { return };
+        if self.record_runs.last().is_none_or(|record| run.rows > record.rows) {
+            self.record_runs.push(run.clone());
+        }
         self.longest_runs.push(run);
         self.longest_runs.sort_by_key(|run| Reverse(run.rows));
         self.longest_runs.truncate(MOST_RUNS);

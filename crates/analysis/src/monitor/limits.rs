@@ -1,111 +1,125 @@
-//! Where the limits come from: the formulas for Gaussian rows, or rows that are known to be normal.
+//! Whether a model can be trusted to monitor, and where its limits come from, in words.
 
-use hotelling::{AnyModel, Baseline, Matrix, Model, Moments, empirical_limit};
+use hotelling::AnyModel;
+use hotelling::monitor::{Basis, Calibration, Calibrator, Monitor};
+use hotelling::saved::SavedModel;
 use hotelling_io::Batch;
 
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::message::Message;
 use crate::remedy::Setting;
-use crate::words::{counted, level};
+use crate::words::{counted, level, listed, thousands};
 
-/// The values of T² and Q above which a row raises an alarm.
-#[derive(Debug)]
-pub struct Limits {
-    pub confidence: f64,
-    pub t2: Option<f64>,
-    pub q: Option<f64>,
-    /// Where they come from, in a few words.
-    pub basis: String,
-}
-
-/// What T² is measured against, the limits, and any warnings about them.
-type Standard = (Baseline, Limits, Vec<Message>);
-
-/// Only plain PCA, rotated or not, records how its ordinary rows are spread.
-fn own_baseline(model: &AnyModel<f64>) -> Option<Baseline> {
-    match model {
-        AnyModel::Pca(pca) => Some(pca.baseline()),
-        AnyModel::Rotated(rotated) => Some(rotated.baseline()),
-        _ => None,
-    }
-}
-
-fn drops_something(model: &AnyModel<f64>) -> bool {
-    matches!(model, AnyModel::Kernel(_)) || model.code_length() < model.mean().len()
-}
-
-pub fn by_formula(model: &AnyModel<f64>, confidence: f64) -> Result<Standard> {
-    let advice = || message!["give rows that are known to be normal with ", Setting::Calibrate];
-    let baseline = own_baseline(model).ok_or_else(|| {
-        Error::Usage(message!["only a model of plain PCA has limits of its own; ", advice()])
-    })?;
-    let t2 = baseline.t2_limit_for_new_rows(confidence)?;
-    let q = baseline.q_limit_for_new_rows(confidence)?;
-    let mut warnings = Vec::new();
-    match (t2, q) {
-        (None, None) => {
-            return Err(Error::Usage(message!["this model gives no limits; ", advice()]));
-        }
-        (_, None) if drops_something(model) => {
-            warnings.push(message!["The model gives Q no limit. To watch Q too, ", advice(), "."]);
-        }
-        (_, None) => warnings.push(message![
-            "The model keeps every component, so Q is always zero. To watch Q too, fit it with ",
-            Setting::Components,
-            ".",
-        ]),
-        _ => {}
-    }
-    if model.pca().is_some_and(|pca| pca.rows().is_none()) {
-        let warning = "The model is of a covariance matrix, so the rows must be centred already.";
-        warnings.push(warning.into());
-    }
-    Ok((baseline, Limits { confidence, t2, q, basis: "for Gaussian rows".into() }, warnings))
-}
-
-/// Holds k + 1 numbers for each of the `normal` rows.
+/// The limits of the `normal` rows, and any notes about those.
 pub fn calibrate(
     model: &AnyModel<f64>,
     mut normal: Input<'_>,
-    confidence: f64,
-) -> Result<Standard> {
-    let (mut scores, mut q) = (Vec::new(), Vec::new());
-    normal.each_batch("calibrating", &mut |rows: &Batch<f64>| {
-        scores.extend(model.transform(&rows.view())?.into_vec());
-        q.extend(model.squared_residuals(&rows.view())?);
-        Ok(())
-    })?;
-    let (count, naming) = (q.len(), &normal.naming);
-    let explain = |error: hotelling::Error| match error {
-        hotelling::Error::TooFewRows { needed, .. } => naming.error(message![
-            format!(
-                "a limit at {} needs {needed} normal rows, and it has {count}; ",
-                level(confidence)
-            ),
-            "give more, or lower ",
-            Setting::Confidence,
-        ]),
-        other => naming.explain(other),
-    };
-    let q = empirical_limit(&q, confidence).map_err(explain)?;
-    let scores = Matrix::from_vec(scores, count, model.code_length())
-        .map_err(|error| naming.explain(error))?;
-    let of_scores = || {
-        let mut moments = Moments::new(scores.columns());
-        moments.push(&scores)?;
-        Baseline::from_moments(&moments, &Moments::new(1))
-    };
-    let baseline = own_baseline(model).map_or_else(of_scores, Ok).map_err(explain)?;
-    let t2 =
-        baseline.t2(&scores).and_then(|t2| empirical_limit(&t2, confidence)).map_err(explain)?;
+) -> Result<(Calibration, Vec<Message>)> {
+    let mut calibrator = Calibrator::new(model);
+    normal
+        .each_batch("calibrating", &mut |rows: &Batch<f64>| Ok(calibrator.push(&rows.view())?))?;
+    let calibration = calibrator.finish().map_err(|error| normal.naming.explain(error))?;
+    let passed_over = normal.rows().saturating_sub(calibration.rows());
+    let gaps = (passed_over > 0)
+        .then(|| format!("Left out {} with missing cells.", counted(passed_over, "row")).into());
+    let notes = normal.losses().into_iter().chain(gaps).chain(normal.warnings());
+    let about = |note| message![format!("{}: ", normal.naming.bare_file()), note];
+    Ok((calibration, notes.map(about).collect()))
+}
 
-    let basis = format!("from {} of {}", counted(count, "row"), naming.bare_file());
-    let limits = Limits { confidence, t2: Some(t2), q: drops_something(model).then_some(q), basis };
-    let about = |warning| message![format!("{}: ", naming.bare_file()), warning];
-    Ok((
-        baseline,
-        limits,
-        [normal.losses(), normal.warnings()].concat().into_iter().map(about).collect(),
-    ))
+/// The monitor of a `saved` model. `file` is where its limits were to come from.
+pub fn monitor<'a>(
+    saved: &'a SavedModel<f64>,
+    confidence: f64,
+    file: &str,
+) -> Result<Monitor<'a, f64>> {
+    let basis = saved.calibration().map(Calibration::basis);
+    Monitor::new(saved.model(), saved.calibration(), confidence).map_err(|error| match error {
+        hotelling::Error::NoLimits => {
+            let advice = "; give rows that are known to be normal with ";
+            Error::in_file(
+                file,
+                message![why_none(saved.model(), basis), advice, Setting::Calibrate],
+            )
+        }
+        hotelling::Error::TooFewRows { rows, needed } => {
+            let (needed, rows) = (thousands(needed), thousands(rows));
+            let need = format!("a limit at {} needs {needed} normal rows", level(confidence));
+            let fault = format!("{need}, and there were {rows}; give more with ");
+            Error::in_file(
+                file,
+                message![fault, Setting::Calibrate, ", or lower ", Setting::Confidence],
+            )
+        }
+        other => Error::about(file)(other),
+    })
+}
+
+fn why_none(model: &AnyModel<f64>, basis: Option<Basis>) -> &'static str {
+    match (basis, model.pca().map(|pca| pca.rows())) {
+        (_, None) => "only a model of plain PCA has limits of its own",
+        (Some(Basis::Drifting), _) => {
+            "the fitted rows drift slowly or are sorted, so they do not show how far normal rows go"
+        }
+        (Some(Basis::Dependent), _) => {
+            "neighbouring rows of the fit were alike, and too many to test the model on"
+        }
+        (Some(_), _) => "the fitted rows were too few to set limits by",
+        (None, Some(None)) => "a covariance matrix has no rows to set limits by",
+        (None, _) => {
+            "this model has no limits, since it comes from moments or from an earlier release, and only a new fit to the table would give it some"
+        }
+    }
+}
+
+/// Stops if the model overlooks over a third of its features, and otherwise tells what it does not watch.
+pub fn blind_spots(
+    monitor: &Monitor<'_, f64>,
+    saved: &SavedModel<f64>,
+    file: &str,
+) -> Result<Vec<Message>> {
+    let (features, mut warnings) = (saved.features(), Vec::new());
+    let names =
+        |chosen: &[usize]| listed(&Vec::from_iter(chosen.iter().map(|&j| features[j].clone())));
+    let (overlooked, constant) = (monitor.overlooked_features(), saved.model().constant_features());
+    let varying = features.len() - constant.len();
+    let blindness = format!(
+        "would miss faults in {} of its {}, which vary far less than the others ({})",
+        thousands(overlooked.len()),
+        counted(varying, "feature"),
+        names(&overlooked),
+    );
+    if 3 * overlooked.len() > varying {
+        let fault = format!("this model {blindness}; fit it again with ");
+        return Err(Error::in_file(file, message![fault, Setting::Scale]));
+    } else if !overlooked.is_empty() {
+        let warning = format!("The model {blindness}. To watch them too, fit it with ");
+        warnings.push(message![warning, Setting::Scale, "."]);
+    }
+    if monitor.watched_constants().len() < constant.len() {
+        warnings.push(message![format!(
+            "Normal rows often move a feature that was constant in the fit, so that alone raises no alarm ({}).",
+            names(&constant),
+        )]);
+    }
+    if monitor.limits()[1].is_none() {
+        let warning = "The model leaves nothing over, so Q is not watched. To watch it, keep fewer components with ";
+        warnings.push(message![warning, Setting::Components, "."]);
+    }
+    Ok(warnings)
+}
+
+/// Where the limits come from. `normal` names the file of normal rows, if there was one.
+pub fn basis(monitor: &Monitor<'_, f64>, normal: Option<&str>) -> String {
+    let Some(calibration) = monitor.calibration() else {
+        return "for Gaussian rows, since the fit had too few to measure them on".into();
+    };
+    let rows = counted(calibration.rows(), "row");
+    match (calibration.basis(), normal) {
+        (_, Some(file)) => format!("from {rows} of {file}"),
+        (Basis::Normal, _) => format!("saved from {rows} known to be normal"),
+        (Basis::HeldOut, _) => format!("from {rows} of the fit, held out in blocks"),
+        _ => format!("from {rows} of the fit"),
+    }
 }

@@ -1,28 +1,25 @@
 //! New rows against a saved model: T², Q, an alarm and the feature to blame, as the rows arrive.
 
 mod history;
-mod inspect;
 mod limits;
 mod page;
+mod summary;
 
 use hotelling::Matrix;
-use hotelling_io::{Batch, OutputFile, Source, TableWriter};
-use serde_json::json;
+use hotelling::monitor::{Monitor, Verdict};
+use hotelling::saved::SavedModel;
+use hotelling_io::{Batch, Missing, OutputFile, Source, TableWriter};
 
 use crate::apply::{ModelFile, open_for};
-use crate::error::Result;
-use crate::message::{Message, lines};
+use crate::error::{Error, Result};
+use crate::input::Input;
+use crate::message::Message;
 use crate::naming::Naming;
 use crate::observer::Observer;
-use crate::outcome::Outcome;
-use crate::settings::TableSettings;
-use crate::words::{counted, level, listed, number, percent};
+use crate::remedy::Setting;
+use crate::settings::{MissingRule, TableSettings};
+use crate::words::counted;
 use history::History;
-use inspect::Inspector;
-use limits::Limits;
-
-/// The summary leaves out a feature that is blamed this many times less often than the first.
-const RARELY_BLAMED: u64 = 20;
 
 /// How to judge new rows.
 #[derive(Debug)]
@@ -31,15 +28,21 @@ pub struct MonitorSettings {
     pub table: TableSettings,
     /// The chance that a normal row stays under a limit.
     pub confidence: f64,
-    /// Normal rows to take the limits from, in place of the formulas for Gaussian ones.
+    /// Normal rows to take the limits from, in place of the model's own.
     pub calibration: Option<Source>,
+    /// Where to save the model again, with the limits of those rows.
+    pub calibrated_model: Option<OutputFile>,
 }
 
 /// What [`monitor`] saw.
 #[derive(Debug)]
 pub struct Monitoring {
     naming: Naming,
-    limits: Limits,
+    confidence: f64,
+    /// Those of T² and Q, and where they come from, in a few words.
+    limits: [Option<f64>; 2],
+    basis: String,
+    false_alarm_rate: f64,
     history: History,
     notes: Vec<Message>,
     warnings: Vec<Message>,
@@ -48,32 +51,77 @@ pub struct Monitoring {
 /// Judges each row of a `table` by a saved `model`, in memory that does not grow with the rows.
 ///
 /// # Errors
-/// If the model is damaged or cannot give limits, a table lacks its columns, or the file cannot be
-/// written.
+/// If the model is damaged, has no limits or overlooks many features, a table lacks its columns, or
+/// a file cannot be written.
 pub fn monitor(
     model: Source,
     table: Source,
-    mut settings: MonitorSettings,
+    settings: MonitorSettings,
     file: Option<OutputFile>,
     observer: &dyn Observer,
 ) -> Result<Monitoring> {
-    let saved = ModelFile::read(model)?.load::<f64>()?;
-    let (baseline, limits, mut warnings) = match settings.calibration.take() {
-        Some(rows) => {
-            // A sheet of labels belongs to the new rows alone.
-            let mut reading = settings.table.clone();
-            reading.read.labels = None;
-            let normal = open_for(&saved, rows, &reading, observer)?;
-            limits::calibrate(saved.model(), normal, settings.confidence)?
-        }
-        None => limits::by_formula(saved.model(), settings.confidence)?,
-    };
-    let inspector = Inspector { model: saved.model(), baseline, limits: &limits };
+    let MonitorSettings { table: mut reading, confidence, calibration, calibrated_model } =
+        settings;
+    let model_name = model.name().to_owned();
+    let (mut saved, mut warnings) = (ModelFile::read(model)?.load::<f64>()?, Vec::new());
+    let mut normal_naming = None;
+    if let Some(rows) = calibration {
+        // A sheet of labels belongs to the new rows alone.
+        let mut reading = reading.clone();
+        reading.read.labels = None;
+        let normal = open(&saved, rows, &reading, observer)?;
+        normal_naming = Some(normal.naming.clone());
+        let calibration;
+        (calibration, warnings) = limits::calibrate(saved.model(), normal)?;
+        saved = saved.with_calibration(&calibration).map_err(Error::about(&model_name))?;
+    }
+    let origin = normal_naming.as_ref().map_or(&model_name, |naming| &naming.file);
+    let monitor = limits::monitor(&saved, confidence, origin)?;
+    warnings.extend(limits::blind_spots(&monitor, &saved, &model_name)?);
+    if let Some(file) = calibrated_model {
+        file.finish_with(saved.to_json().as_bytes())?;
+    }
 
-    settings.table.read.eager = true;
+    reading.read.eager = true;
     // A pipe may never end, and its rows cannot be had again.
     let is_live = table.size().is_none();
-    let mut input = open_for(&saved, table, &settings.table, observer)?;
+    let mut input = open(&saved, table, &reading, observer)?;
+    let history = watch(&monitor, &mut input, file, is_live)?;
+
+    warnings.extend(input.warnings());
+    warnings.extend(about_gaps(&saved, &input, &reading, &history));
+    Ok(Monitoring {
+        notes: input.losses(),
+        naming: input.naming,
+        limits: monitor.limits(),
+        basis: limits::basis(&monitor, normal_naming.as_ref().map(Naming::bare_file)),
+        false_alarm_rate: monitor.false_alarm_rate(),
+        confidence,
+        history,
+        warnings,
+    })
+}
+
+/// Opens a table whose gaps are kept, unless there is a rule for them.
+fn open<'a>(
+    saved: &SavedModel<f64>,
+    table: Source,
+    reading: &TableSettings,
+    observer: &'a dyn Observer,
+) -> Result<Input<'a>> {
+    let mut input = open_for(saved, table, reading, observer)?;
+    if reading.missing.is_none() {
+        input.table.set_missing(Missing::Keep);
+    }
+    Ok(input)
+}
+
+fn watch(
+    monitor: &Monitor<'_, f64>,
+    input: &mut Input<'_>,
+    file: Option<OutputFile>,
+    is_live: bool,
+) -> Result<History> {
     let schema = input.schema().clone();
     // In text the alarm is written as 0 or 1, without the decimals of a number.
     let is_array = file.as_ref().is_some_and(|file| file.has_extension("npy"));
@@ -83,69 +131,46 @@ pub fn monitor(
     let mut writer = file.map(open).transpose()?;
     let mut history = History::new(schema.features.len());
     input.each_batch("monitoring", &mut |rows: &Batch<f64>| {
-        let inspection = inspector.inspect(rows.view())?;
-        history.add(rows, &inspection);
+        let verdicts =
+            monitor.explain(&rows.view(), |which, parts| history.add_parts(which, parts))?;
+        history.add(rows, &verdicts);
         let Some(writer) = &mut writer else { return Ok(()) };
-        let verdicts = &inspection.verdicts;
         let values = Matrix::from_fn(rows.rows(), numbers.len(), |i, j| {
-            [verdicts[i].t2, verdicts[i].q, f64::from(verdicts[i].is_alarm())][j]
+            let of = |it: Verdict| [it.statistics[0], it.statistics[1], it.is_alarm().into()][j];
+            verdicts[i].map_or(f64::NAN, of)
         });
         writer.write(values.as_slice(), |row| {
-            let alarm = if verdicts[row].is_alarm() { "1" } else { "0" };
-            rows.labels(row).chain([alarm, &schema.features[verdicts[row].blame]])
+            let of =
+                |it: Verdict| [if it.is_alarm() { "1" } else { "0" }, &schema.features[it.blame]];
+            rows.labels(row).chain(verdicts[row].map_or([""; 2], of))
         })?;
         if is_live { Ok(writer.publish()?) } else { Ok(()) }
     })?;
     writer.into_iter().try_for_each(TableWriter::finish)?;
-
-    history.finish();
-    warnings.extend(input.warnings());
-    Ok(Monitoring { notes: input.losses(), naming: input.naming, limits, history, warnings })
+    history.finish(|length, rows| monitor.chance_of_run(length, rows));
+    Ok(history)
 }
 
-impl Monitoring {
-    /// The counts and the limits, as text and as JSON.
-    pub fn outcome(&self) -> Outcome {
-        let json = json!({
-            "rows": self.history.rows,
-            "alarms": self.history.alarms,
-            "t2_limit": self.limits.t2,
-            "q_limit": self.limits.q,
-        });
-        let summary = lines([self.sentences(), self.notes.clone()].concat());
-        Outcome { summary, json, warnings: self.warnings.clone() }
-    }
-
-    fn sentences(&self) -> Vec<Message> {
-        let Self { history, limits, naming, .. } = self;
-        let alarms = history.alarms as f64;
-        let either =
-            1.0 - limits.confidence.powi([limits.t2, limits.q].iter().flatten().count() as i32);
-        let [t2, q] = [limits.t2, limits.q].map(|limit| limit.map_or("none".to_owned(), number));
-        let mut sentences = vec![
-            format!(
-                "{} in {} of {} ({}). Normal rows would give about {}.",
-                counted(history.alarms, "alarm"),
-                counted(history.rows, "row"),
-                naming.bare_file(),
-                percent(alarms / history.rows.max(1) as f64, 1),
-                percent(either, 1),
-            ),
-            format!("Limits at {}, {}: T² {t2}, Q {q}.", level(limits.confidence), limits.basis),
-        ];
-        sentences.extend(history.longest_runs.first().filter(|run| run.rows > 1).map(|run| {
-            let (rows, place) = (counted(run.rows, "row"), naming.place);
-            format!("The longest run of alarms has {rows}, from {place} {}.", run.start)
-        }));
-        let mut blamed = history.most_blamed();
-        let most = blamed.first().map_or(0, |&(_, count)| count);
-        blamed.retain(|&(_, count)| count * RARELY_BLAMED >= most);
-        let blamed = blamed.into_iter().take(3).map(|(feature, count)| {
-            format!("{} ({})", naming.features[feature], percent(count as f64 / alarms, 0))
-        });
-        if history.alarms > 0 {
-            sentences.push(format!("Most often blamed: {}.", listed(&Vec::from_iter(blamed))));
-        }
-        sentences.into_iter().map(Message::from).collect()
-    }
+fn about_gaps(
+    saved: &SavedModel<f64>,
+    input: &Input<'_>,
+    reading: &TableSettings,
+    history: &History,
+) -> Vec<Message> {
+    let unjudged = history.first_unjudged.map(|first| {
+        let (rows, place) = (counted(history.unjudged, "row"), input.naming.place);
+        let why = match saved.model().linear_map() {
+            Some(_) => "no cell that could be read",
+            None => "gaps, which a model that is not linear cannot judge",
+        };
+        format!("There is no verdict on {rows} with {why}. The first is {place} {first}.").into()
+    });
+    let has_filled =
+        reading.missing == Some(MissingRule::Mean) && input.table.tally().missing_cells > 0;
+    let filled = has_filled.then(|| {
+        let harm =
+            "A mean in a gap breaks the row's pattern, which raises false alarms. Leave out ";
+        message![harm, Setting::Missing, " to judge each row on the cells that it has."]
+    });
+    unjudged.into_iter().chain(filled).collect()
 }

@@ -3,6 +3,7 @@
 use hotelling_plot::{Axis, BarChart, Chart, Color, Mark, Picture, shorten};
 
 use super::Monitoring;
+use super::summary::chance_in_words;
 use crate::dates;
 use crate::findings::Table;
 use crate::message::{Message, Wording};
@@ -65,17 +66,17 @@ impl Monitoring {
             ];
             Some(chart.marks(marks).draw())
         };
-        let mut note = format!("Dashed: the limits at {}.", level(self.limits.confidence));
+        let mut note = format!("Dashed: the limits at {}.", level(self.confidence));
         if self.history.rows_in_stretch > 1 {
             note += &format!(
                 " Each point is the largest of {} rows.",
                 thousands(self.history.rows_in_stretch)
             );
         }
-        let charts = [self.limits.t2, self.limits.q].into_iter().enumerate().filter_map(chart);
+        let charts = self.limits.into_iter().enumerate().filter_map(chart);
         let heading = Picture::heading("Control charts", &note, WIDE, &[]);
         let caption = "A row with a large T² follows the usual pattern, but to an extreme. A row \
-            with a large Q breaks the pattern. Single alarms happen by chance, and a run of them is a fault.";
+            with a large Q breaks the pattern. Single alarms happen by chance, and a sustained run of them is a fault.";
         Plot {
             name: "control",
             caption: caption.to_owned(),
@@ -92,28 +93,30 @@ impl Monitoring {
         features.first()?;
         let names = features.iter().map(|&j| shorten(&self.naming.features[j], 24));
         let means = features.iter().map(|&j| parts[j] / rows as f64);
-        let picture = BarChart::new(format!("mean part of {symbol}"), names)
-            .series("", means)
-            .chart()
-            .size(WIDTH, 24.0 * (features.len() + 1) as f64)
-            .title(format!("What makes {symbol} large"))
-            .note(format!("Over the {} beyond its limit.", counted(rows, "row")))
-            .draw();
+        let picture = BarChart::new(
+            format!("mean fall in {symbol} if the feature alone is corrected"),
+            names,
+        )
+        .series("", means)
+        .chart()
+        .size(WIDTH, 24.0 * (features.len() + 1) as f64)
+        .title(format!("What makes {symbol} large"))
+        .note(format!("Over the {} beyond its limit.", counted(rows, "row")))
+        .draw();
         let caption = format!(
-            "The features with the largest parts of {symbol}. The first is where to look, though a \
-            fault also shows in the features that are correlated with it."
+            "How much of {symbol} each feature could explain, if it were the only one at fault. The \
+            first is where to look, though features that nearly copy it can explain as much."
         );
         Some(Plot { name, caption, picture })
     }
 
     fn runs(&self) -> Option<Table> {
         let rows = self.history.longest_runs.iter().map(|run| {
-            let place = format!("{} {}", self.naming.place, run.start);
-            let start =
-                run.label.as_ref().map_or(place.clone(), |label| format!("{label} ({place})"));
-            vec![start, thousands(run.rows), self.naming.features[run.blame].clone()]
+            let blame = self.naming.features[run.blame].clone();
+            vec![self.start_of(run), thousands(run.rows), chance_in_words(run.chance), blame]
         });
-        let header = ["From", "Rows", "Blamed first"].map(String::from).to_vec();
+        let header =
+            ["From", "Rows", "Chance in normal rows", "Blamed first"].map(String::from).to_vec();
         let table =
             Table { title: "The longest runs of alarms".into(), header, rows: rows.collect() };
         (!table.rows.is_empty()).then_some(table)

@@ -48,9 +48,13 @@ pub struct MonitorArgs {
     #[arg(long, value_name = "F", default_value_t = 0.99, value_parser = super::shared::confidence)]
     pub confidence: f64,
 
-    /// Take the limits from these normal rows, and not from the formulas for Gaussian ones
+    /// Take the limits from these normal rows, and not from the fitted ones
     #[arg(long, value_name = "FILE")]
     pub calibrate: Option<PathBuf>,
+
+    /// Save the model again, with the limits of --calibrate
+    #[arg(long = "model", value_name = "OUT", requires = "calibrate")]
+    pub calibrated_model: Option<PathBuf>,
 
     #[command(flatten)]
     pub table: TableArgs,

@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 
 use hotelling_autoencoder::saved::AutoencoderRecord;
 use hotelling_pca::saved::{
-    FactorRecord, KernelRecord, PcaRecord, Precision, ProbabilisticRecord, RobustRecord,
-    RotatedRecord, SparseRecord,
+    CalibrationRecord, FactorRecord, KernelRecord, PcaRecord, Precision, ProbabilisticRecord,
+    RobustRecord, RotatedRecord, SparseRecord,
 };
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -15,6 +15,7 @@ use super::names::{check_table, checked_names, strings};
 use super::preparation::{PreparationRecord, Prepared};
 use super::versioned::{Versioned, print};
 use super::{AnyModel, SavedError, migration};
+use crate::monitor::Calibration;
 use crate::{AsMatrix, Error, Matrix, Model, Preparation, Real};
 
 /// A model of any kind, with the names of its features.
@@ -25,6 +26,7 @@ pub struct SavedModel<T> {
     features: Vec<String>,
     details: Details,
     prepared: Option<Prepared>,
+    calibration: Option<Calibration>,
     model: AnyModel<T>,
 }
 
@@ -41,6 +43,8 @@ pub(super) struct File {
     details: Details,
     #[serde(deserialize_with = "Option::deserialize")]
     preparation: Option<PreparationRecord>,
+    #[serde(deserialize_with = "Option::deserialize")]
+    calibration: Option<CalibrationRecord>,
 }
 
 /// Facts about the fitted table, which change no score. A new one needs a field here, whose default
@@ -66,15 +70,32 @@ impl File {
         preparation: Option<PreparationRecord>,
     ) -> Self {
         let (format, version) = (Self::FORMAT, Self::VERSION);
-        Self { format, version, precision, features, model, details, preparation }
+        Self {
+            format,
+            version,
+            precision,
+            features,
+            model,
+            details,
+            preparation,
+            calibration: None,
+        }
     }
 }
 
 impl Versioned for File {
     const FORMAT: &str = "hotelling-model";
     const VERSION: u64 = 4;
-    const KEYS: &[&str] =
-        &["format", "version", "precision", "features", "model", "details", "preparation"];
+    const KEYS: &[&str] = &[
+        "format",
+        "version",
+        "precision",
+        "features",
+        "model",
+        "details",
+        "preparation",
+        "calibration",
+    ];
 
     fn read_body<'de, D: Deserializer<'de>>(version: u64, body: D) -> Result<Self, D::Error> {
         if version == Self::VERSION {
@@ -109,7 +130,7 @@ impl<T: Real> SavedModel<T> {
     ) -> Result<Self, SavedError> {
         let model = model.into();
         let features = checked_names(features, model.mean().len())?;
-        Ok(Self { features, details: Details::default(), prepared: None, model })
+        Ok(Self { features, details: Details::default(), prepared: None, calibration: None, model })
     }
 
     /// Records how rows are prepared for the model, and the names of the `columns` before that.
@@ -171,11 +192,20 @@ impl<T: Real> SavedModel<T> {
         self.checked()
     }
 
+    /// Records the model's control limits, for a [`Monitor`](crate::monitor::Monitor).
+    ///
+    /// # Errors
+    /// If they are of a model with another number of scores.
+    pub fn with_calibration(self, calibration: &Calibration) -> Result<Self, SavedError> {
+        let checked = CalibrationRecord::of(calibration).restore(self.model.code_length());
+        Ok(Self { calibration: Some(checked.map_err(inconsistent)?), ..self })
+    }
+
     /// Names the features X1, X2 and so on, as the program does for a table without names.
     pub fn unnamed(model: impl Into<AnyModel<T>>) -> Self {
         let model = model.into();
         let features = (1..=model.mean().len()).map(|j| alloc::format!("X{j}")).collect();
-        Self { features, details: Details::default(), prepared: None, model }
+        Self { features, details: Details::default(), prepared: None, calibration: None, model }
     }
 
     /// Loads and checks a model file, in O(dk²) operations.
@@ -240,6 +270,11 @@ impl<T: Real> SavedModel<T> {
         self.details.units.as_deref()
     }
 
+    /// The control limits, if they were recorded.
+    pub fn calibration(&self) -> Option<&Calibration> {
+        self.calibration.as_ref()
+    }
+
     /// The model, which takes rows after their [`preparation`](Self::preparation).
     pub fn model(&self) -> &AnyModel<T> {
         &self.model
@@ -263,7 +298,9 @@ impl<T: Real> SavedModel<T> {
         };
         let saved = Self::new(model.map_err(inconsistent)?, file.features)?;
         let prepared = file.preparation.map(|it| it.restore(&saved.features)).transpose()?;
-        Self { prepared, details: file.details, ..saved }.checked()
+        let calibration = file.calibration.map(|record| record.restore(saved.model.code_length()));
+        let calibration = calibration.transpose().map_err(inconsistent)?;
+        Self { prepared, calibration, details: file.details, ..saved }.checked()
     }
 
     /// Checks the details against the features.
@@ -295,8 +332,10 @@ impl<T: Real> Serialize for SavedModel<T> {
         };
         let precision = Precision::of(T::EPSILON.to_f64());
         let preparation = self.prepared.as_ref().map(PreparationRecord::of);
-        File::new(precision, self.features.clone(), model, self.details.clone(), preparation)
-            .serialize(serializer)
+        let file =
+            File::new(precision, self.features.clone(), model, self.details.clone(), preparation);
+        let calibration = self.calibration.as_ref().map(CalibrationRecord::of);
+        File { calibration, ..file }.serialize(serializer)
     }
 }
 

@@ -1,6 +1,9 @@
 //! Tests of what the `hotelling` crate adds to its parts.
 
+mod false_alarms;
 mod hostile;
+#[cfg(feature = "serde")]
+mod monitor;
 mod patches;
 #[cfg(feature = "serde")]
 mod released;

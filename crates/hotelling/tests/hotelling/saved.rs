@@ -1,5 +1,6 @@
 //! Saving and loading models and moments, whole or damaged.
 
+use hotelling::monitor::{Calibrator, Monitor};
 use hotelling::prelude::*;
 use hotelling::saved::{AnyModel, SavedError, SavedModel, SavedMoments};
 use hotelling::{Autoencoder, Decoder, ProbabilisticPca, Real, RobustPca, SparsePca};
@@ -163,6 +164,30 @@ fn a_rotated_weighted_iterative_model_keeps_its_limits_and_is_refused_or_safe_if
             assert!(limit(saved.model().pca().unwrap()).is_none_or(f64::is_finite), "{copy}");
         }
     }
+}
+
+#[test]
+fn a_damaged_calibration_is_refused_or_still_safe_to_use() {
+    let x = weather().view().block(0..120, 2..6).to_matrix();
+    let model = ProbabilisticPca::options().components(2).fit(&x).unwrap().into();
+    let mut calibrator = Calibrator::new(&model);
+    calibrator.push(&x).unwrap();
+    let calibration = calibrator.finish().unwrap();
+    let json = SavedModel::unnamed(model).with_calibration(&calibration).unwrap().to_json();
+    let (whole, mut judged): (Value, _) = (serde_json::from_str(&json).unwrap(), 0);
+    for (record, lacks_key) in damaged(&whole["calibration"]) {
+        let mut copy = whole.clone();
+        copy["calibration"] = record;
+        let Ok(saved) = SavedModel::<f64>::from_json(copy.to_string()) else { continue };
+        assert!(!lacks_key, "{copy}");
+        let monitor = Monitor::new(saved.model(), saved.calibration(), 0.97);
+        let verdicts = monitor.and_then(|it| it.judge(&x.view().block(0..2, 0..4)));
+        for verdict in verdicts.into_iter().flatten() {
+            assert!(verdict.unwrap().statistics.iter().all(|value| value.is_finite()), "{copy}");
+            judged += 1;
+        }
+    }
+    assert!(judged > 10);
 }
 
 #[test]

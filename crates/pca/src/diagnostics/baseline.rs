@@ -16,6 +16,7 @@ use libm::sqrt;
 use super::Level;
 use super::contributions::checked_row;
 use super::limits::{self, Residual, Sample};
+use super::rowwise::times;
 use crate::frame::Preprocessing;
 use crate::model::{check_output, check_width};
 use crate::options::require;
@@ -27,8 +28,9 @@ const ROUNDING: f64 = 64.0;
 /// How the ordinary rows of a model are spread: what T² and the control limits need.
 ///
 /// Q itself is [`Model::squared_residuals`]. Both statistics work on one batch of rows at a time.
-/// The limits assume that the rows are independent and normal. A model has leaned towards the rows
-/// that it was fitted to, so those have lower limits than new ones.
+/// The limits assume that the rows are independent and Gaussian, which those of a
+/// [`Calibration`](crate::Calibration) do not. A model has leaned towards the rows that it was
+/// fitted to, so those have lower limits than new ones.
 ///
 /// ```
 /// use hotelling_matrix::Matrix;
@@ -169,10 +171,7 @@ impl Baseline {
     #[doc(alias = "mahalanobis", alias = "hotelling")]
     pub fn t2<T: Real>(&self, scores: &impl AsMatrix<T>) -> Result<Vec<T>, Error> {
         let scores = scores.as_matrix();
-        let mut z = self.standardized(scores)?;
-        if let Some(decorrelation) = &self.decorrelation {
-            z = &z * decorrelation.transposed();
-        }
+        let z = self.whitened(scores)?;
         let squares: Vec<T> = z.iter_rows().map(|row| T::from_f64(dot(row, row))).collect();
         check_output(scores, MatrixView::from_row_major(&squares, scores.rows(), 1)?)?;
         Ok(squares)
@@ -191,6 +190,45 @@ impl Baseline {
             None => z().map(|z| z * z).sum(),
         };
         checked_row(scores, T::from_f64(t2))
+    }
+
+    /// The scores as uncorrelated ones of variance one, whose squares sum to T².
+    pub(super) fn whitened<T: Real>(
+        &self,
+        scores: MatrixView<'_, T>,
+    ) -> Result<Matrix<f64>, Error> {
+        Ok(self.decorrelated(self.standardized(scores)?))
+    }
+
+    /// What each of these `steps` of the scores adds to the whitened ones.
+    pub(super) fn whitened_steps(&self, steps: &Matrix<f64>) -> Result<Matrix<f64>, Error> {
+        let (rows, count) = steps.shape();
+        check_width(count, self.mean.len())?;
+        Ok(self.decorrelated(Matrix::from_fn(rows, count, |i, j| steps[(i, j)] * self.factors[j])))
+    }
+
+    fn decorrelated(&self, z: Matrix<f64>) -> Matrix<f64> {
+        match &self.decorrelation {
+            Some(decorrelation) => times(&z, decorrelation.transposed()),
+            None => z,
+        }
+    }
+
+    /// The scores' mean, and the matrix W for which T² is |W·(scores − mean)|².
+    pub(crate) fn whitening(&self) -> (Vec<f64>, Matrix<f64>) {
+        let map = self.decorrelated(Matrix::from_diagonal(&self.factors));
+        (self.mean.clone(), map.transposed().to_matrix())
+    }
+
+    /// A baseline that has this [`whitening`](Self::whitening), and knows nothing of its rows.
+    pub(crate) fn of_whitening(mean: Vec<f64>, map: Matrix<f64>) -> Self {
+        let (factors, dimensions) = (vec![1.0; mean.len()], map.rows());
+        Self { mean, factors, decorrelation: Some(map), dimensions, sample: None, residual: None }
+    }
+
+    /// Whether the model drops more than rounding, so that Q measures something.
+    pub(super) fn has_residual(&self) -> bool {
+        self.residual.is_some()
     }
 
     /// Each score in its own standard deviations.
@@ -258,6 +296,6 @@ impl Baseline {
     }
 }
 
-fn check_confidence(confidence: f64) -> Result<(), Error> {
+pub(super) fn check_confidence(confidence: f64) -> Result<(), Error> {
     require(confidence > 0.0 && confidence < 1.0, "the confidence", "above 0 and below 1")
 }

@@ -3,17 +3,22 @@
 
 mod adequacy;
 mod baseline;
+mod blame;
+mod calibration;
 mod contributions;
 mod dependencies;
 mod empirical;
 mod limits;
 mod probe;
 mod regression;
+mod rowwise;
 mod sparse_rows;
 mod supplementary;
 
 pub use adequacy::{Adequacy, Bartlett};
 pub use baseline::Baseline;
+pub use blame::{Quadratics, Slopes};
+pub use calibration::{Basis, BlockMoments, Calibration, has_rows_to_hold_out, parts};
 pub use dependencies::Dependency;
 pub use empirical::empirical_limit;
 pub(crate) use probe::{Level, probe};

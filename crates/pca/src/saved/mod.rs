@@ -4,6 +4,7 @@
 //! hold every number as `f64`, which holds every `f32` exactly. A record comes from outside, so
 //! `restore` checks all that the model's methods rely on.
 
+mod calibration;
 mod check;
 mod factor;
 mod kernel;
@@ -13,6 +14,7 @@ mod rotated;
 mod shared;
 mod variants;
 
+pub use calibration::CalibrationRecord;
 pub use check::{
     Invalid, matrix, orthonormal, positive, require, rows_of, variances, vector, widened,
 };

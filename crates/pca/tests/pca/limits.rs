@@ -97,8 +97,32 @@ fn each_90_percent_limit_flags_a_tenth_of_the_rows_of_wide_and_square_tables() {
 }
 
 #[test]
-#[ignore = "remakes the table of docs/diagnostics.md, which takes minutes"]
 fn each_99_percent_limit_flags_about_one_row_in_a_hundred() {
+    for case in [(100, 30, 3, Kind::Spiked), (200, 20, 5, Kind::Noise), (500, 10, 3, Kind::Scaled)]
+    {
+        let shares = flagged(case, 4000, 0.99);
+        // Three standard errors of a share of 4,000 are 0.005.
+        assert!(shares.iter().all(|share| (0.004..0.018).contains(share)), "{case:?}: {shares:?}");
+    }
+}
+
+#[test]
+fn the_t2_limit_for_new_rows_moves_smoothly_as_a_component_sinks_into_the_noise() {
+    let limit = |step: i32| {
+        let third = 1.05_f64.powi(step);
+        let eigenvalues = Vec::from_iter([400.0, 200.0, third].into_iter().chain([1.0; 17]));
+        let pca = Pca::options().components(3).fit(&table_with_spectrum(25, 20, &eigenvalues, 1));
+        pca.unwrap().baseline().t2_limit_for_new_rows(0.99).unwrap().unwrap()
+    };
+    let limits = Vec::from_iter((1..80).map(limit));
+    assert!(limits[78] > 1.15 * limits[0], "{limits:?}");
+    // It moves by less than the eigenvalue does.
+    assert!(limits.windows(2).all(|pair| (pair[1] / pair[0] - 1.0).abs() < 0.05), "{limits:?}");
+}
+
+#[test]
+#[ignore = "remakes the table of docs/diagnostics.md, which takes minutes"]
+fn the_table_of_rows_that_the_formulas_flag() {
     let mut cases = vec![(10, 300, 3, Kind::Spiked), (12, 5, 3, Kind::Spiked)];
     for (m, d) in [(40, 500), (100, 100), (60, 30), (2000, 20)] {
         cases.extend([(m, d, 3, Kind::Spiked), (m, d, 10, Kind::Spiked), (m, d, 5, Kind::Noise)]);

@@ -1,12 +1,34 @@
-//! Which model judges the rows of a PCA, and its control limits in words.
+//! The control limits of a PCA: those that are saved with it, and those that judge its own rows.
 
+use hotelling::monitor::Calibration;
 use hotelling::{Baseline, Keep, Pca, Real};
 
 use crate::error::Result;
 use crate::findings::Findings;
-use crate::fit::Judge;
+use crate::fit::{Job, Judge, Remains};
 use crate::remedy::Setting;
 use crate::words::{counted, level, number};
+
+/// A PCA of a table.
+pub struct Fit<T> {
+    pub pca: Pca<T>,
+    pub remains: Remains<T>,
+    /// The limits to save with it. A model serves for much else, so a failure to find them only
+    /// leaves it without.
+    pub calibration: Option<Calibration>,
+}
+
+impl<T: Real> Fit<T> {
+    /// Takes the limits from the rows that remain, if the model is to be saved.
+    pub fn new(job: &Job<'_>, pca: Pca<T>, remains: Remains<T>) -> Self {
+        let calibration = job.files.model.as_ref().and_then(|_| match &remains {
+            Remains::Rows(all) => Calibration::of_fit(&pca, &all.view(), all.weights()).ok(),
+            Remains::Sparse(table) => Calibration::of_sparse_fit(&pca, &table.view()).ok(),
+            Remains::Moments(_) | Remains::Covariance(_) => None,
+        });
+        Self { pca, remains, calibration }
+    }
+}
 
 /// The model by which the pictures judge rows.
 ///

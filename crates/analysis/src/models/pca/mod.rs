@@ -16,6 +16,7 @@ use crate::message::Message;
 use crate::naming::Naming;
 use crate::remedy::Setting;
 use crate::settings::{FitSettings, PcaSettings};
+use limits::Fit;
 
 const METHOD: &str = "PCA";
 
@@ -32,11 +33,11 @@ fn options(own: &PcaSettings, settings: &FitSettings) -> PcaOptions {
 
 fn of_table<T: Real>(job: &mut Job<'_>, own: &PcaSettings) -> Result<Fitted<T>> {
     let settings = job.settings;
-    let (pca, remains, validation) = if choice::cross_validates(own, settings) {
+    let (Fit { pca, remains, calibration }, validation) = if choice::cross_validates(own, settings)
+    {
         stream::fit_validated::<T>(job, options(own, settings))?
     } else {
-        let (pca, remains) = fit_rows::<T>(job, own)?;
-        (pca, remains, None)
+        (fit_rows::<T>(job, own)?, None)
     };
     let mut findings = job.findings(METHOD);
     let advice = message!["Leave out ", Setting::Solver, " to get them."];
@@ -59,13 +60,13 @@ fn of_table<T: Real>(job: &mut Job<'_>, own: &PcaSettings) -> Result<Fitted<T>> 
         limits::describe(&mut findings, &pca, judge.as_ref())?;
         diagnostics = Some(DiagnosticsFile::new(file, job.input.schema(), &pca)?);
     }
-    Ok(Fitted { judge, diagnostics, ..Fitted::new(pca, findings, remains) })
+    Ok(Fitted { judge, diagnostics, calibration, ..Fitted::new(pca, findings, remains) })
 }
 
-fn fit_rows<T: Real>(job: &mut Job<'_>, own: &PcaSettings) -> Result<(Pca<T>, Remains<T>)> {
+fn fit_rows<T: Real>(job: &mut Job<'_>, own: &PcaSettings) -> Result<Fit<T>> {
     let options = options(own, job.settings);
     match sparse_table::fit(job, &options, choice::keep(own, job.settings))? {
-        Some(fitted) => Ok(fitted),
+        Some((pca, remains)) => Ok(Fit::new(job, pca, remains)),
         None => stream::fit(job, &options, own.solver),
     }
 }

@@ -1,12 +1,15 @@
 //! Fitting a table that may be larger than memory.
 //!
 //! Rows are held until the table proves to be both large and tall. From then on they flow through
-//! [`Moments`], and memory no longer grows.
+//! [`Moments`], and memory no longer grows. For a model that is to be saved, they are kept in
+//! blocks, since its control limits need those.
 
+use hotelling::monitor::BlockMoments;
 use hotelling::{CrossValidation, Error, Moments, Pca, PcaOptions, Real, Solver};
 use hotelling_io::Batch;
 
 use super::choice::cross_validate;
+use super::limits::Fit;
 use crate::error::Result;
 use crate::fit::{Job, Remains};
 use crate::input::{Input, push};
@@ -26,15 +29,30 @@ fn should_stream(rows: usize, columns: usize) -> bool {
     rows > 2 * columns && rows * columns >= cells
 }
 
-pub fn fit<T: Real>(
-    job: &mut Job<'_>,
-    options: &PcaOptions,
-    solver: Solver,
-) -> Result<(Pca<T>, Remains<T>)> {
+/// What is kept of rows that are not held.
+enum Stream {
+    Whole(Moments),
+    InBlocks(BlockMoments),
+}
+
+impl Stream {
+    fn push<T: Real>(&mut self, rows: &Batch<T>) -> std::result::Result<(), Error> {
+        match self {
+            Self::Whole(moments) => push(moments, rows),
+            Self::InBlocks(blocks) => blocks.push(&rows.view(), rows.weights()),
+        }
+    }
+}
+
+pub fn fit<T: Real>(job: &mut Job<'_>, options: &PcaOptions, solver: Solver) -> Result<Fit<T>> {
     let may_stream = matches!(solver, Solver::Auto | Solver::Covariance);
-    let (held, moments) = first_pass::<T>(&mut job.input, may_stream)?;
-    let Some(moments) = moments else {
-        return Ok((fit_held(job, options, &held)?, Remains::Rows(held)));
+    let (held, stream) = first_pass::<T>(job, may_stream)?;
+    let (moments, blocks) = match stream {
+        None => return Ok(Fit::new(job, fit_held(job, options, &held)?, Remains::Rows(held))),
+        Some(Stream::Whole(moments)) => (moments, None),
+        Some(Stream::InBlocks(blocks)) => {
+            (blocks.moments().map_err(|error| job.input.naming.explain(error))?, Some(blocks))
+        }
     };
     let pca = options.fit_moments(&moments);
     // Whitening can also fail for want of the digits that a second pass brings.
@@ -46,19 +64,20 @@ pub fn fit<T: Real>(
     } else {
         pca.map_err(|error| job.input.naming.explain(error))?
     };
-    Ok((pca, Remains::Moments(moments)))
+    let calibration = blocks.and_then(|blocks| blocks.calibration(&pca).ok());
+    Ok(Fit { pca, remains: Remains::Moments(moments), calibration })
 }
 
 /// Fits as many components as cross-validation finds, which needs all the rows in memory.
 pub fn fit_validated<T: Real>(
     job: &mut Job<'_>,
     options: PcaOptions,
-) -> Result<(Pca<T>, Remains<T>, Option<CrossValidation>)> {
-    let (held, _) = first_pass::<T>(&mut job.input, false)?;
+) -> Result<(Fit<T>, Option<CrossValidation>)> {
+    let (held, _) = first_pass::<T>(job, false)?;
     let validation = cross_validate(&options, &held)
         .map_err(|error| job.input.naming.explain_in(&held, error))?;
     let pca = fit_held(job, &options.components(validation.components.max(1)), &held)?;
-    Ok((pca, Remains::Rows(held), Some(validation)))
+    Ok((Fit::new(job, pca, Remains::Rows(held)), Some(validation)))
 }
 
 fn fit_held<T: Real>(job: &Job<'_>, options: &PcaOptions, held: &Batch<T>) -> Result<Pca<T>> {
@@ -70,25 +89,26 @@ fn fit_held<T: Real>(job: &Job<'_>, options: &PcaOptions, held: &Batch<T>) -> Re
 }
 
 /// All the rows, or else none and their moments.
-fn first_pass<T: Real>(
-    input: &mut Input<'_>,
-    may_stream: bool,
-) -> Result<(Batch<T>, Option<Moments>)> {
+fn first_pass<T: Real>(job: &mut Job<'_>, may_stream: bool) -> Result<(Batch<T>, Option<Stream>)> {
+    let (is_saved, input) = (job.files.model.is_some(), &mut job.input);
     let naming = input.naming.clone();
     let columns = naming.features.len();
     if !(may_stream && columns <= FEW_COLUMNS) {
         let need = "a fit with weights, cross-validation or the step log or snv";
         input.check_dense_size::<T>(need.into(), &|top| message!["do without, or use ", top])?;
     }
-    let (mut held, mut streamed) = (Batch::new(columns), None);
+    let (mut held, mut streamed) = (Batch::new(columns), None::<Stream>);
     input.each_batch("reading", &mut |batch: &Batch<T>| {
-        if let Some(moments) = &mut streamed {
-            return Ok(push(moments, batch)?);
+        if let Some(stream) = &mut streamed {
+            return Ok(stream.push(batch)?);
         }
         held.append(batch)?;
         if may_stream && should_stream(held.rows(), columns) {
-            let moments = streamed.insert(Moments::new(columns));
-            push(moments, &held).map_err(|error| naming.explain_in(&held, error))?;
+            let stream = streamed.insert(match is_saved {
+                true => Stream::InBlocks(BlockMoments::new(columns)),
+                false => Stream::Whole(Moments::new(columns)),
+            });
+            stream.push(&held).map_err(|error| naming.explain_in(&held, error))?;
             held = Batch::new(columns);
         }
         Ok(())

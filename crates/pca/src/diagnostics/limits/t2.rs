@@ -3,9 +3,10 @@
 use super::{LeftOut, Sample};
 use crate::distributions::{beta_below, beta_quantile, chi_squared_quantile, quantile};
 
-/// The textbook's limit for new rows stands unless their leverage is under this share of what it
-/// assumes. At that point it flags about a third of the rows that it should.
-const TEXTBOOK_HOLDS_FROM: f64 = 0.8;
+/// The textbook's limit for new rows stands while their leverage is the higher of these shares of
+/// what it assumes. By the lower one, where it would flag a third of the rows that it should, it has
+/// given way to that of a row left out.
+const TEXTBOOK_FADES: [f64; 2] = [0.8, 0.9];
 
 /// A fitted row's leverage h is a beta variable, and its T² is a multiple of that, and so bounded
 /// (Tracy, Young and Mason 1992). With no rows to spare, all have the same T².
@@ -42,10 +43,12 @@ pub(in crate::diagnostics) fn new_t2(
     sample: Option<Sample>,
 ) -> Option<f64> {
     let Some(sample) = sample else { return Some(chi_squared_quantile(confidence, k)) };
-    let (k, freedom) = match left_out {
-        Some(row) if row.effective_k < TEXTBOOK_HOLDS_FROM * k => (row.effective_k, row.t2_freedom),
-        _ => (k, k),
-    };
+    let (k, freedom) = left_out.map_or((k, k), |row| {
+        let [gone, whole] = TEXTBOOK_FADES;
+        let textbook = ((row.effective_k / k - gone) / (whole - gone)).clamp(0.0, 1.0);
+        let blend = |own: f64| textbook * k + (1.0 - textbook) * own;
+        (blend(row.effective_k), blend(row.t2_freedom))
+    });
     let rest = beta_quantile(1.0 - confidence, 0.5 * sample.spare(k - 1.0)?, 0.5 * freedom);
     let unit = sample.divisor * (1.0 + sample.means / sample.rows);
     Some(unit * (k / freedom) * (1.0 - rest) / rest)
