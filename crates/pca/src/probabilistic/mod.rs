@@ -129,13 +129,6 @@ impl<T: Real> ProbabilisticPca<T> {
         least.to_f64() <= NEAR_FLOOR * least_noise::<T>(self.total_variance.to_f64() / d as f64)
     }
 
-    /// The number of components that stand clear of the floor on σ².
-    fn rank(&self) -> usize {
-        let floor = least_noise::<T>(self.total_variance.to_f64() / self.columns.count() as f64);
-        self.variances
-            .partition_point(|variance| variance.to_f64() > NEAR_FLOOR * NEAR_FLOOR * floor)
-    }
-
     /// The sum of the fitted rows' [`log_likelihoods`](Self::log_likelihoods).
     ///
     /// A model that standardises gives that of the standardised rows. For the rows in their own

@@ -63,8 +63,8 @@ impl ProbabilisticOptions {
     /// # Errors
     /// If the table has too few rows, a column without any cell, no column that varies, an
     /// infinite cell or a variance out of range; if it has fewer components than asked for; if the
-    /// cap is zero or the tolerance is negative or not finite; if it has so few cells that the noise
-    /// vanishes; or if EM reaches the default cap.
+    /// cap is zero or the tolerance is negative or not finite; if it has so few cells that k
+    /// components could fit any values; or if EM reaches the default cap.
     pub fn fit<T: Real>(&self, x: &impl AsMatrix<T>) -> Result<ProbabilisticPca<T>, Error> {
         self.fit_observed(x, ignore)
     }
@@ -85,12 +85,14 @@ impl ProbabilisticOptions {
         let monitor = shared.stopping(DEFAULT_STOPPING)?.monitor(&mut observer);
         let limit = shared.preprocessing.component_limit(x.rows(), x.columns())?;
         let has_gaps = scan::first_not_finite(x).is_some();
-        let (fit, k) = if !self.em && !has_gaps {
-            let k = shared.count(limit)?;
-            (closed_form::fit(x, shared, k), k)
+        let center = shared.preprocessing.center;
+        let model = if !self.em && !has_gaps {
+            let model = closed_form::fit(x, shared, shared.count(limit)?)?;
+            surplus::check(x, model.variances.len(), center).and(Ok(model))?
         } else {
             let frame = gaps::frame(x, shared.preprocessing)?;
             let (z, k) = (Table::new(x).standardized(&frame), shared.count(frame.limit)?);
+            surplus::check(x, k, center)?;
             // The E step holds a few times dk² numbers, and the start a filled table.
             check_order((Real::sqrt(x.columns() as f64) * k as f64) as usize)?;
             memory::check::<f64>([x.columns(), 3 * k * k + x.rows()])?;
@@ -99,9 +101,8 @@ impl ProbabilisticOptions {
                 false => Gaussian::random(&frame, k, shared.seed),
             };
             let others = Gaussian::further(&frame, k).take_while(|_| has_gaps);
-            (iteration::fit(&z, &frame, (start, others), monitor), k)
+            iteration::fit(&z, &frame, (start, others), monitor)?
         };
-        let model = surplus::check(fit, x, (k, shared.preprocessing.center))?;
         // The noise is held at the least normal number, which must be nothing beside the signal.
         if model.noise_variance == T::MIN_POSITIVE
             && model.total_variance * T::EPSILON < T::MIN_POSITIVE
