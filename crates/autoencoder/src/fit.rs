@@ -36,6 +36,8 @@ const EXACT_GRADIENTS: Stopping = Stopping::by_default(100_000, 1e-7);
 const NOISY_GRADIENTS: Stopping = Stopping::by_default(10_000, 1e-3);
 /// The loss sees only the square of the angle to the best subspace.
 const LINEAR_DECODER: Stopping = Stopping::by_default(10_000, 1e-5);
+/// An epoch of a short table is a single move, so its cap is raised to allow this many.
+const LEAST_MOVES: usize = 100_000;
 
 /// Adam's first step for a layer of one unit, found by trial. No layer counts as under 16 wide.
 const ADAM_STEP: f64 = 0.04;
@@ -91,7 +93,7 @@ impl Plan {
         let widths = [&[d], options.hidden.as_slice(), &[options.shared.count(limit)?]].concat();
         check(options, &widths)?;
 
-        let (optimizer, batch_size, stopping) = match options.batch_size {
+        let (optimizer, batch_size, mut stopping) = match options.batch_size {
             _ if !options.hidden.is_empty() => match options.decoder {
                 Decoder::Mirrored => (Optimizer::Adam, MINI_BATCH, NOISY_GRADIENTS),
                 Decoder::Linear => (Optimizer::Adam, MINI_BATCH, LINEAR_DECODER),
@@ -100,11 +102,13 @@ impl Plan {
             _ => (Optimizer::Momentum, m, EXACT_GRADIENTS),
         };
         let batch_size = options.batch_size.unwrap_or(batch_size).min(m);
+        let batches = m.div_ceil(batch_size);
+        stopping.max_iterations = stopping.max_iterations.max(LEAST_MOVES / batches);
         Ok(Self {
             widths,
             optimizer: options.optimizer.unwrap_or(optimizer),
             batch_size,
-            batches: m.div_ceil(batch_size),
+            batches,
             stopping: options.shared.stopping(stopping)?,
         })
     }

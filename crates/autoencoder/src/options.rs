@@ -22,7 +22,7 @@ impl Autoencoder<f64> {
 /// | --- | --- | --- |
 /// | optimiser | momentum | Adam |
 /// | batch | all rows | 64 rows |
-/// | cap on epochs | 100,000, or 10,000 with mini-batches | 10,000 |
+/// | cap on epochs | 100,000 moves, and at least 10,000 epochs | the same |
 /// | tolerance | 10⁻⁷, or 10⁻³ with mini-batches | 10⁻³, or 10⁻⁵ with a linear decoder |
 #[derive(Debug, Clone, Default)]
 #[must_use]

@@ -43,8 +43,12 @@ fn a_slow_robust_fit_asks_for_scaling_while_it_runs() {
 fn reaching_the_default_cap_is_an_error_and_writes_nothing() {
     let (desk, base) = (Desk::new(), case("base"));
     desk.save("x.npy", &Matrix::from_fn(8, 3, |i, j| base[(i, j)] * [1e9, 1.0, 0.5][j]));
-    let line = "autoencoder x.npy --hidden 2 --linear-decoder --model m.json --scores z.csv";
-    desk.assert_refuses(line, 1, &["not converged after 10,000", "Use --scale, or raise --epochs"]);
+    let line = "autoencoder x.npy --model m.json --scores z.csv";
+    desk.assert_refuses(
+        line,
+        1,
+        &["not converged after 100,000", "Use --scale, or raise --epochs"],
+    );
     assert_eq!(std::fs::read_dir(desk.0.path()).unwrap().count(), 1);
 }
 
