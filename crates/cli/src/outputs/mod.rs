@@ -70,7 +70,7 @@ impl Outputs {
                 self.uses_stdout = true;
                 Ok(OutputFile::new(name, Stdout { has_files: Arc::clone(&self.has_files) }))
             }
-            _ if path.is_dir() || is_allowed(&real) => {
+            _ if path.is_dir() || name.ends_with(std::path::is_separator) || is_allowed(&real) => {
                 refuse("this is a folder; name a file in it")
             }
             // A pipe or a device cannot be replaced.

@@ -114,6 +114,7 @@ fn a_name_that_promises_another_format_is_refused_before_the_input_is_opened() {
         ("pca none --scores z.parquet", ".csv, .tsv or .npy"),
         ("pca none --loadings z.XLSX", ".csv"),
         ("ppca none --filled z.npz.gz", ".csv"),
+        ("pca none --scores new/", "a folder"),
         ("pca none --model m.onnx", ".json"),
         ("pca none --model m.csv", ".json"),
         ("pca none --report r.pdf", ".html"),
