@@ -17,7 +17,8 @@ fn desk() -> (Desk, Matrix<f64>) {
 /// The model as the first release saved it.
 fn forget_details(desk: &Desk) {
     let mut model: serde_json::Value = serde_json::from_str(&desk.read("m.json")).unwrap();
-    model.as_object_mut().unwrap().retain(|key, _| key != "details" && key != "preparation");
+    let first_keys = ["format", "version", "precision", "features", "model"];
+    model.as_object_mut().unwrap().retain(|key, _| first_keys.contains(&key.as_str()));
     if let Some(pca) = model["model"].get_mut("pca").and_then(|pca| pca.as_object_mut()) {
         pca.retain(|key, _| key != "effective_rows" && key != "unresolved_spectrum");
     }
