@@ -76,7 +76,7 @@ impl Monitoring {
         let charts = self.limits.into_iter().enumerate().filter_map(chart);
         let heading = Picture::heading("Control charts", &note, WIDE, &[]);
         let caption = "A row with a large T² follows the usual pattern, but to an extreme. A row \
-            with a large Q breaks the pattern. Single alarms happen by chance, and a sustained run of them is a fault.";
+            with a large Q breaks the pattern. Single alarms happen by chance, and a sustained run of them seldom does.";
         Plot {
             name: "control",
             caption: caption.to_owned(),

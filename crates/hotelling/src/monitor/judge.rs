@@ -46,7 +46,8 @@ impl<T: Real> Monitor<'_, T> {
     }
 
     /// Like [`judge`](Self::judge). For each statistic that is beyond its limit, `explainer` gets
-    /// 0 for T² or 1 for Q, and how far the statistic would fall if each feature alone were corrected.
+    /// 0 for T² or 1 for Q, and how far the statistic would fall if each feature alone were
+    /// corrected. Under a model that is not linear, those are approximations.
     ///
     /// # Errors
     /// Those of `judge`.

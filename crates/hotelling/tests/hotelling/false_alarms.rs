@@ -169,8 +169,10 @@ fn a_large_table_of_independent_rows_needs_no_more_fits() {
 
 #[test]
 fn rows_that_drift_give_no_limits() {
-    for way in [Way::Whole, Way::Streamed] {
-        let outcome = simulate(Noise::Slow(0.99), (500, 8, 3), way, 4);
+    for (kept, rows, way) in
+        [(0.99, 500, Way::Whole), (0.99, 500, Way::Streamed), (0.9, 40, Way::Whole)]
+    {
+        let outcome = simulate(Noise::Slow(kept), (rows, 8, 3), way, 4);
         assert_eq!((outcome.stopped, outcome.basis), (4, Some(Basis::Drifting)));
         assert!(outcome.by_formula > 0.2);
     }

@@ -16,13 +16,10 @@ const STANDARD_ERRORS: f64 = 5.0;
 const COMMON_ALARMS: f64 = 0.1;
 /// Alarms that never ended would leave no run unlikely.
 const MOST_PERSISTENCE: f64 = 0.99;
-/// A direction drifts if the means of so many blocks of rows hold these shares of its variance.
-/// The first finds slow change, and the second lets a cycle pass that has come round a few times.
-/// Of 500 rows that keep 0.9 of the row before, at most 1 table in 100 then drifts, and of those
-/// that keep 0.99, at least 99 do.
+/// A direction drifts if the means of so many blocks of rows hold these shares of its variance. The
+/// first finds slow change, and the second lets a cycle pass that has come round a few times. The
+/// shares part 500 rows that each keep 0.9 of the row before from 500 that keep 0.99.
 const DRIFT: [(usize, f64); 2] = [(20, 0.75), (5, 0.3)];
-/// A block needs so many rows for its mean to say anything.
-const FEWEST_IN_BLOCK: usize = 8;
 /// Drift matters if its variance is this share of the root of the summed squares of all variances,
 /// which is how widely their sum scatters.
 const NOTABLE: f64 = 0.25;
@@ -77,7 +74,7 @@ pub(super) fn drifts(directions: impl Iterator<Item = Vec<f64>>) -> bool {
     let (mut drifting, mut all) = (0.0, Vec::new());
     for values in directions.map(centered) {
         let squares = dot(&values, &values);
-        if DRIFT.iter().all(|&(blocks, share)| between(&values, blocks) > share * squares) {
+        if DRIFT.iter().all(|&(blocks, share)| between(&values, blocks, squares) > share) {
             drifting += squares;
         }
         all.push(squares);
@@ -85,14 +82,17 @@ pub(super) fn drifts(directions: impl Iterator<Item = Vec<f64>>) -> bool {
     drifting > NOTABLE * hotelling_matrix::vector::norm(&all)
 }
 
-/// The part of the sum of squares that lies in the means of so many blocks.
-fn between(values: &[f64], blocks: usize) -> f64 {
+/// The share of the sum of `squares` that lies in the means of so many blocks, of two rows or more.
+/// It is counted from 0 for what independent rows would give, to 1.
+fn between(values: &[f64], blocks: usize, squares: f64) -> f64 {
     let of_mean = |block: &[f64]| {
         let sum: f64 = block.iter().sum();
         sum * (sum / block.len() as f64)
     };
-    let length = values.len().div_ceil(blocks).max(FEWEST_IN_BLOCK);
-    pieces(0..values.len(), length).map(|rows| of_mean(&values[rows])).sum()
+    let (rows, length) = (values.len(), values.len().div_ceil(blocks).max(2));
+    let share = pieces(0..rows, length).map(|block| of_mean(&values[block])).sum::<f64>() / squares;
+    let by_chance = (rows.div_ceil(length) - 1) as f64 / (rows - 1) as f64;
+    (share - by_chance) / (1.0 - by_chance)
 }
 
 fn centered(mut values: Vec<f64>) -> Vec<f64> {
