@@ -24,3 +24,5 @@ pub(crate) const BLOCKED_COUNT: usize = 160;
 pub(crate) const BLOCKED_ORDER: usize = 400;
 /// From this order on, the SVD's warm start and its sweeps by blocks save more than they cost.
 pub(crate) const TUNED_SVD: usize = 10;
+
+pub(crate) const PLAIN_LANCZOS: usize = 200;

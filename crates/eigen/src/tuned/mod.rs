@@ -7,6 +7,7 @@ mod batch;
 pub(crate) mod divide;
 mod fixed;
 mod fused;
+pub(crate) mod lanczos;
 mod leading;
 mod one_stage;
 mod panels;

@@ -8,7 +8,7 @@ use hotelling_eigen::{
     EigenError, Eigenpair, LanczosOptions, SymmetricEigen, power_iteration,
     rayleigh_quotient_iteration,
 };
-use hotelling_matrix::{Matrix, Operator, Real, SparseMatrix};
+use hotelling_matrix::{Matrix, Operator, Random, Real, SparseMatrix};
 use hotelling_testkit::*;
 use proptest::prelude::*;
 
@@ -113,11 +113,25 @@ fn a_space_that_the_operator_never_leaves_is_no_obstacle() {
         let found = LanczosOptions::largest(11).block_size(3).decompose(&a).unwrap();
         assert_pairs(&a, &found, &a.0[..11], f64::max(first, -rest));
         assert!(a.1.get() < a.0.len(), "the operator was made dense");
+        let (one, _) = observed(LanczosOptions::largest(1).block_size(1), &a);
+        assert_pairs(&a, &one, &a.0[..1], f64::max(first, -rest));
     }
 }
 
 proptest! {
     #![proptest_config(seeded(12))]
+
+    /// An observer of one pair of a small operator, in blocks of one, gets the plain recurrence.
+    #[test]
+    fn the_plain_recurrence_agrees_with_the_tuned_one(n in 40..90usize, exponent in -300..300, seed: u64) {
+        let (random, unit) = (&mut Random::new(seed), 10f64.powi(exponent));
+        let a = diagonal((0..n).map(|_| random.normal::<f64>() * unit));
+        let (plain, steps) = observed(LanczosOptions::largest(1).block_size(1).seed(seed), &a);
+        let tuned = LanczosOptions::largest(1).block_size(1).decompose(&a).unwrap();
+        assert_pairs(&a, &plain, &[a.0.iter().copied().fold(f64::MIN, f64::max)], 4.0 * unit);
+        assert_near(plain.vectors().row(0), tuned.vectors().row(0), 1e-6);
+        prop_assert!((1..=n).contains(&steps));
+    }
 
     /// Few distinct values, of either sign, in operators on both sides of the dense limit.
     #[test]

@@ -1,28 +1,21 @@
 //! A few eigenpairs at either end of the spectrum of a large symmetric operator.
 //!
-//! The method is in `iteration.rs`, and `filter.rs` makes it fast where products are cheap. This
-//! file checks the operator, and runs the iteration to its end. The smallest eigenvalues of A are
+//! The method is in `lanczos.rs`, and its tuned form in `tuned/lanczos/`. This file checks the
+//! operator, chooses between the two, and counts the steps. The smallest eigenvalues of A are
 //! the largest of −A. If their gaps are so narrow that the steps cost as much as the dense solver
 //! would, that one takes over.
 
-mod basis;
-mod filter;
-mod iteration;
-mod settings;
-mod task;
-
+use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use hotelling_matrix::vector::scale;
 use hotelling_matrix::{Chebyshev, Matrix, Operator, Random, Real, memory};
 
-use filter::Filter;
-pub use iteration::Lanczos;
-pub use settings::Settings;
-use task::{Estimate, Task};
-
+use crate::crossovers::PLAIN_LANCZOS;
 use crate::input::check_operator;
+use crate::lanczos::{Ritz, largest_pair};
+use crate::tuned::lanczos::{Estimate, STEP_COST, Settings, Task, solve};
 use crate::{EigenError, Reduced, SymmetricEigen};
 
 /// A sparse product takes eight vectors for little more than the price of one.
@@ -133,10 +126,13 @@ impl LanczosOptions {
         &self,
         a: &(impl Operator<T> + ?Sized),
     ) -> Result<SymmetricEigen<T>, EigenError> {
-        self.decompose_observed(a, |_| ControlFlow::Continue(()))
+        Ok(self.run(a, false, |_| ControlFlow::Continue(()))?.0)
     }
 
     /// Like [`decompose`](Self::decompose), and shows `observer` each step.
+    ///
+    /// For one pair of a small operator, in blocks of one, those are the steps of the plain
+    /// three-term recurrence, without restarts.
     ///
     /// # Errors
     /// Those of `decompose`, and [`EigenError::Stopped`] if the observer breaks.
@@ -154,6 +150,15 @@ impl LanczosOptions {
     pub fn decompose_until_stopped<T: Real>(
         &self,
         a: &(impl Operator<T> + ?Sized),
+        observer: impl FnMut(&LanczosStep<'_, T>) -> ControlFlow<()>,
+    ) -> Result<(SymmetricEigen<T>, bool), EigenError> {
+        self.run(a, (self.count, self.block) == (1, 1) && a.shape().0 <= PLAIN_LANCZOS, observer)
+    }
+
+    fn run<T: Real>(
+        &self,
+        a: &(impl Operator<T> + ?Sized),
+        is_plain: bool,
         mut observer: impl FnMut(&LanczosStep<'_, T>) -> ControlFlow<()>,
     ) -> Result<(SymmetricEigen<T>, bool), EigenError> {
         let mut random = Random::new(self.seed);
@@ -197,7 +202,7 @@ impl LanczosOptions {
             a.apply_chebyshev(block, Chebyshev { factor: self.sign * p.factor, ..p })
         };
         let task = Task { order, settings, random, multiply: &multiply, chebyshev, report };
-        match solve(task, a.cost())? {
+        match if is_plain { solve_plainly(task) } else { solve(task, a.cost()) }? {
             (pairs, is_done) if is_done || is_stopped => {
                 Ok((SymmetricEigen::finish(pairs, sign)?, is_stopped))
             }
@@ -210,7 +215,7 @@ impl LanczosOptions {
     fn patience(&self, order: usize, cost: Option<f64>) -> Option<usize> {
         let n = order as f64;
         // A filter's products take as long as the rest of a step.
-        let rest = filter::STEP_COST * n;
+        let rest = STEP_COST * n;
         let step = self.block as f64 * (rest + cost.unwrap_or(0.0).max(rest));
         let steps =
             ((DENSE_COST * n * n * n / step) as usize).clamp(LEAST_PATIENCE, MAX_ITERATIONS);
@@ -218,23 +223,15 @@ impl LanczosOptions {
     }
 }
 
-/// Iterates to the end. Where products have a low `cost`, it tries a filter after the first steps.
-fn solve<T: Real>(mut task: Task<'_, T>, cost: Option<f64>) -> Result<Estimate<T>, EigenError> {
-    let (mut lanczos, mut cost) =
-        (task.begin()?, cost.filter(|&cost| filter::may_pay(cost, task.order)));
-    loop {
-        lanczos.step(task.multiply)?;
-        if (task.report)(lanczos.values(), lanczos.residual()).is_break() || lanczos.is_done() {
-            return Ok(((lanczos.values(), lanczos.vectors()), lanczos.is_done()));
-        }
-        if let Some(cost) = cost.take_if(|_| filter::has_surveyed(&lanczos))
-            && let Some(filter) = Filter::new(&lanczos, cost, task.order)?
-        {
-            drop(lanczos);
-            match filter.run(&mut task)? {
-                Some(estimate) => return Ok(estimate),
-                None => lanczos = task.begin()?,
-            }
-        }
-    }
+/// Runs the plain recurrence to the same tolerance as the tuned one.
+fn solve_plainly<T: Real>(task: Task<'_, T>) -> Result<Estimate<T>, EigenError> {
+    let Task { order, settings, mut random, multiply, report, .. } = task;
+    let times = |x: &[T]| multiply(&Matrix::from_fn(1, order, |_, j| x[j])).into_vec();
+    let (start, mut is_done) = (random.normal_matrix(1, order).into_vec(), false);
+    let pairs = largest_pair(times, start, |Ritz { theta, residual, norm }| {
+        let residual = residual.to_f64() / settings.size_of(theta.to_f64(), norm.to_f64());
+        is_done = residual <= settings.tolerance;
+        report(vec![theta], residual).is_break() || is_done
+    })?;
+    Ok((pairs, is_done))
 }

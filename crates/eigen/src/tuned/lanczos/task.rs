@@ -9,22 +9,22 @@ use super::iteration::{Lanczos, Multiply};
 use super::settings::Settings;
 use crate::EigenError;
 
-pub(super) struct Task<'a, T> {
-    pub(super) order: usize,
-    pub(super) settings: Settings,
-    pub(super) random: Random,
-    pub(super) multiply: Multiply<'a, T>,
+pub(crate) struct Task<'a, T> {
+    pub(crate) order: usize,
+    pub(crate) settings: Settings,
+    pub(crate) random: Random,
+    pub(crate) multiply: Multiply<'a, T>,
     /// Multiplies rows by a polynomial of the operator.
-    pub(super) chebyshev: &'a dyn Fn(&Matrix<T>, Chebyshev) -> Matrix<T>,
+    pub(crate) chebyshev: &'a dyn Fn(&Matrix<T>, Chebyshev) -> Matrix<T>,
     /// Takes each step's values and residual. It breaks at the cap, or if the observer does.
-    pub(super) report: &'a mut dyn FnMut(Vec<T>, f64) -> ControlFlow<()>,
+    pub(crate) report: &'a mut dyn FnMut(Vec<T>, f64) -> ControlFlow<()>,
 }
 
 /// Where an iteration ended: eigenvalues, their vectors as rows, and whether they have converged.
-pub(super) type Estimate<T> = ((Vec<T>, Matrix<T>), bool);
+pub(crate) type Estimate<T> = ((Vec<T>, Matrix<T>), bool);
 
 impl<T: Real> Task<'_, T> {
-    pub(super) fn begin(&self) -> Result<Lanczos<T>, EigenError> {
+    pub(crate) fn begin(&self) -> Result<Lanczos<T>, EigenError> {
         Lanczos::new(self.order, self.settings, self.random.clone())
     }
 }

@@ -1,12 +1,12 @@
 //! Lanczos on a polynomial of A, for an operator whose products cost far less than a step's other work.
 //!
-//! A Chebyshev polynomial p stays within ±1 on an interval, and outside it grows faster than any
-//! other of its degree. Let that interval hold all the spectrum but its top. Then p(A) has the same
+//! A Chebyshev polynomial f stays within ±1 on an interval, and outside it grows faster than any
+//! other of its degree. Let that interval hold all the spectrum but its top. Then f(A) has the same
 //! leading eigenvectors as A, with far wider gaps between them, and the iteration takes a small
 //! share of the steps (Fang and Saad 2012). The interval comes from a few plain steps.
 //!
 //! ```text
-//!                                       ╱ p
+//!                                       ╱ f
 //!   ╭╮  ╭──╮  ╭───╮   ╭───╮  ╭──╮  ╭╮ ╱
 //!  ─╯╰──╯  ╰──╯   ╰───╯   ╰──╯  ╰──╯╰╯
 //!  low                              cut  top
@@ -31,12 +31,12 @@ const SURVEY_BLOCKS: usize = 9;
 /// With a residual under this after the survey, the plain iteration is soon done.
 const NEARLY_DONE: f64 = 1e-4;
 /// The time of a step's other work for each entry of a vector, in the multiply-adds of a product.
-pub(super) const STEP_COST: f64 = 1000.0;
+pub(crate) const STEP_COST: f64 = 1000.0;
 /// A lower degree does not pay for starting again.
 const LEAST_DEGREE: f64 = 5.0;
-/// p(top) is at most ε to this power, which leaves the least wanted pair most of its digits.
+/// f(top) is at most ε to this power, which leaves the least wanted pair most of its digits.
 const LARGEST_GAIN: f64 = -0.4;
-/// Unless p exceeds this at the k-th eigenvalue, the cut was too high.
+/// Unless f exceeds this at the k-th eigenvalue, the cut was too high.
 const LEAST_GAIN: f64 = 1.5;
 
 /// Whether products of this `cost` are so cheap that it is worth a survey.
@@ -50,7 +50,7 @@ pub(super) fn has_surveyed<T: Real>(lanczos: &Lanczos<T>) -> bool {
     lanczos.projected.rows() >= count + SURVEY_BLOCKS * block || !lanczos.locked.is_empty()
 }
 
-/// The polynomial p, which is within ±1 from `low` to `cut`.
+/// The polynomial f, which is within ±1 from `low` to `cut`.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Filter {
     degree: usize,
@@ -137,7 +137,7 @@ impl Filter {
         }
     }
 
-    /// The λ above the cut at which p has this value.
+    /// The λ above the cut at which f has this value.
     fn eigenvalue(self, gain: f64) -> f64 {
         let growth = Real::exp(acosh(gain.max(1.0)) / self.degree as f64);
         self.cut + 0.25 * (self.cut - self.low) * (growth - 1.0) * (1.0 - 1.0 / growth)

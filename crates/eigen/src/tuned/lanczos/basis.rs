@@ -66,7 +66,7 @@ impl<T: Real> Basis<T> {
     /// Makes `block` orthonormal and orthogonal to the basis. A row that lies within the span of
     /// the others gives way to a random one.
     ///
-    /// Returns a triangle B such that the part of the old block outside the basis is B·`block`.
+    /// Returns a triangle L such that the part of the old block outside the basis is L·`block`.
     pub(super) fn orthonormalize(&self, block: &mut Matrix<T>, random: &mut Random) -> Matrix<T> {
         let (triangle, mut shrunk) = self.orthonormalize_once(block);
         for pass in 1..3 * PASSES_PER_ROW {

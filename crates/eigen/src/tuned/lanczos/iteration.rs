@@ -1,17 +1,13 @@
 //! Block Lanczos with thick restarts and locking, for the k largest eigenvalues of an operator A.
 //!
-//! Power iteration multiplies a block of b random rows by A again and again, and keeps only the
-//! last product. Lanczos keeps an orthonormal basis V of them *all*, and takes the best
-//! approximations in its span: for each eigenpair (θ, s) of the small matrix H = V·A·Vᵀ, the *Ritz
-//! pair* (θ, s·V). That needs about the square root of the steps.
+//! This is the recurrence of `lanczos.rs` with a block of b rows in place of each qⱼ, so T = Qᵀ·A·Q
+//! is block tridiagonal. Only the last block's image reaches outside the basis, by a triangle L
+//! times the next block. So the residual of a Ritz pair (θ, Qs) is the length of the last b entries
+//! of s times L.
 //!
-//! Each block's image lies in the span of its two neighbours and itself, so H is block
-//! tridiagonal. Only the last block's image reaches outside V, by B times the next block. So the
-//! residual ‖Au − θu‖ of a Ritz pair is known without forming it: it is the length of the last b
-//! entries of s times B.
-//!
-//! When V is full, a *thick restart* (Wu and Simon 2000) shrinks it to the best Ritz vectors. Those
-//! that have converged are *locked*: they leave H, and later blocks only stay orthogonal to them.
+//! When the basis is full, a *thick restart* (Wu and Simon 2000) shrinks it to the best Ritz
+//! vectors. Those that have converged are *locked*: they leave T, and later blocks only stay
+//! orthogonal to them.
 //!
 //! ```text
 //! × ×                        θ     ×
@@ -22,7 +18,7 @@
 //!
 //! Products with A never turn a row within an eigenspace, so b rows find at most b copies of an
 //! eigenvalue. If they do find b, there may be more, and another *round* begins from new random
-//! rows. A step takes b products and O(nb) operations for each row of V.
+//! rows. A step takes b products and O(nb) operations for each vector of the basis.
 
 use alloc::vec::Vec;
 
@@ -47,12 +43,12 @@ pub type Multiply<'a, T> = &'a dyn Fn(&Matrix<T>) -> Matrix<T>;
 pub struct Lanczos<T> {
     pub(super) settings: Settings,
     random: Random,
-    /// The locked vectors, and then V.
+    /// The locked vectors, and then Q.
     basis: Basis<T>,
     pub(super) locked: Vec<T>,
     /// How many of them earlier rounds found.
     inherited: usize,
-    /// H and B.
+    /// T and L.
     pub(super) projected: Matrix<T>,
     pub(super) coupling: Matrix<T>,
     /// The block that the next step multiplies, and the first row that its image can involve.
@@ -93,10 +89,11 @@ impl<T: Real> Lanczos<T> {
         })
     }
 
-    /// Grows V by a block, or the first time by as many as k pairs need, and finds the Ritz pairs.
+    /// Grows Q by a block, or the first time by as many as k pairs need, and finds the Ritz pairs.
     ///
     /// # Errors
     /// If a product is not finite.
+    #[inline(never)]
     pub fn step(&mut self, multiply: Multiply<'_, T>) -> Result<(), EigenError> {
         if !self.residuals.is_empty() && self.residual() <= self.settings.tolerance {
             self.begin_round();
@@ -110,7 +107,7 @@ impl<T: Real> Lanczos<T> {
         self.find_ritz_pairs()
     }
 
-    /// Moves the next block into V and borders H with it. Its image gives the block after, and B.
+    /// Moves the next block into Q and borders T with it. Its image gives the block after, and L.
     fn extend(&mut self, multiply: Multiply<'_, T>) -> Result<(), EigenError> {
         let mut images = multiply(&self.next);
         if !is_finite(images.as_slice()) {
@@ -125,7 +122,7 @@ impl<T: Real> Lanczos<T> {
             (earlier, _) if earlier < first => T::ZERO,
             (earlier, later) => border[(earlier - first, later - old)],
         });
-        // On paper the image is now orthogonal to all of V. Rounding would soon undo that.
+        // On paper the image is now orthogonal to all of Q. Rounding would soon undo that.
         self.coupling = self.basis.orthonormalize(&mut images, &mut self.random);
         (self.next, self.neighbour) = (images, self.locked.len() + old);
         Ok(())
@@ -143,7 +140,7 @@ impl<T: Real> Lanczos<T> {
         Ok(())
     }
 
-    /// Shrinks V to its best Ritz vectors, in which H is diagonal, and locks those that are done.
+    /// Shrinks Q to its best Ritz vectors, in which T is diagonal, and locks those that are done.
     fn restart(&mut self) -> Result<(), EigenError> {
         let (Settings { count, block, capacity, tolerance, .. }, first) =
             (self.settings, self.locked.len());
@@ -200,7 +197,7 @@ impl<T: Real> Lanczos<T> {
         self.best().0
     }
 
-    /// Their vectors, in 2kn operations for each row of V.
+    /// Their vectors, in 2kn operations for each vector of the basis.
     pub fn vectors(&self) -> Matrix<T> {
         self.best().1 * self.basis.rows(0..self.basis.size())
     }
