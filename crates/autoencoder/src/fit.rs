@@ -4,13 +4,14 @@
 //! tolerance serve data in any unit.
 
 use alloc::vec::Vec;
+use core::ops::ControlFlow;
 
 use hotelling_matrix::product::symmetric_product;
 use hotelling_matrix::qr;
 use hotelling_matrix::vector::norm;
-use hotelling_matrix::{Matrix, MatrixView, Random, Real, memory};
-use hotelling_pca::Error;
-use hotelling_pca::support::{Frame, Monitor, Observer, Stopping, Table};
+use hotelling_matrix::{AsMatrix, Matrix, MatrixView, Random, Real, memory};
+use hotelling_pca::support::{Frame, Monitor, Observer, Stopping, Table, ignore};
+use hotelling_pca::{Error, Step};
 
 use crate::assemble::{Sample, Trained};
 use crate::linear::Linear;
@@ -49,7 +50,38 @@ const EXACT_STEP: f64 = 0.25;
 const NOISY_STEP: f64 = 0.05;
 const NOISY_MOMENTUM_STEP: f64 = 0.02;
 
-pub(crate) fn fit<T: Real>(
+impl AutoencoderOptions {
+    /// Trains on m rows of d features, in `f64` and on a copy of the table.
+    ///
+    /// An epoch takes O(m) operations for each weight. A linear autoencoder without mini-batches
+    /// takes O(md²) once, and then only O(d²k) for each epoch. With hidden layers the loss has local
+    /// minima, so the best of three starts is kept, unless a linear decoder shows that the first is it.
+    ///
+    /// # Errors
+    /// If the table has too few rows, no column that varies, a cell that is not finite or a
+    /// variance out of range; if it has fewer components than asked for; if an option makes no
+    /// sense; or if it reaches the default cap.
+    pub fn fit<T: Real>(&self, x: &impl AsMatrix<T>) -> Result<Autoencoder<T>, Error> {
+        self.fit_observed(x, ignore)
+    }
+
+    /// Like [`fit`](Self::fit), and shows `observer` each epoch.
+    ///
+    /// The objective is the reconstruction error, and the components are a linear decoder's rows,
+    /// which are not orthonormal. If the observer breaks, the model is unconverged.
+    ///
+    /// # Errors
+    /// Those of `fit`.
+    pub fn fit_observed<T: Real>(
+        &self,
+        x: &impl AsMatrix<T>,
+        mut observer: impl FnMut(&Step<'_, T>) -> ControlFlow<()>,
+    ) -> Result<Autoencoder<T>, Error> {
+        fit(self, x.as_matrix(), &mut observer)
+    }
+}
+
+fn fit<T: Real>(
     options: &AutoencoderOptions,
     x: MatrixView<'_, T>,
     observer: Observer<'_, T>,

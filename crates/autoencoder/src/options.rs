@@ -1,11 +1,9 @@
 //! The options of an autoencoder, and its entry points.
 
 use alloc::vec::Vec;
-use core::ops::ControlFlow;
 
-use hotelling_matrix::{AsMatrix, Real};
-use hotelling_pca::support::{SharedOptions, ignore};
-use hotelling_pca::{Error, Step, shared_setters};
+use hotelling_pca::shared_setters;
+use hotelling_pca::support::SharedOptions;
 
 use crate::{Autoencoder, Decoder, Optimizer};
 
@@ -85,34 +83,5 @@ impl AutoencoderOptions {
     /// The most rows that one move learns from.
     pub fn batch_size(self, rows: usize) -> Self {
         Self { batch_size: Some(rows), ..self }
-    }
-
-    /// Trains on m rows of d features, in `f64` and on a copy of the table.
-    ///
-    /// An epoch takes O(m) operations for each weight. A linear autoencoder without mini-batches
-    /// takes O(md²) once, and then only O(d²k) for each epoch. With hidden layers the loss has local
-    /// minima, so the best of three starts is kept, unless a linear decoder shows that the first is it.
-    ///
-    /// # Errors
-    /// If the table has too few rows, no column that varies, a cell that is not finite or a
-    /// variance out of range; if it has fewer components than asked for; if an option makes no
-    /// sense; or if it reaches the default cap.
-    pub fn fit<T: Real>(&self, x: &impl AsMatrix<T>) -> Result<Autoencoder<T>, Error> {
-        self.fit_observed(x, ignore)
-    }
-
-    /// Like [`fit`](Self::fit), and shows `observer` each epoch.
-    ///
-    /// The objective is the reconstruction error, and the components are a linear decoder's rows,
-    /// which are not orthonormal. If the observer breaks, the model is unconverged.
-    ///
-    /// # Errors
-    /// Those of `fit`.
-    pub fn fit_observed<T: Real>(
-        &self,
-        x: &impl AsMatrix<T>,
-        mut observer: impl FnMut(&Step<'_, T>) -> ControlFlow<()>,
-    ) -> Result<Autoencoder<T>, Error> {
-        crate::fit::fit(self, x.as_matrix(), &mut observer)
     }
 }

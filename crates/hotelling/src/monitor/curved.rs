@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use super::judge::{Explainer, largest};
+use super::verdict::{Explainer, largest};
 use super::{Monitor, Verdict};
 use crate::{Error, Matrix, MatrixView, Model, Real};
 

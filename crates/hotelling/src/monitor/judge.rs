@@ -6,32 +6,9 @@ use alloc::vec::Vec;
 use hotelling_matrix::scan::first_not_finite;
 use hotelling_pca::support::check_width;
 
+use super::verdict::{Explainer, Verdict, largest};
 use super::{Monitor, curved};
 use crate::{AsMatrix, Error, Matrix, MatrixView, Model, Real};
-
-/// How one row stands to the model.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Verdict {
-    /// Its T² and its Q.
-    pub statistics: [f64; 2],
-    /// Whether each is above its limit.
-    pub is_beyond: [bool; 2],
-    /// Whether it moves one of the [watched constants](Monitor::watched_constants).
-    pub moves_constant: bool,
-    /// That feature, or else the one whose correction would make the row most ordinary.
-    pub blame: usize,
-}
-
-impl Verdict {
-    /// Whether anything is wrong with the row.
-    pub fn is_alarm(&self) -> bool {
-        self.is_beyond != [false; 2] || self.moves_constant
-    }
-}
-
-/// Is given a statistic that is beyond its limit, 0 for T² or 1 for Q, and each feature's part.
-pub(super) type Explainer<'a> = &'a mut dyn FnMut(usize, &[f64]);
 
 impl<T: Real> Monitor<'_, T> {
     /// Judges each row, in O(mdk) operations for a linear model.
@@ -146,10 +123,4 @@ pub(super) fn usable_rows<T: Real>(
 /// Whether a cell differs from its `constant` by more than a copy in `f32` would. A gap does not.
 pub(super) fn has_moved<T: Real>(cell: T, constant: T) -> bool {
     (cell - constant).abs().to_f64() > f64::from(f32::EPSILON) * constant.abs().to_f64()
-}
-
-/// The index of the first of the largest parts.
-pub(super) fn largest(parts: impl Iterator<Item = f64>) -> usize {
-    let larger = |best: (usize, f64), next: (usize, f64)| if next.1 > best.1 { next } else { best };
-    parts.enumerate().fold((0, f64::NEG_INFINITY), larger).0
 }

@@ -25,6 +25,7 @@
 mod calibrator;
 mod curved;
 mod judge;
+mod verdict;
 
 use alloc::vec::Vec;
 
@@ -32,7 +33,7 @@ use hotelling_pca::support::{Quadratics, calibration as parts, has_rows_to_hold_
 pub use hotelling_pca::{Basis, BlockMoments, Calibration};
 
 pub use calibrator::Calibrator;
-pub use judge::Verdict;
+pub use verdict::Verdict;
 
 use crate::{AnyModel, Baseline, Error, Real};
 

@@ -1,6 +1,6 @@
-//! The earlier versions of both files, and how each becomes the current one.
+//! The versions of both files, and how each earlier one becomes the current one.
 //!
-//! These types are what was released, key for key and in order, so they never change. Where a
+//! The types here are what was released, key for key and in order, so they never change. Where a
 //! record is the same today, they use the current one. Before such a record changes, copy it here.
 
 use alloc::string::String;
@@ -17,12 +17,30 @@ use serde::{Deserialize, Deserializer};
 use super::model::{self, Record};
 use super::moments;
 use super::preparation::PreparationRecord;
+use super::versioned::Versioned;
+
+impl Versioned for model::File {
+    const FORMAT: &str = "hotelling-model";
+    const VERSION: u64 = 4;
+    const KEYS: &[&str] = model::KEYS;
+
+    fn read_body<'de, D: Deserializer<'de>>(version: u64, body: D) -> Result<Self, D::Error> {
+        if version == Self::VERSION { Self::deserialize(body) } else { model(version, body) }
+    }
+}
+
+impl Versioned for moments::File {
+    const FORMAT: &str = "hotelling-moments";
+    const VERSION: u64 = 3;
+    const KEYS: &[&str] = moments::KEYS;
+
+    fn read_body<'de, D: Deserializer<'de>>(version: u64, body: D) -> Result<Self, D::Error> {
+        if version == Self::VERSION { Self::deserialize(body) } else { moments(version, body) }
+    }
+}
 
 /// Reads the body of a model file of version 1, 2 or 3.
-pub(super) fn model<'de, D: Deserializer<'de>>(
-    version: u64,
-    body: D,
-) -> Result<model::File, D::Error> {
+fn model<'de, D: Deserializer<'de>>(version: u64, body: D) -> Result<model::File, D::Error> {
     let ModelV3 { precision, features, model, details, preparation } = match version {
         1 => ModelV2::from(ModelV1::deserialize(body)?).into(),
         2 => ModelV2::deserialize(body)?.into(),
@@ -35,10 +53,7 @@ pub(super) fn model<'de, D: Deserializer<'de>>(
 }
 
 /// Reads the body of a moments file of version 1 or 2.
-pub(super) fn moments<'de, D: Deserializer<'de>>(
-    version: u64,
-    body: D,
-) -> Result<moments::File, D::Error> {
+fn moments<'de, D: Deserializer<'de>>(version: u64, body: D) -> Result<moments::File, D::Error> {
     let MomentsV2 { features, moments, details } = match version {
         1 => MomentsV1::deserialize(body)?.into(),
         _ => MomentsV2::deserialize(body)?,

@@ -14,7 +14,7 @@ use super::error::inconsistent;
 use super::names::{check_table, checked_names, strings};
 use super::preparation::{PreparationRecord, Prepared};
 use super::versioned::{Versioned, print};
-use super::{AnyModel, SavedError, migration};
+use super::{AnyModel, SavedError};
 use crate::monitor::Calibration;
 use crate::{AsMatrix, Error, Matrix, Model, Preparation, Real};
 
@@ -46,6 +46,18 @@ pub(super) struct File {
     #[serde(deserialize_with = "Option::deserialize")]
     calibration: Option<CalibrationRecord>,
 }
+
+/// The keys of [`File`], in order.
+pub(super) const KEYS: &[&str] = &[
+    "format",
+    "version",
+    "precision",
+    "features",
+    "model",
+    "details",
+    "preparation",
+    "calibration",
+];
 
 /// Facts about the fitted table, which change no score. A new one needs a field here, whose default
 /// earlier versions get, and its check in [`SavedModel::checked`].
@@ -79,29 +91,6 @@ impl File {
             details,
             preparation,
             calibration: None,
-        }
-    }
-}
-
-impl Versioned for File {
-    const FORMAT: &str = "hotelling-model";
-    const VERSION: u64 = 4;
-    const KEYS: &[&str] = &[
-        "format",
-        "version",
-        "precision",
-        "features",
-        "model",
-        "details",
-        "preparation",
-        "calibration",
-    ];
-
-    fn read_body<'de, D: Deserializer<'de>>(version: u64, body: D) -> Result<Self, D::Error> {
-        if version == Self::VERSION {
-            Self::deserialize(body)
-        } else {
-            migration::model(version, body)
         }
     }
 }

@@ -6,10 +6,10 @@ use alloc::vec::Vec;
 use hotelling_pca::saved::MomentsRecord;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::SavedError;
 use super::error::inconsistent;
 use super::names::{check_table, checked_names, strings};
 use super::versioned::{Versioned, print};
-use super::{SavedError, migration};
 use crate::Moments;
 
 /// The moments of one part of a table, with the names of its columns.
@@ -48,6 +48,9 @@ pub(super) struct File {
     details: Details,
 }
 
+/// The keys of [`File`], in order.
+pub(super) const KEYS: &[&str] = &["format", "version", "features", "moments", "details"];
+
 /// Facts about the table, for a model of these moments to carry on.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -62,20 +65,6 @@ pub(super) struct Details {
 impl File {
     pub(super) fn new(features: Vec<String>, moments: MomentsRecord, details: Details) -> Self {
         Self { format: Self::FORMAT, version: Self::VERSION, features, moments, details }
-    }
-}
-
-impl Versioned for File {
-    const FORMAT: &str = "hotelling-moments";
-    const VERSION: u64 = 3;
-    const KEYS: &[&str] = &["format", "version", "features", "moments", "details"];
-
-    fn read_body<'de, D: Deserializer<'de>>(version: u64, body: D) -> Result<Self, D::Error> {
-        if version == Self::VERSION {
-            Self::deserialize(body)
-        } else {
-            migration::moments(version, body)
-        }
     }
 }
 
