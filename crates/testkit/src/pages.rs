@@ -13,6 +13,7 @@ pages! {
     readme: "README.md",
     library: "docs/library.md",
     diagnostics: "docs/diagnostics.md",
+    monitoring: "docs/monitoring.md",
     targets: "docs/targets.md",
     model_files: "docs/model-files.md",
     variance: "docs/learn/variance.md",
