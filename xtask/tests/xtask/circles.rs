@@ -86,7 +86,7 @@ impl Modules {
                 _ if path.is_dir() => self.add_folder(&path, &inner),
                 _ if path.extension().is_none_or(|ending| ending != "rs") => {}
                 "lib" | "main" | "mod" => {
-                    self.add(module.clone(), &fs::read_to_string(&path).unwrap())
+                    self.add(module.clone(), &fs::read_to_string(&path).unwrap());
                 }
                 _ => self.add(inner, &fs::read_to_string(&path).unwrap()),
             }

@@ -132,7 +132,7 @@ impl<T: Real> Slivers<T> {
             Self::Packed(packer) => {
                 let packed = packer.pack(a.transposed());
                 targets.for_each(|(sliver, out)| {
-                    T::multiply_packed(isa, packed, sliver.start, out, next)
+                    T::multiply_packed(isa, packed, sliver.start, out, next);
                 });
             }
         }

@@ -76,7 +76,7 @@ fn multiply<T: Real>(
     match (a.plain(), b.plain()) {
         _ if size == 0 => {}
         (Some(a), Some(b)) if size <= THREE_LOOPS => {
-            add_product_by_three_loops(out, sum.factor(), a, b)
+            add_product_by_three_loops(out, sum.factor(), a, b);
         }
         _ => add_product_in_slices(out, sum, [a, b], interrupt)?,
     }
