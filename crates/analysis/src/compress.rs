@@ -60,5 +60,5 @@ pub fn compress(
         percent(stored as f64 / image.bytes().len() as f64, 1),
     );
     let json = json!({ "patches": count, "code_length": k, "unexplained": unexplained });
-    Ok(Outcome { summary: summary.into(), json, warnings: Vec::new() })
+    Ok(Outcome { summary: summary.into(), json, ..Outcome::default() })
 }

@@ -60,9 +60,8 @@ pub fn label_of<T: Real>(rows: &Batch<T>) -> Option<usize> {
 ///
 /// Where day and month could be swapped, the reading that alone puts the rows in order is taken.
 pub fn seconds(texts: &[&str]) -> Option<Vec<f64>> {
-    let read = |day: &&str| {
-        let second =
-            |text: &&str| Some(parse(text, day)?.and_utc().timestamp_millis() as f64 / 1e3);
+    let read = |day: &&'static str| {
+        let second = |text: &&str| Some(Spelling(day).milliseconds(text)? as f64 / 1e3);
         texts.iter().map(second).collect::<Option<Vec<f64>>>()
     };
     let mut readings = Vec::from_iter(DAYS.iter().filter_map(read));
@@ -71,6 +70,28 @@ pub fn seconds(texts: &[&str]) -> Option<Vec<f64>> {
         readings.retain(|seconds| is_in_order(seconds));
     }
     readings.pop().filter(|_| readings.is_empty())
+}
+
+/// One way to write a day.
+#[derive(Clone, Copy)]
+pub struct Spelling(&'static str);
+
+impl Spelling {
+    /// The one that reads most of the texts, and of those the one that puts them most in order.
+    pub fn likeliest(texts: &[&str]) -> Option<Self> {
+        let merit = |spelling: Self| {
+            let times = Vec::from_iter(texts.iter().filter_map(|text| spelling.milliseconds(text)));
+            let lead: i64 = times.windows(2).map(|pair| (pair[1] - pair[0]).signum()).sum();
+            ((times.len(), lead.abs()), spelling)
+        };
+        let best = DAYS.map(Self).map(merit).into_iter().rev().max_by_key(|&(merit, _)| merit);
+        best.filter(|((read, _), _)| 2 * read > texts.len()).map(|(_, spelling)| spelling)
+    }
+
+    /// Since 1970.
+    pub fn milliseconds(self, text: &str) -> Option<i64> {
+        Some(parse(text, self.0)?.and_utc().timestamp_millis())
+    }
 }
 
 /// Whether the values rise throughout, or fall throughout.

@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use crate::message::Message;
+use crate::Remedy;
+use crate::message::{Message, lines};
 
 /// A job's result.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -31,13 +32,23 @@ impl Error {
         move |error| Self::in_file(file, error.to_string())
     }
 
-    /// What went wrong, where, and what to do.
-    pub fn message(&self) -> Message {
+    /// What went wrong, where, and what to do: one message, or one for each of a file's doubts.
+    pub fn messages(&self) -> Vec<Message> {
         match self {
-            Self::Usage(message) | Self::Data(message) => message.clone(),
-            Self::Io(error) => error.message(),
-            Self::Library(error) => error.to_string().into(),
+            Self::Usage(message) | Self::Data(message) => vec![message.clone()],
+            Self::Io(error) => error.messages(),
+            Self::Library(error) => vec![error.to_string().into()],
         }
+    }
+
+    /// The same, each on a line.
+    pub fn message(&self) -> Message {
+        lines(self.messages())
+    }
+
+    /// The settings that together give each doubt its likeliest reading, if there are any.
+    pub fn settlement(&self) -> Option<Vec<Remedy>> {
+        if let Self::Io(error) = self { error.settlement() } else { None }
     }
 
     /// Whether the settings are at fault, and not a file.

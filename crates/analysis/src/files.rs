@@ -39,12 +39,34 @@ impl<T: Real> RowFile<T> {
     }
 
     pub fn write(&mut self, rows: &Batch<T>, values: &Matrix<T>) -> Result<()> {
-        Ok(self.0.write(values.as_slice(), |row| rows.labels(row))?)
+        write_rows(&mut self.0, rows, values, &|row| rows.labels(row))
     }
 
     pub fn finish(self) -> Result<()> {
         Ok(self.0.finish()?)
     }
+}
+
+/// Writes the `values` and the `texts` of some `rows`, and an empty row for each of the table's, so
+/// that the later ones do not shift.
+pub fn write_rows<'a, T: Real, L: Iterator<Item = &'a str>>(
+    writer: &mut TableWriter<T>,
+    rows: &Batch<T>,
+    values: &Matrix<T>,
+    texts: &(dyn Fn(usize) -> L + Sync),
+) -> Result<()> {
+    let (width, mut first, mut blanks) = (values.columns(), 0, 0);
+    while first < rows.rows() {
+        let more = rows.blanks_before(first) - blanks;
+        let gaps = vec![T::from_f64(f64::NAN); more * width];
+        writer.write(&gaps, |_| texts(first).map(|_| ""))?;
+        blanks += more;
+        let end = (first..rows.rows()).find(|&row| rows.blanks_before(row) > blanks);
+        let end = end.unwrap_or(rows.rows());
+        writer.write(&values.as_slice()[first * width..end * width], |row| texts(first + row))?;
+        first = end;
+    }
+    Ok(())
 }
 
 /// Makes sure of the memory to write a matrix of this shape as JSON.

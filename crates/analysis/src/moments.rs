@@ -39,17 +39,26 @@ pub fn moments(
     let options = settings.options(Missing::Refuse);
     let mut input = Input::open(table, &options, settings.missing, observer)?;
     let moments = in_precision!(input.schema().precision, gather(&mut input))?;
-    let Naming { file: name, features, columns, .. } = &input.naming;
+    let Naming { file: name, features, columns, units, gap_codes, .. } = &input.naming;
     let (rows, count) = (counted(moments.rows(), "row"), counted(features.len(), "feature"));
     let heading = format!("Moments of {name}: {rows}, {count}\nFeatures: {}", listed(features));
     check_json_memory(features.len(), features.len() / 2)?;
     let saved = SavedMoments::new(moments, features.iter())
-        .and_then(|it| it.with_table_columns(columns.iter()));
+        .and_then(|it| it.with_gap_codes(gap_codes).with_table_columns(columns.iter()))
+        .and_then(|it| match units {
+            Some(units) => it.with_units(units.iter()),
+            None => Ok(it),
+        });
     let saved = saved.map_err(Error::about(name))?;
     file.finish_with(saved.to_json().as_bytes())?;
     let summary = lines([vec![heading.into()], input.losses()].concat());
-    let json = json!({ "rows": input.rows(), "dropped_rows": input.table.tally().dropped_rows });
-    Ok(Outcome { summary, json, warnings: input.warnings() })
+    let json = json!({ "rows": input.rows(), "dropped_rows": input.tally.dropped_rows });
+    Ok(Outcome {
+        summary,
+        json,
+        notes: [input.notes(), input.losses()].concat(),
+        warnings: Vec::new(),
+    })
 }
 
 fn gather<T: Real>(input: &mut Input<'_>) -> Result<Moments> {
@@ -75,7 +84,7 @@ pub fn merge(files: Shards<'_>) -> Result<(Moments, Naming)> {
                         features: features.into(),
                         columns: columns.into(),
                         place: "row",
-                        asymmetry: 0.0,
+                        ..Naming::default()
                     },
                 )
             });
@@ -89,6 +98,18 @@ pub fn merge(files: Shards<'_>) -> Result<(Moments, Naming)> {
                 ];
                 return Err(Error::in_file(&file, fault));
             }
+            if let Some(units) = shard.units() {
+                let known = first.units.get_or_insert_with(|| units.into());
+                if let Some(at) =
+                    units.iter().zip(known.iter()).position(|(one, other)| one != other)
+                {
+                    let (column, earlier) = (first.column(at), &first.file);
+                    let fault = format!("{column} has another unit than in {earlier}; convert it");
+                    return Err(Error::in_file(&file, fault));
+                }
+            }
+            let codes = shard.gap_codes().iter().filter(|code| !first.gap_codes.contains(code));
+            first.gap_codes.extend(Vec::from_iter(codes.cloned()));
             if columns != &*first.columns {
                 // Shards of different layouts agree only on where the features alone would stand.
                 first.columns.clone_from(&first.features);

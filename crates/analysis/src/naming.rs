@@ -18,6 +18,10 @@ pub struct Naming {
     pub features: Arc<[String]>,
     /// All the table's columns in their order, or none if they are not known.
     pub columns: Arc<[String]>,
+    /// The unit of each of the file's features, if its format shows them.
+    pub units: Option<Arc<[String]>>,
+    /// The user's own spellings of a gap.
+    pub gap_codes: Vec<String>,
     /// "line" or "row".
     pub place: &'static str,
     /// If the input is a matrix: how far its mirror entries differ, as a share of its largest.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::message::Message;
+use crate::message::{Message, Wording};
 
 /// A finished job, for a person and for a program.
 #[derive(Debug, Clone, Default)]
@@ -11,6 +11,17 @@ pub struct Outcome {
     pub summary: Message,
     /// The same as an object, or null if the job's only result is its file.
     pub json: Value,
+    /// What was left out, filled or read in a way of its own.
+    pub notes: Vec<Message>,
     /// What the user must not miss.
     pub warnings: Vec<Message>,
+}
+
+impl Outcome {
+    /// The object, with the notes in it.
+    pub fn to_json(&self, wording: Wording<'_>) -> Value {
+        let mut json = self.json.clone();
+        json["notes"] = self.notes.iter().map(|note| note.worded(wording)).collect();
+        json
+    }
 }

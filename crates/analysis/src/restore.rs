@@ -63,11 +63,17 @@ pub fn write_filled<T: Real>(
     let is_rounded = restorer.changes_values() && restorer.lasting_steps().is_empty();
     if let Some(kept) = restorer.0.filter(|_| is_rounded).map(|it| it.kept().to_vec()) {
         // The way there and back changes last digits, so measured cells are read once more.
-        let mut cells = filled.as_mut_slice().iter_mut();
+        let mut next = 0;
         input.table.for_each_batch(|batch: &Batch<T>, _| {
-            let batch = batch.view();
-            let measured = (0..batch.rows()).flat_map(|i| kept.iter().map(move |&j| batch[(i, j)]));
-            measured.zip(&mut cells).filter(|it| !it.0.is_nan()).for_each(|(x, cell)| *cell = x);
+            for row in 0..batch.rows() {
+                // Rows with gaps may have been dropped since.
+                if next < rows.rows() && rows.place(next) == batch.place(row) {
+                    let measured = kept.iter().map(|&column| batch.row(row)[column]);
+                    let cells = measured.zip(filled.row_mut(next)).filter(|it| !it.0.is_nan());
+                    cells.for_each(|(x, cell)| *cell = x);
+                    next += 1;
+                }
+            }
             Ok::<_, hotelling_io::Error>(())
         })?;
     }

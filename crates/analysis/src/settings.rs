@@ -23,16 +23,16 @@ pub enum MissingRule {
     Drop,
     /// Use its column's mean.
     Mean,
+    /// Use 0.
+    Zero,
 }
 
 impl TableSettings {
-    /// `unless_given` is the policy without a rule. Means must be found before they can be filled
-    /// in, so that rule starts by keeping the gaps.
+    /// `unless_given` is the policy without a rule. Gaps are dropped or filled after the reader.
     pub(crate) fn options(&self, unless_given: Missing) -> ReadOptions {
         let missing = self.missing.map_or(unless_given, |rule| match rule {
             MissingRule::Refuse => Missing::Refuse,
-            MissingRule::Drop => Missing::Drop,
-            MissingRule::Mean => Missing::Keep,
+            MissingRule::Drop | MissingRule::Mean | MissingRule::Zero => Missing::Keep,
         });
         ReadOptions { missing, ..self.read.clone() }
     }

@@ -72,9 +72,24 @@ pub fn flag(remedy: &Remedy) -> String {
     }
 }
 
+/// The command of these `words`, with the `remedies` in place of any flags that they replace.
+pub fn command_with(mut words: Vec<String>, remedies: &[Remedy]) -> String {
+    let files = words.iter().position(|word| word == "--").map(|at| words.split_off(at));
+    for remedy in remedies.iter().filter(|it| !it.setting.is_list() && it.value.is_some()) {
+        let name = flag(&remedy.setting.into());
+        if let Some(at) = words.iter().position(|word| word.split('=').next() == Some(&name)) {
+            words.drain(at..words.len().min(at + 1 + usize::from(words[at] == name)));
+        }
+    }
+    let quoted = |words: Vec<String>| words.into_iter().map(|word| for_shell(&word));
+    let mut all = Vec::from_iter(["hotelling".to_owned()].into_iter().chain(quoted(words)));
+    all.extend(remedies.iter().map(flag).chain(quoted(files.unwrap_or_default())));
+    all.join(" ")
+}
+
 /// A value in quotes, if a shell would otherwise split it or act on it.
 fn for_shell(value: &str) -> String {
-    if value.chars().all(|c| c.is_alphanumeric() || "-_.,:=+/%@".contains(c)) {
+    if !value.is_empty() && value.chars().all(|c| c.is_alphanumeric() || "-_.,:=+/%@".contains(c)) {
         return value.to_owned();
     }
     format!("'{}'", value.replace('\'', r"'\''"))

@@ -31,7 +31,14 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(Error::Io(error)) if error.is_broken_pipe() => ExitCode::SUCCESS,
         Err(error) => {
-            console::tell("error", &error.message());
+            error.messages().iter().for_each(|message| console::tell("error", message));
+            if let Some(remedies) = error.settlement() {
+                let words = std::env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned());
+                let command = console::one_line(&flags::command_with(words.collect(), &remedies));
+                console::aside(&format!(
+                    "If the first reading of each is right, run:\n  {command}"
+                ));
+            }
             ExitCode::from(if error.is_usage() { USAGE } else { FAILURE })
         }
     }

@@ -60,8 +60,11 @@ impl Run {
     }
 
     pub fn finish(self, outcome: &Outcome) -> Result<()> {
-        let text =
-            if self.json { outcome.json.to_string() } else { flags::worded(&outcome.summary) };
+        let text = if self.json {
+            outcome.to_json(&flags::flag).to_string()
+        } else {
+            flags::worded(&outcome.summary)
+        };
         self.commit_and_print(text, &outcome.warnings)
     }
 

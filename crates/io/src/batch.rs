@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use hotelling_matrix::{Matrix, MatrixView, Real};
 
+use crate::Message;
 use crate::error::{Result, reserve};
 
 /// Consecutive rows of a table, or all of them.
@@ -13,6 +14,10 @@ pub struct Batch<T> {
     pub(crate) values: Vec<T>,
     pub(crate) weights: Vec<T>,
     pub(crate) places: Vec<u64>,
+    /// The places of the empty rows that keep theirs in outputs, in order.
+    pub(crate) blanks: Vec<u64>,
+    /// What is wrong with each row that could not be read, by its place.
+    pub(crate) faults: Vec<(u64, Message)>,
     /// Every label's text, row after row, and where each ends.
     label_text: String,
     label_ends: Vec<usize>,
@@ -26,6 +31,8 @@ impl<T: Real> Batch<T> {
             values: Vec::new(),
             weights: Vec::new(),
             places: Vec::new(),
+            blanks: Vec::new(),
+            faults: Vec::new(),
             label_text: String::new(),
             label_ends: Vec::new(),
         }
@@ -79,7 +86,38 @@ impl<T: Real> Batch<T> {
         (0..self.labels_per_row()).map(move |label| self.label(row, label))
     }
 
-    pub(crate) fn row(&self, row: usize) -> &[T] {
+    /// How many of the empty rows that keep their places in outputs stand above a row in this batch.
+    pub fn blanks_before(&self, row: usize) -> usize {
+        self.blanks.partition_point(|&blank| blank < self.places[row])
+    }
+
+    /// The rows that could not be read, and why: see [`ReadOptions::keep_bad_rows`].
+    ///
+    /// [`ReadOptions::keep_bad_rows`]: crate::ReadOptions::keep_bad_rows
+    pub fn faults(&self) -> impl Iterator<Item = (usize, &Message)> {
+        self.faults.iter().filter_map(|(at, why)| Some((self.places.binary_search(at).ok()?, why)))
+    }
+
+    /// Whether every value and weight is a finite number. Looking at all of them vectorises.
+    pub fn is_finite(&self) -> bool {
+        let all = |values: &[T]| values.iter().fold(true, |all, it| all & (it.abs() <= T::MAX));
+        all(&self.values) && all(&self.weights)
+    }
+
+    /// Whether a row lacks a value or its weight.
+    pub fn has_gap(&self, row: usize) -> bool {
+        self.row(row).iter().chain(self.weights.get(row)).any(|value| value.is_nan())
+    }
+
+    /// Makes all of a row gaps, for this reason.
+    pub(crate) fn spoil(&mut self, row: usize, why: Message) {
+        let values = self.values[row * self.features..][..self.features].iter_mut();
+        values.chain(self.weights.get_mut(row)).for_each(|value| *value = T::from_f64(f64::NAN));
+        self.faults.push((self.places[row], why));
+    }
+
+    /// The features of a row.
+    pub fn row(&self, row: usize) -> &[T] {
         &self.values[row * self.features..][..self.features]
     }
 
@@ -108,6 +146,8 @@ impl<T: Real> Batch<T> {
         self.values.extend(other.values.iter().map(convert));
         self.weights.extend(other.weights.iter().map(convert));
         self.places.extend_from_slice(&other.places);
+        self.blanks.extend_from_slice(&other.blanks);
+        self.faults.extend_from_slice(&other.faults);
         let offset = self.label_text.len();
         self.label_ends.extend(other.label_ends.iter().map(|end| end + offset));
         self.label_text.push_str(&other.label_text);
@@ -120,7 +160,8 @@ impl<T: Real> Batch<T> {
     /// Unless `values` has a row for each of `rows`.
     pub fn with_values<U: Real>(&self, rows: Range<usize>, values: Matrix<U>) -> Batch<U> {
         assert_eq!(values.rows(), rows.len(), "a row of values for each row");
-        let mut batch = Batch::new(values.columns());
+        let (blanks, faults) = (self.blanks.clone(), self.faults.clone());
+        let mut batch = Batch { blanks, faults, ..Batch::new(values.columns()) };
         rows.for_each(|row| batch.push_all_but_values(self, row));
         batch.values = values.into_vec();
         batch
@@ -132,26 +173,41 @@ impl<T: Real> Batch<T> {
         other.labels(row).for_each(|label| self.push_label(label));
     }
 
+    /// The rows that `keep` accepts, unless that is all of them.
+    pub fn filtered(&self, mut keep: impl FnMut(usize) -> bool) -> Option<Self> {
+        let kept = Vec::from_iter((0..self.rows()).filter(|&row| keep(row)));
+        (kept.len() < self.rows()).then(|| {
+            let mut some = self.with_values(0..0, Matrix::zeros(0, self.features));
+            for row in kept {
+                some.values.extend_from_slice(self.row(row));
+                some.push_all_but_values(self, row);
+            }
+            some
+        })
+    }
+
     /// Keeps the rows that `keep` accepts.
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(&Self, usize) -> bool) {
-        let kept: Vec<_> = (0..self.rows()).filter(|&row| keep(self, row)).collect();
-        if kept.len() < self.rows() {
-            let all = std::mem::replace(self, Self::new(self.features));
-            for row in kept {
-                self.values.extend_from_slice(all.row(row));
-                self.push_all_but_values(&all, row);
-            }
+        if let Some(some) = self.filtered(|row| keep(self, row)) {
+            *self = some;
         }
     }
 
-    /// Gives every row the further labels that `more` finds for it.
+    /// The bytes of its numbers and labels.
+    pub(crate) fn size(&self) -> usize {
+        size_of_val(&self.values[..]) + self.label_text.len()
+    }
+
+    /// Gives every row the further labels that `more` finds for it, and takes away a `hidden` one.
     pub(crate) fn extend_labels<'a, L: Iterator<Item = &'a str>>(
         &mut self,
+        hidden: Option<usize>,
         mut more: impl FnMut(&Self, usize) -> Result<L>,
     ) -> Result<()> {
         let mut wider = Self::new(0);
         for row in 0..self.rows() {
-            self.labels(row).for_each(|label| wider.push_label(label));
+            let shown = self.labels(row).enumerate().filter(|&(index, _)| Some(index) != hidden);
+            shown.for_each(|(_, label)| wider.push_label(label));
             more(self, row)?.for_each(|label| wider.push_label(label));
         }
         (self.label_text, self.label_ends) = (wider.label_text, wider.label_ends);
@@ -169,5 +225,6 @@ impl<T: Real> Batch<T> {
 
     pub(crate) fn clear(&mut self) {
         self.truncate(0, 0);
+        (self.blanks, self.faults) = Default::default();
     }
 }

@@ -4,16 +4,16 @@ use std::{fmt, io};
 
 use hotelling_matrix::{MatrixError, memory};
 
-use crate::Remedy;
-use crate::message::{Message, without_controls};
+use crate::message::without_controls;
+use crate::{Doubt, Message, Remedy};
 
 /// Why a file could not be read or written.
 #[derive(Debug, Clone)]
 pub struct Error {
     kind: ErrorKind,
     file: Option<String>,
-    line: Option<u64>,
-    pub(crate) message: Message,
+    /// At least one. A fault that nothing can settle has no readings.
+    pub(crate) doubts: Vec<Doubt>,
 }
 
 /// What is at fault.
@@ -35,7 +35,7 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     fn new(kind: ErrorKind, message: impl Into<Message>) -> Self {
-        Self { kind, file: None, line: None, message: message.into() }
+        Self { kind, file: None, doubts: vec![Doubt::new(message)] }
     }
 
     /// An error in what was asked for, as opposed to one in a file.
@@ -51,16 +51,30 @@ impl Error {
         Self::new(ErrorKind::Limit, message)
     }
 
-    pub(crate) fn offer(mut self, lead: impl Into<String>, remedy: impl Into<Remedy>) -> Self {
-        self.message = self.message.offer(lead, remedy);
+    pub(crate) fn unless_none(doubts: Vec<Doubt>) -> Result<()> {
+        if doubts.is_empty() { Ok(()) } else { Err(Self { doubts, ..Self::data("") }) }
+    }
+
+    /// Adds a reading to the doubt.
+    pub(crate) fn or(mut self, when: &'static str, remedy: impl Into<Remedy>) -> Self {
+        self.doubts[0] = self.doubts[0].clone().or(when, remedy);
         self
     }
 
-    pub(crate) fn on_line(self, line: u64) -> Self {
-        Self { line: Some(line), ..self }
+    /// Adds advice that is no reading, and is not tried.
+    pub(crate) fn offer(mut self, lead: impl Into<String>, remedy: impl Into<Remedy>) -> Self {
+        self.doubts[0].evidence = self.doubts[0].evidence.clone().offer(lead, remedy);
+        self
     }
 
-    pub(crate) fn in_file(mut self, name: &str) -> Self {
+    pub(crate) fn on_line(mut self, line: u64) -> Self {
+        self.doubts[0].place = Some(line);
+        self
+    }
+
+    /// Names the file that the error concerns, unless it has one.
+    #[must_use]
+    pub fn in_file(mut self, name: &str) -> Self {
         self.file.get_or_insert_with(|| without_controls(name));
         self
     }
@@ -75,17 +89,20 @@ impl Error {
         self.file.as_deref()
     }
 
-    /// The line or row of the file, counted from 1, if the error concerns one.
-    pub fn line(&self) -> Option<u64> {
-        self.line
+    /// All that stops the reading, in the order in which it was met.
+    pub fn doubts(&self) -> &[Doubt] {
+        &self.doubts
     }
 
-    /// What is wrong and what to do, after the name of the file.
-    pub fn message(&self) -> Message {
-        match &self.file {
-            Some(name) => Message::from(format!("{name}: ")) + self.message.clone(),
-            None => self.message.clone(),
-        }
+    /// What is wrong and what to do, one line for each doubt, after the name of the file.
+    pub fn messages(&self) -> Vec<Message> {
+        let file = Message::from(self.file.as_ref().map_or(String::new(), |it| format!("{it}: ")));
+        self.doubts.iter().map(|doubt| file.clone() + doubt.message()).collect()
+    }
+
+    /// The likeliest remedy of each doubt, if each has one. Together they read the file.
+    pub fn settlement(&self) -> Option<Vec<Remedy>> {
+        self.doubts.iter().map(|doubt| doubt.remedy().cloned()).collect()
     }
 
     /// Whether the options are at fault, and not the file.
@@ -101,11 +118,17 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.message().fmt(f)
+        f.write_str(&Vec::from_iter(self.messages().iter().map(Message::to_string)).join("\n"))
     }
 }
 
 impl std::error::Error for Error {}
+
+impl From<Doubt> for Error {
+    fn from(doubt: Doubt) -> Self {
+        Self { kind: ErrorKind::Data, file: None, doubts: vec![doubt] }
+    }
+}
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {

@@ -1,9 +1,10 @@
 //! Tables, arrays and images for the hotelling program.
 //!
 //! A [`Table`] reads a [`Source`] of any format, whole or in batches of bounded size, in stages that
-//! run one way: bytes, rows of cells, layout, typed columns. A [`TableWriter`] writes one into an
-//! [`OutputFile`]. Errors and notes are [`Message`]s, whose [`Remedy`]s a front end words. The
-//! rules that a user sees are in `docs/file-formats.md`.
+//! run one way: bytes, rows of cells, layout, typed columns. What is certain is done and told in a
+//! note. Anything else is a [`Doubt`], and stops the reading with an [`Error`] that holds them all.
+//! A [`TableWriter`] writes rows to an [`OutputFile`]. The rules that a user sees are in
+//! `docs/file-formats.md`.
 //!
 //! ```
 //! use hotelling_io::{ReadOptions, Source, Table};
@@ -29,6 +30,7 @@ mod message;
 mod names;
 mod options;
 mod survey;
+mod words;
 
 // The stages. Each uses only those above it.
 mod bytes;
@@ -45,7 +47,7 @@ mod formats;
 
 mod pass;
 
-mod trial;
+mod settle;
 
 mod image;
 mod label_sheet;
@@ -64,7 +66,6 @@ pub use lines::Lines;
 pub use message::printable;
 pub use names::{find_columns, same_name};
 pub use options::{LabelSheet, Missing, ReadOptions, Totals};
-pub use screen::missing::Tally;
 pub use survey::Precision;
 pub use table::Table;
 pub use write::file::{Buffer, OutputFile, Sink};

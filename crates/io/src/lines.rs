@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::Error;
+use crate::message::printable;
 
 /// Lines of a file, counted from 1.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -16,6 +17,16 @@ impl Lines {
     /// The lines from `first` to `last`, both included.
     pub(crate) fn between(first: u64, last: u64) -> Self {
         Self { runs: Vec::from_iter((first <= last).then_some((first, last))) }
+    }
+
+    pub(crate) fn of(lines: impl IntoIterator<Item = u64>) -> Self {
+        lines.into_iter().map(|line| Self::between(line, line)).collect()
+    }
+
+    /// "line 2" or "lines 2,5-7", in a file whose rows are each such a `place`.
+    pub(crate) fn named(&self, place: &str) -> String {
+        let is_one = matches!(self.runs[..], [(first, last)] if first == last);
+        format!("{place}{} {}", if is_one { "" } else { "s" }, printable(&self.to_string()))
     }
 
     /// All the lines from `first` on.

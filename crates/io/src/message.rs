@@ -2,13 +2,15 @@
 
 pub(crate) use hotelling_message::Message;
 
-/// What a user should hear of, although the reading went on.
+use crate::{Doubt, Error, Setting};
+
+/// What the reader has to say.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Remarks {
-    /// What was decided. Each is a clause, to follow the file's name.
+    /// What was certain, and has been done. Each is a clause, to follow the file's name.
     pub notes: Vec<Message>,
-    /// What may be wrong. Each is made of whole sentences.
-    pub warnings: Vec<Message>,
+    /// What has been read literally so far, against the evidence.
+    pub doubts: Vec<Doubt>,
 }
 
 impl Remarks {
@@ -16,13 +18,21 @@ impl Remarks {
         self.notes.push(note.into());
     }
 
-    pub fn warn(&mut self, warning: impl Into<Message>) {
-        self.warnings.push(warning.into());
+    pub fn doubt(&mut self, doubt: Doubt) {
+        self.doubts.push(doubt);
     }
 
     pub fn append(&mut self, more: Self) {
         self.notes.extend(more.notes);
-        self.warnings.extend(more.warnings);
+        self.doubts.extend(more.doubts);
+    }
+
+    /// Stops at the doubts, unless the user has asked for the literal reading.
+    pub fn settle(&mut self, as_is: bool) -> Result<(), Error> {
+        let settled = self.doubts.extract_if(.., |doubt| as_is && doubt.offers(Setting::AsIs));
+        self.notes
+            .extend(settled.map(|doubt| Message::from("read as it is, though ") + doubt.evidence));
+        Error::unless_none(std::mem::take(&mut self.doubts))
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::Setting;
 use crate::error::{Error, Result};
-use crate::message::{Message, Remarks, printable, some_of};
+use crate::message::{Message, Remarks, printable, some_of, without_controls};
 
 /// Names, indexed as they are spelled and without regard to case or spacing. An index is made when
 /// it is first asked, since a table may have a million names that nobody looks up.
@@ -48,59 +48,99 @@ impl<'a> Names<'a> {
         if let [index] = *self.matches(name) { Some(index) } else { None }
     }
 
-    /// The one column that answers to `name`, or a sentence about why there is none.
-    pub fn find(&self, name: &str) -> std::result::Result<usize, String> {
+    /// The one column that answers to `name`, or a sentence about why there is none. That offers
+    /// the nearest name whole, as a value of the `setting`, so that it can be pasted.
+    pub fn find(
+        &self,
+        name: &str,
+        setting: Option<Setting>,
+    ) -> std::result::Result<usize, Message> {
+        let offered = |name: &String| match setting {
+            Some(setting) => setting.to(name).into(),
+            None => Message::from(format!("\"{}\"", without_controls(name))),
+        };
+        let start = |name: &str| fold(&name[..name.floor_char_boundary(300)]);
+        let (shown, typed) = (printable(name), start(name));
         match *self.matches(name) {
-            [index] => Ok(index),
-            [] => {
-                Err(format!("there is no column \"{}\"; {}", printable(name), self.suggest(name)))
+            [index] => return Ok(index),
+            [a, b, ..] => {
+                let one = Message::from(format!("\"{shown}\" could be ")) + offered(&self.names[a]);
+                return Err(one + " or " + offered(&self.names[b]));
             }
-            [a, b, ..] => Err(format!(
-                "\"{}\" could be \"{}\" or \"{}\"; spell it exactly",
-                printable(name),
-                printable(&self.names[a]),
-                printable(&self.names[b])
-            )),
+            [] => {}
         }
+        let likeness = |other: &String| strsim::jaro_winkler(&typed, &start(other));
+        let scored = self.names.iter().rev().map(|name| (likeness(name), name));
+        let lacking = Message::from(format!("there is no column \"{shown}\"; "));
+        Err(match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((0.75.., name)) => lacking + "did you mean " + offered(name) + " ?",
+            _ => lacking + format!("the columns are {}", some_of(self.names)),
+        })
     }
 
     pub fn find_for(&self, setting: Setting, name: &str) -> Result<usize> {
-        let refused = |why| Message::from("").offer("", setting) + format!(": {why}");
-        self.find(name).map_err(|why| Error::usage(refused(why)))
+        self.find(name, Some(setting))
+            .map_err(|why| Error::usage(Message::from(setting) + ": " + why))
     }
 
-    /// Splits each entry at its commas, unless the whole of it is a name.
+    /// Splits each entry at its commas, but not at those within a name.
     pub fn split<'e>(&self, entries: &'e [String]) -> Vec<&'e str> {
-        let parts = |entry: &'e String| match self.get(entry) {
-            Some(_) => vec![entry.as_str()],
-            None => entry.split(',').map(str::trim).filter(|name| !name.is_empty()).collect(),
-        };
-        entries.iter().flat_map(parts).collect()
+        const MOST_COMMAS: usize = 16;
+        let mut names = Vec::new();
+        for mut rest in entries.iter().map(String::as_str) {
+            while !rest.is_empty() {
+                let commas = rest.match_indices(',').map(|(at, _)| at).take(MOST_COMMAS);
+                let ends = Vec::from_iter(commas.chain([rest.len()]));
+                let longest = ends.iter().rfind(|&&end| self.get(&rest[..end]).is_some());
+                let end = *longest.unwrap_or(&ends[0]);
+                names.extend(Some(rest[..end].trim()).filter(|name| !name.is_empty()));
+                rest = rest.get(end + 1..).unwrap_or_default();
+            }
+        }
+        names
     }
 
-    /// The columns that the entries list. `v` also stands for all of `v[1]`, `v[2]`, and so on.
-    pub fn find_all(&self, setting: Setting, entries: &[String]) -> Result<Vec<usize>> {
+    /// The columns that one name stands for: its own, or those that its `*` matches, or for `v`
+    /// all of `v[1]`, `v[2]`, and so on.
+    pub fn expand(&self, name: &str) -> Vec<usize> {
+        let pattern = name.to_lowercase();
+        let is_like = |&column: &usize| fits(&pattern, &self.names[column].to_lowercase());
+        match self.get(name) {
+            Some(column) => vec![column],
+            None if name.contains('*') => (0..self.names.len()).filter(is_like).collect(),
+            None => (1..).map_while(|item| self.get(&format!("{name}[{item}]"))).collect(),
+        }
+    }
+
+    /// The columns that the entries list. A `*` takes only those that are `eligible`, and each once.
+    pub fn find_all(
+        &self,
+        setting: Setting,
+        entries: &[String],
+        eligible: &dyn Fn(usize) -> bool,
+    ) -> Result<Vec<usize>> {
         let mut found = Vec::new();
         for name in self.split(entries) {
-            let before = found.len();
-            found.extend((1..).map_while(|item| self.get(&format!("{name}[{item}]"))));
-            if found.len() == before || self.get(name).is_some() {
-                found.truncate(before);
-                found.push(self.find_for(setting, name)?);
+            let mut columns = self.expand(name);
+            if columns.is_empty() {
+                columns.push(self.find_for(setting, name)?);
+            } else if name.contains('*') && self.get(name).is_none() {
+                let earlier = HashSet::<_>::from_iter(found.iter().copied());
+                columns.retain(|&column| eligible(column) && !earlier.contains(&column));
             }
+            found.extend(columns);
         }
         Ok(found)
     }
+}
 
-    fn suggest(&self, name: &str) -> String {
-        let typed = fold(&printable(name));
-        let likeness = |name: &String| strsim::jaro_winkler(&typed, &fold(&printable(name)));
-        let scored = self.names.iter().rev().map(|name| (likeness(name), name));
-        match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((0.75.., name)) => format!("did you mean \"{}\"?", printable(name)),
-            _ => format!("the columns are {}", some_of(self.names)),
-        }
-    }
+/// Whether a name fits a pattern in which `*` stands for any text.
+fn fits(pattern: &str, name: &str) -> bool {
+    let mut parts = pattern.split('*');
+    let rest = name.strip_prefix(parts.next().unwrap_or_default());
+    let rest = rest.and_then(|rest| rest.strip_suffix(parts.next_back().unwrap_or_default()));
+    rest.and_then(|rest| parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)))
+        .is_some()
 }
 
 /// The positions in `names` of the columns that a setting lists, as `ReadOptions::columns` does.
@@ -108,7 +148,7 @@ impl<'a> Names<'a> {
 /// # Errors
 /// If an entry matches no name or several.
 pub fn find_columns(names: &[String], setting: Setting, entries: &[String]) -> Result<Vec<usize>> {
-    Names::new(names).find_all(setting, entries)
+    Names::new(names).find_all(setting, entries, &|_| true)
 }
 
 pub(crate) fn are_distinct<'a>(names: impl IntoIterator<Item = &'a str>) -> bool {

@@ -3,22 +3,25 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::Setting;
 use crate::dialect::{Decimal, Delimiter, Encoding, Quote};
 use crate::error::{Error, Result};
 use crate::lines::Lines;
 use crate::message::Message;
+use crate::{Remedy, Setting};
 
 /// How to read a table.
 #[derive(Debug, Clone, Default)]
 pub struct ReadOptions {
     /// The features, in this order. An entry is a name, or several with commas between them.
+    /// A name may hold `*`, which stands for any text.
     pub columns: Vec<String>,
     /// The features of a saved model. They are found by name, or by the file's width if it has no
     /// names. `columns`, if given, stands in for them one for one.
     pub model_features: Vec<String>,
     /// All the columns of the file that the model was fitted to. Empty if they are not known.
     pub model_columns: Vec<String>,
+    /// The unit of each of the model's features, as [`Schema::units`](crate::Schema::units) gave it.
+    pub model_units: Vec<String>,
     /// Columns to leave out altogether, written as in `columns`.
     pub ignore: Vec<String>,
     /// The label that names each row.
@@ -33,7 +36,7 @@ pub struct ReadOptions {
     pub labels: Option<LabelSheet>,
     /// What to do about a feature's missing cells.
     pub missing: Missing,
-    /// More spellings of a missing cell, text or numbers.
+    /// More spellings of a missing cell, text or numbers. `age=99` holds for one feature.
     pub gaps: Vec<String>,
     /// What to do about rows of totals.
     pub totals: Totals,
@@ -59,6 +62,15 @@ pub struct ReadOptions {
     pub encoding: Option<Encoding>,
     /// Whether text from a pipe is handed on as it arrives. Its first rows then settle the layout.
     pub eager: bool,
+    /// Whether a row of text that cannot be read is handed on as gaps, with one of
+    /// [`Batch::faults`](crate::Batch::faults), and does not stop the reading.
+    pub keep_bad_rows: bool,
+    /// Whether every doubt is settled by its literal reading.
+    pub as_is: bool,
+    /// Whether a workbook's hidden rows and columns are left out.
+    pub visible: bool,
+    /// Whether the table is a matrix, in which no row, column or value is suspect.
+    pub is_matrix: bool,
 }
 
 impl ReadOptions {
@@ -78,6 +90,9 @@ impl ReadOptions {
             Setting::Totals => self.totals = value.parse()?,
             Setting::Header => self.header = Some(yes_or_no()? == 1),
             Setting::Transpose => self.transpose = yes_or_no()? == 1,
+            Setting::AsIs => self.as_is = yes_or_no()? == 1,
+            Setting::Visible => self.visible = yes_or_no()? == 1,
+            Setting::Missing => self.missing = Missing::Keep,
             Setting::Skip => self.skip = value.parse().map_err(|_| refused())?,
             Setting::SkipLines => {
                 self.skip_lines = Lines::from_iter([self.skip_lines.clone(), value.parse()?]);
@@ -96,6 +111,13 @@ impl ReadOptions {
         Ok(())
     }
 
+    /// Takes a remedy that is complete, and tells whether it suits. A matrix needs all its columns.
+    pub(crate) fn take(&mut self, remedy: &Remedy) -> Option<bool> {
+        let (setting, value) = (remedy.setting, remedy.value.as_deref().unwrap_or("yes"));
+        let is_allowed = !(self.is_matrix && setting == Setting::Ignore);
+        remedy.is_complete().then(|| is_allowed && self.set(setting, value).is_ok())
+    }
+
     /// The lines that `skip` and `skip_lines` leave out between them.
     pub(crate) fn skipped(&self) -> Lines {
         Lines::from_iter([Lines::between(1, self.skip), self.skip_lines.clone()])
@@ -103,23 +125,19 @@ impl ReadOptions {
 }
 
 /// What to do about a missing cell.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Missing {
     /// Stop with an error that says where it is.
     #[default]
     Refuse,
-    /// Leave its row out.
-    Drop,
     /// Pass it on as NaN.
     Keep,
-    /// Put in its feature's entry of this list.
-    Fill(Vec<f64>),
 }
 
-/// What to do about a row that is called a total and holds the sums of other rows.
+/// What to do about a row that holds the sums or means of other rows.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Totals {
-    /// Leave it out, with a warning.
+    /// Leave it out, with a note.
     #[default]
     Drop,
     /// Read it as any other row.

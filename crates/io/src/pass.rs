@@ -4,16 +4,16 @@ use std::any::Any;
 
 use hotelling_matrix::Real;
 
+use crate::Message;
 use crate::batch::Batch;
 use crate::bytes::source::{Fingerprint, Source};
 use crate::columns::plan::Plan;
+use crate::columns::roles::possible_keys;
 use crate::error::{Error, Result};
 use crate::formats::reader::Reader;
-use crate::message::Remarks;
 use crate::options::ReadOptions;
+use crate::screen::Screen;
 use crate::screen::join::Join;
-use crate::screen::missing::Tally;
-use crate::screen::{Screen, Watch};
 
 /// Is shown each batch with the stored bytes read so far, and tells whether to go on.
 pub(crate) type Visitor<'a, B> = &'a mut (dyn FnMut(&B, u64) -> bool + Send);
@@ -23,8 +23,7 @@ pub(crate) struct Passes {
     pub options: ReadOptions,
     pub plan: Plan,
     pub join: Option<Join>,
-    pub remarks: Remarks,
-    pub watch: Watch,
+    pub notes: Vec<Message>,
     /// A reader at its first row: the one that made the survey, or one that holds its table.
     pub ready: Option<Reader>,
     /// Of the last complete pass that read the source.
@@ -37,32 +36,30 @@ fn changed() -> Error {
 
 impl Passes {
     pub fn open(source: &mut Source, options: &ReadOptions) -> Result<Self> {
-        let mut options = options.clone();
-        let (reader, mut survey) = Reader::open(source, &mut options)?;
-        let join =
-            options.labels.as_ref().map(|sheet| Join::new(sheet, &survey, &options)).transpose()?;
+        let eager = options.eager && source.size().is_none();
+        let mut options = ReadOptions { eager, ..options.clone() };
+        let (mut reader, mut survey) = Reader::open(source, &mut options)?;
+        let mut join = None;
+        if let Some(sheet) = &options.labels {
+            let keys = possible_keys(&survey, &sheet.rows[0][0], &options);
+            let cells = reader.scout(source, &survey, &keys, &options)?;
+            let labels = Vec::from_iter(keys.into_iter().zip(cells.unwrap_or_default()));
+            join = Some(Join::new(sheet, &mut survey, &labels, &options)?);
+        }
         let joined = join.as_ref().map(Join::columns).unwrap_or_default();
-        let key = join.as_ref().and_then(Join::key_column);
+        let key = join.as_ref().and_then(|join| Some(join.key?[0]));
         let plan = Plan::new(&mut survey, &joined, key, &options)?;
-        let watch = if survey.stored_entries.is_some() { Watch::Off } else { Watch::On };
-        Ok(Self {
-            options,
-            plan,
-            join,
-            remarks: survey.remarks,
-            watch,
-            ready: Some(reader),
-            fingerprint: None,
-        })
+        let notes = survey.remarks.notes;
+        Ok(Self { options, plan, join, notes, ready: Some(reader), fingerprint: None })
     }
 
-    /// Makes a pass, which has no tally if the visitor ends it. The next batch is read on the rayon
-    /// pool while the visitor works.
+    /// Makes a pass, which has no count of rows if the visitor ends it. The next batch is read on
+    /// the rayon pool while the visitor works.
     pub fn make<T: Real>(
         &mut self,
         source: &mut Source,
         visit: Visitor<'_, Batch<T>>,
-    ) -> Result<Option<Tally>> {
+    ) -> Result<Option<u64>> {
         self.make_in(size_of::<T>(), source, &mut |batch, position| {
             batch.downcast_ref().is_some_and(|batch| visit(batch, position))
         })
@@ -74,7 +71,7 @@ impl Passes {
         number_size: usize,
         source: &mut Source,
         visit: Visitor<'_, dyn Any>,
-    ) -> Result<Option<Tally>> {
+    ) -> Result<Option<u64>> {
         if number_size == size_of::<f32>() {
             self.read::<f32>(source, visit)
         } else {
@@ -86,49 +83,43 @@ impl Passes {
         &mut self,
         source: &mut Source,
         visit: Visitor<'_, dyn Any>,
-    ) -> Result<Option<Tally>> {
+    ) -> Result<Option<u64>> {
         let mut reader = self.ready.take().map_or_else(|| self.reopen(source), Ok)?;
-        let Self { options, plan, .. } = &*self;
-        let mut screen = Screen::new(plan, options, self.join.as_ref(), self.watch);
-        let mut current = Batch::<T>::new(plan.schema.features.len());
-        let mut next = current.clone();
-        loop {
+        let (Self { options, plan, .. }, is_first) = (&*self, self.fingerprint.is_none());
+        let mut screen = Screen::new(plan, options, self.join.as_ref(), is_first);
+        let (mut current, is_whole) = reader.first_rows::<T>(plan, options)?;
+        screen.apply(&mut current, is_whole)?;
+        let (mut next, mut more) = (Batch::new(current.features), !is_whole);
+        while more {
             let position = source.position();
-            let (goes_on, more) = rayon::join(
+            let (goes_on, filled) = rayon::join(
                 || current.rows() == 0 || visit(&current, position),
                 || {
                     next.clear();
                     let more = reader.fill(plan, options, &mut next)?;
-                    screen.apply(&mut next).and(Ok(more))
+                    screen.apply(&mut next, false).and(Ok(more))
                 },
             );
             if !goes_on {
-                self.ready = reader.restarted(&self.options);
+                self.ready = reader.restart().then_some(reader);
                 return Ok(None);
             }
-            if !more? {
-                break;
-            }
+            more = filled?;
             std::mem::swap(&mut current, &mut next);
         }
-        let (tally, warnings) = screen.finish()?;
-        if self.fingerprint.is_none() {
-            self.remarks.append(reader.remarks(self.plan.schema.place));
-            self.remarks.warnings.extend(warnings);
+        let (rows, remarks) = screen.finish(reader.remarks(plan.schema.place)?)?;
+        self.notes.extend(remarks.notes.into_iter().filter(|_| is_first));
+        self.ready = reader.restart().then_some(reader);
+        let earlier = self.fingerprint.replace(source.fingerprint());
+        if !is_first && self.ready.is_none() && earlier != self.fingerprint {
+            return Err(changed());
         }
-        (self.ready, self.watch) = (reader.restarted(&self.options), Watch::Off);
-        match self.fingerprint.replace(source.fingerprint()) {
-            Some(earlier)
-                if self.ready.is_none() && Some(&earlier) != self.fingerprint.as_ref() =>
-            {
-                Err(changed())
-            }
-            _ => Ok(Some(tally)),
-        }
+        // Nobody sees a short table until it is free of doubt.
+        Ok((current.rows() == 0 || visit(&current, source.position())).then_some(rows))
     }
 
     fn reopen(&self, source: &mut Source) -> Result<Reader> {
-        let (reader, survey) = Reader::open(source, &mut self.options.clone())?;
+        let (reader, survey) = Reader::open_as_stored(source, &self.options)?;
         if survey.columns.len() == self.plan.roles.len() { Ok(reader) } else { Err(changed()) }
     }
 }

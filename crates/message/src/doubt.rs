@@ -55,8 +55,18 @@ impl Doubt {
 
     /// The evidence and the readings, as one sentence.
     pub fn message(&self) -> Message {
-        self.readings.iter().fold(self.evidence.clone(), |message, Reading { when, remedy }| {
-            message.offer(format!("; {when}, use "), remedy.clone())
-        })
+        let mut message = self.evidence.clone();
+        for alike in self.readings.chunk_by(|one, next| one.when == next.when) {
+            let leads = [format!("; {}, use ", alike[0].when), " or ".to_owned()];
+            for (index, reading) in alike.iter().enumerate() {
+                message = message.offer(&leads[index.min(1)], reading.remedy.clone());
+            }
+        }
+        message
+    }
+
+    /// The likeliest remedy that is complete as it stands, and is no other job.
+    pub fn remedy(&self) -> Option<&Remedy> {
+        self.readings.iter().map(|reading| &reading.remedy).find(|remedy| remedy.is_complete())
     }
 }

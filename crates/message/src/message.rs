@@ -27,22 +27,20 @@ impl Message {
         self
     }
 
+    /// A clause as a sentence of its own, with a capital and a full stop.
+    #[must_use]
+    pub fn into_sentence(mut self) -> Self {
+        let start = self.parts.first_mut().and_then(|(text, _)| text.get_mut(..1));
+        start.into_iter().for_each(str::make_ascii_uppercase);
+        self + "."
+    }
+
     /// The whole text, with each remedy as `word` puts it.
     pub fn worded(&self, word: impl Fn(&Remedy) -> String) -> String {
         let part = |(text, remedy): &(String, Option<Remedy>)| {
             text.clone() + &remedy.as_ref().map(&word).unwrap_or_default()
         };
         self.parts.iter().map(part).collect()
-    }
-
-    /// Each remedy with the words that lead up to it.
-    pub fn offers(&self) -> impl Iterator<Item = (&str, &Remedy)> {
-        self.parts.iter().filter_map(|(lead, remedy)| Some((lead.as_str(), remedy.as_ref()?)))
-    }
-
-    /// Withdraws the offers that `keep` rejects, with the words that lead up to them.
-    pub fn retain_offers(&mut self, mut keep: impl FnMut(&str, &mut Remedy) -> bool) {
-        self.parts.retain_mut(|(lead, remedy)| remedy.as_mut().is_none_or(|it| keep(lead, it)));
     }
 
     /// The remedies, in the order in which they are offered.

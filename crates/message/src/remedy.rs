@@ -136,6 +136,15 @@ impl Setting {
     }
 }
 
+impl Remedy {
+    /// Whether it can be added to a job as it stands.
+    pub fn is_complete(&self) -> bool {
+        let is_switch =
+            matches!(self.setting, Setting::AsIs | Setting::Visible | Setting::Transpose);
+        is_switch || (self.value.is_some() && self.setting != Setting::Command)
+    }
+}
+
 impl From<Setting> for Remedy {
     fn from(setting: Setting) -> Self {
         Self { setting, value: None }

@@ -93,6 +93,13 @@ function receive(reply) {
  */
 function show(answer, files) {
   say(answer.message, answer.report ? "" : "problem");
+  if (answer.settlement.length > 0) {
+    const settle = () => {
+      for (const { field, value } of answer.settlement) point(form, field, value);
+      analyse();
+    };
+    remedies.append(button("Take the first reading of each", settle));
+  }
   for (const { field, value, text } of answer.remedies) {
     remedies.append(button(text, () => point(form, field, value) && analyse()));
   }

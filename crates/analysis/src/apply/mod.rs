@@ -9,7 +9,7 @@ use hotelling_io::{Missing, OutputFile, Precision, ReadOptions, Source};
 use crate::empty_rows::EmptyRows;
 use crate::error::{Error, Result};
 use crate::files::RowFile;
-use crate::input::{Input, Rows};
+use crate::input::{Gaps, Input, Rows};
 use crate::message::lines;
 use crate::observer::Observer;
 use crate::outcome::Outcome;
@@ -47,7 +47,9 @@ pub fn apply(
         let fault = message![hotelling::Error::NoInverse.to_string(), "; ", instead];
         return Err(Error::in_file(&model.name, fault));
     }
-    let mut input = open_for(&saved, table, settings, observer)?;
+    let takes_gaps = matches!(saved.model(), AnyModel::Probabilistic(_) | AnyModel::Factor(_));
+    let gaps = if takes_gaps { Missing::Keep } else { Missing::Refuse };
+    let mut input = open_for(&saved, table, settings, gaps, observer)?;
     let columns = match application {
         Application::Transform => Columns::in_order(numbered("PC", saved.model().code_length())),
         Application::Reconstruct => Columns::rebuilt(&saved, input.schema(), settings, &file),
@@ -64,7 +66,7 @@ pub fn apply(
     let done = if application == Application::Transform { "Scored" } else { "Rebuilt" };
     let first = format!("{done} {rows} of {}.", input.naming.file).into();
     let summary = lines([vec![first], input.losses(), Vec::from_iter(restorer.note())].concat());
-    let warnings = input.warnings().into_iter().chain(empty.warning(&input.naming)).collect();
+    let warnings = Vec::from_iter(empty.warning(&input.naming));
     Ok(Outcome { summary, warnings, ..Outcome::default() })
 }
 
@@ -93,32 +95,45 @@ impl ModelFile {
     }
 }
 
-/// Opens a table so that its batches have the columns of a model.
+/// Opens a table so that its batches have the columns of a model. `unless_given` is the policy on
+/// gaps without a rule.
 pub fn open_for<'a>(
     saved: &SavedModel<f64>,
     table: Source,
     settings: &TableSettings,
+    unless_given: Missing,
     observer: &'a dyn Observer,
 ) -> Result<Input<'a>> {
-    let takes_gaps = matches!(saved.model(), AnyModel::Probabilistic(_) | AnyModel::Factor(_));
-    let options = settings.options(if takes_gaps { Missing::Keep } else { Missing::Refuse });
+    let options = settings.options(unless_given);
     let options = ReadOptions {
         model_features: saved.input_features().to_vec(),
         model_columns: saved.table_columns().unwrap_or_default().to_vec(),
+        model_units: saved.units().unwrap_or_default().to_vec(),
+        gaps: [saved.gap_codes(), &options.gaps].concat(),
         ..options
     };
     let mut input = Input::open(table, &options, settings.missing, observer)?;
-    if settings.missing == Some(MissingRule::Mean) {
-        let own = saved.model().has_means() && saved.preparation().is_none();
-        match saved.table_means().or(own.then(|| saved.model().mean())) {
-            Some(means) => input.table.set_missing(Missing::Fill(means.to_vec())),
-            None => input.lacks_means = true,
-        }
-    }
     if let Some(preparation) = saved.preparation() {
         input.set_preparation(preparation.clone());
     }
+    if settings.missing == Some(MissingRule::Mean) {
+        input.gaps = means(saved, input.starting_rows() > 0).map_or(Gaps::LacksMeans, Gaps::Fill);
+    }
     Ok(input)
+}
+
+/// What fills a gap in each of the file's features, or in their differences.
+fn means(saved: &SavedModel<f64>, of_differences: bool) -> Option<Vec<f64>> {
+    let own = saved.model().has_means().then(|| saved.model().mean());
+    match saved.preparation() {
+        Some(preparation) if of_differences => {
+            let mut means = vec![0.0; preparation.columns()];
+            preparation.kept().iter().zip(own?).for_each(|(&column, &mean)| means[column] = mean);
+            Some(means)
+        }
+        Some(_) => saved.table_means().map(Vec::from),
+        None => saved.table_means().or(own).map(Vec::from),
+    }
 }
 
 fn write<T: Real>(

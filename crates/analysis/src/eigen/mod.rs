@@ -61,7 +61,7 @@ pub fn eigen(
     tracer: Option<Tracer<'_>>,
     observer: &dyn Observer,
 ) -> Result<Outcome> {
-    let input = Input::open(source, &settings.read, None, observer)?;
+    let input = Input::for_matrix(source, &settings.read, observer)?;
     in_precision!(input.schema().precision, decompose(input, settings, vectors, tracer))
 }
 
@@ -87,7 +87,7 @@ fn decompose<T: Real>(
         settings.solver == EigenSolver::Divide && (settings.shift.is_some() || settings.bulges);
     let warning = "divide and conquer takes no shift and shows no bulge; those belong to QL";
     let warnings = Vec::from_iter(is_idle.then(|| warning.into()));
-    Ok(Outcome { summary, json: json!({ "eigenvalues": values }), warnings })
+    Ok(Outcome { summary, json: json!({ "eigenvalues": values }), notes: input.notes(), warnings })
 }
 
 /// Eigenvalues, and their vectors if those were found.

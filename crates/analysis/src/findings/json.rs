@@ -13,6 +13,7 @@ impl Findings {
         set("rows", json!(self.rows));
         set("features", json!(self.features()));
         set("labels", json!(self.labels));
+        set("notes", self.notes().iter().map(|note| note.worded(wording)).collect());
         set("warnings", self.warnings.iter().map(|warning| warning.worded(wording)).collect());
         if let Some(components) = &self.components {
             set("components", components.iter_rows().collect());

@@ -75,6 +75,8 @@ pub struct Findings {
     pub(crate) confidence: f64,
     /// The components that the pictures show, unless they are the first two.
     pub(crate) axes: Option<[usize; 2]>,
+    /// The reader's notes. The summary leaves these out, since the observer has been told them.
+    pub(crate) reading: Vec<Message>,
     /// How the table was prepared, what was dropped, and how the fit ended.
     pub(crate) notes: Vec<Message>,
     pub(crate) warnings: Vec<Message>,
@@ -107,6 +109,11 @@ impl Findings {
         &self.warnings
     }
 
+    /// All that was left out, filled or read in a way of its own, and how the fit went.
+    pub fn notes(&self) -> Vec<Message> {
+        [&self.reading[..], &self.notes].concat()
+    }
+
     pub(crate) fn new(method: &'static str, naming: Naming, settings: &FitSettings) -> Self {
         let prepared = match (settings.covariance, settings.scale, settings.subtracts_means()) {
             (true, true, _) => "The input is a covariance matrix, scaled to correlations.",
@@ -131,12 +138,11 @@ impl Findings {
     /// For a fit to an input that has been read.
     pub(crate) fn of(method: &'static str, input: &Input<'_>, settings: &FitSettings) -> Self {
         let mut findings = Self::new(method, input.naming.clone(), settings);
-        findings.dialect = input.schema().dialect;
+        (findings.dialect, findings.reading) = (input.schema().dialect, input.notes());
         if !settings.covariance {
             findings.labels.clone_from(&input.schema().labels);
             findings.rows = Some(input.rows());
             findings.notes.extend(input.losses());
-            findings.warnings = input.warnings();
         }
         findings
     }

@@ -53,6 +53,7 @@ fn conclude<T: Real>(
     if settings.covariance {
         // The matrix's own column of names is no part of the tables that the model will take.
         findings.naming.columns.clone_from(&findings.naming.features);
+        (findings.naming.units, findings.naming.gap_codes) = Default::default();
     }
     examine(remains, settings.detail, &mut findings);
     if files.model.is_some() || settings.detail != Detail::Summary {
@@ -149,13 +150,17 @@ fn saved<T: Real>(
     input: Option<&Input<'_>>,
     means: Option<Vec<f64>>,
 ) -> std::result::Result<SavedModel<T>, SavedError> {
-    let mut saved = SavedModel::new(model, naming.features.iter())?;
+    let mut saved =
+        SavedModel::new(model, naming.features.iter())?.with_gap_codes(&naming.gap_codes);
     if let Some((input, preparation)) = input.and_then(|it| Some((it, it.preparation()?))) {
         saved =
             saved.with_preparation(preparation.clone(), input.table.schema().features.iter())?;
     }
     if !naming.columns.is_empty() {
         saved = saved.with_table_columns(naming.columns.iter())?;
+    }
+    if let Some(units) = &naming.units {
+        saved = saved.with_units(units.iter())?;
     }
     if let Some(means) = means {
         saved = saved.with_table_means(means)?;

@@ -1,13 +1,10 @@
-//! The means of a file's columns, with which a saved model can fill the gaps of later files.
+//! The means of a file's columns, with which its gaps and those of later files can be filled.
 
 use hotelling::Real;
 use hotelling_io::{Batch, SparseRows};
 
-use crate::error::Result;
-use crate::naming::Naming;
-use crate::remedy::Setting;
-
-/// Each column's running mean and the weight so far, without its gaps.
+/// Each column's running mean and the weight so far, without its gaps. A running mean leaves a
+/// constant column exactly constant, which a sum would not.
 #[derive(Clone)]
 pub struct Means(Vec<(f64, f64)>);
 
@@ -28,21 +25,14 @@ impl Means {
         }
     }
 
+    /// The first column that has had no value.
+    pub fn empty(&self) -> Option<usize> {
+        self.0.iter().position(|&(_, total)| total == 0.0)
+    }
+
     pub fn finish(self) -> Vec<f64> {
         self.0.into_iter().map(|(mean, _)| mean).collect()
     }
-}
-
-/// For gaps that were to be filled from a model which did not record its table's means.
-pub fn refuse_gaps<T: Real>(rows: &Batch<T>, naming: &Naming) -> Result<()> {
-    let Some(gap) = rows.values().iter().position(|value| value.is_nan()) else { return Ok(()) };
-    let (row, column) = (gap / naming.features.len(), gap % naming.features.len());
-    Err(naming.error(message![
-        format!("{} {}, {} is missing, ", naming.place, rows.place(row), naming.column(column)),
-        "and the model does not record the means of its table; use ",
-        Setting::Missing.to("drop"),
-        ", or fit it again to the rows",
-    ]))
 }
 
 /// A sparse table has no gaps.

@@ -1,6 +1,8 @@
 //! A job's table: opened by its settings, read in passes, and described afterwards.
 
+mod gaps;
 mod means;
+mod order;
 mod prepare;
 mod rows;
 mod sparse;
@@ -15,8 +17,11 @@ use crate::naming::Naming;
 use crate::observer::{Observer, Progress, Stage};
 use crate::remedy::Setting;
 use crate::settings::{MissingRule, TableSettings};
-use crate::words::counted;
+pub use gaps::Gaps;
+use gaps::Tally;
 use means::Means;
+use order::Order;
+use prepare::Steps;
 pub use rows::Rows;
 pub use sparse::SparseTable;
 
@@ -35,8 +40,11 @@ pub struct Input<'a> {
     /// Whether a pass is to find the means of the file's own columns, and what it found.
     pub wants_means: bool,
     pub means: Option<Vec<f64>>,
-    /// Whether gaps were to be filled with the means of a model that has none.
-    pub lacks_means: bool,
+    pub gaps: Gaps,
+    /// Of the last pass.
+    pub tally: Tally,
+    /// Whether the order of the rows is yet to be checked, if differences are taken.
+    checks_order: bool,
 }
 
 impl<'a> Input<'a> {
@@ -50,21 +58,36 @@ impl<'a> Input<'a> {
         let table = Table::open(source, options)?;
         let (file, schema) = (table.source().name().to_owned(), table.schema());
         tell(&table, 0, observer);
-        let (features, columns) = (schema.features.clone(), schema.columns.clone());
+        let naming = Naming {
+            file,
+            features: schema.features.clone(),
+            columns: schema.columns.clone(),
+            units: schema.units.clone(),
+            gap_codes: options.gaps.clone(),
+            place: schema.place,
+            asymmetry: 0.0,
+        };
+        let gaps = match rule {
+            Some(MissingRule::Drop) => Gaps::Drop,
+            Some(MissingRule::Zero) => Gaps::Fill(vec![0.0; schema.features.len()]),
+            _ => Gaps::Keep,
+        };
         Ok(Self {
-            naming: Naming { file, features, columns, place: schema.place, asymmetry: 0.0 },
+            naming,
+            gaps,
+            tally: Tally::default(),
+            checks_order: !options.as_is,
             schema: schema.clone(),
             preparation: None,
             wants_means: false,
             means: None,
-            lacks_means: false,
             table,
             observer,
             rule,
         })
     }
 
-    /// Opens a table for a fit, finding the means first if they are to fill its gaps.
+    /// Opens a table for a fit, which may take several passes.
     pub fn for_fit(
         source: Source,
         settings: &TableSettings,
@@ -72,13 +95,7 @@ impl<'a> Input<'a> {
         observer: &'a dyn Observer,
     ) -> Result<Self> {
         let options = settings.options(unless_given);
-        let mut input = Self::open(source.rewindable()?, &options, settings.missing, observer)?;
-        if settings.missing == Some(MissingRule::Mean) {
-            let told = input.table.notes().len();
-            input.table.fill_with_means()?;
-            tell(&input.table, told, observer);
-        }
-        Ok(input)
+        Self::open(source.rewindable()?, &options, settings.missing, observer)
     }
 
     pub fn schema(&self) -> &Schema {
@@ -87,7 +104,7 @@ impl<'a> Input<'a> {
 
     /// The number of rows that the last pass showed.
     pub fn rows(&self) -> u64 {
-        self.table.tally().rows.saturating_sub(self.starting_rows())
+        self.table.rows().saturating_sub(self.starting_rows() + self.tally.dropped_rows)
     }
 
     /// One pass. A library error from `visit` is located in the batch that caused it.
@@ -97,26 +114,35 @@ impl<'a> Input<'a> {
         visit: Visitor<'_, T>,
     ) -> Result<()> {
         let (stage, size) = (Stage(self.observer), self.table.source().size());
-        let unprepared = self.unprepared_naming();
-        let mut preparer = self.preparation.as_ref().map(Preparation::in_batches);
+        let (unprepared, schema) = (self.unprepared_naming(), self.table.schema().clone());
+        let mut steps =
+            Steps::new(self.preparation.as_ref(), &self.gaps, [&unprepared, &self.naming]);
+        let mut order = (self.checks_order && self.starting_rows() > 0).then(Order::default);
         let finds_means = self.wants_means && self.means.is_none();
         let mut means = finds_means.then(|| Means::new(unprepared.features.len()));
         let told = self.table.notes().len();
         self.table.for_each_batch(|batch, bytes| {
             stage.show(Progress::Pass { purpose, bytes, size });
-            means.iter_mut().for_each(|means| means.push(batch));
-            if self.lacks_means {
-                means::refuse_gaps(batch, &unprepared)?;
+            if let Some(doubt) = order.as_mut().and_then(|order| order.see(batch, &schema)) {
+                return Err(hotelling_io::Error::from(doubt).in_file(&unprepared.file).into());
             }
-            let prepared =
-                preparer.as_mut().map(|steps| prepare::prepared(steps, batch, &unprepared));
-            let prepared = prepared.transpose()?;
-            let batch = prepared.as_ref().unwrap_or(batch);
+            let ready =
+                steps.apply(batch, &mut |raw| means.iter_mut().for_each(|it| it.push(raw)))?;
+            let batch = ready.as_ref().unwrap_or(batch);
             if batch.rows() == 0 { Ok(()) } else { self.naming.locate(batch, visit(batch)) }
         })?;
         drop(stage);
+        (self.tally, self.checks_order) = (steps.tally, self.checks_order && order.is_none());
         tell(&self.table, told, self.observer);
         self.means = self.means.take().or(means.map(Means::finish));
+        if self.rows() == 0 && self.tally.dropped_rows > 0 {
+            return Err(self.naming.error(message![
+                "every row has a missing cell, so dropping them leaves none; use ",
+                Setting::Missing.to("mean"),
+                " or ",
+                Setting::Command.to("ppca"),
+            ]));
+        }
         Ok(())
     }
 
@@ -135,25 +161,14 @@ impl<'a> Input<'a> {
 
     /// What the last pass dropped, filled or prepared, as sentences.
     pub fn losses(&self) -> Vec<Message> {
-        let tally = self.table.tally();
-        let dropped = (tally.dropped_rows > 0)
-            .then(|| format!("Dropped {} with missing cells.", counted(tally.dropped_rows, "row")));
-        let gaps = format!(
-            "{} in {}",
-            counted(tally.missing_cells, "missing cell"),
-            counted(tally.incomplete_rows, "row")
-        );
-        let filled = (tally.missing_cells > 0).then(|| match self.rule {
-            Some(MissingRule::Mean) => format!("Filled {gaps} with their columns' means."),
-            _ => format!("Estimated {gaps}."),
-        });
-        let losses = dropped.into_iter().chain(filled).map(Message::from);
-        losses.chain(self.preparation_notes()).collect()
+        self.tally.sentences(self.rule).chain(self.preparation_notes()).collect()
     }
 
-    /// What may be wrong with the table, as sentences.
-    pub fn warnings(&self) -> Vec<Message> {
-        self.table.warnings().to_vec()
+    /// What the reader has left out or read in a way of its own, as sentences. The observer has been
+    /// told these already.
+    pub fn notes(&self) -> Vec<Message> {
+        let sentence = |note: &Message| note.clone().into_sentence();
+        self.table.notes().iter().map(sentence).collect()
     }
 }
 

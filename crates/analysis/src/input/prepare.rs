@@ -3,17 +3,27 @@
 use hotelling::{Preparation, Preparer, Real, RowStep, TopColumns};
 use hotelling_io::Batch;
 
-use super::Input;
+use super::gaps::{Gaps, Tally};
+use super::{Input, Means};
+use crate::Setting;
 use crate::error::Result;
 use crate::message::Message;
 use crate::naming::Naming;
-use crate::settings::FitSettings;
+use crate::settings::{FitSettings, MissingRule};
 use crate::words::{counted, listed, thousands};
 
 impl Input<'_> {
-    /// Prepares the rows of later passes as the `settings` say. The choice of columns takes a pass.
+    /// Prepares the rows of later passes as the `settings` say. The means that fill gaps take a
+    /// pass, and so does the choice of columns.
     pub fn prepare<T: Real>(&mut self, settings: &FitSettings) -> Result<()> {
-        let Some(whole) = self.steps(settings)? else { return Ok(()) };
+        let whole = self.steps(settings)?;
+        // It is a difference that is missing, and so the mean of the differences that fills it.
+        let differences = whole.clone().filter(|_| settings.steps.contains(&RowStep::Difference));
+        differences.into_iter().for_each(|steps| self.set_preparation(steps));
+        if self.rule == Some(MissingRule::Mean) && self.schema.stored_entries.is_none() {
+            self.gaps = Gaps::Fill(self.find_means()?);
+        }
+        let Some(whole) = whole else { return Ok(()) };
         self.set_preparation(whole.clone());
         let Some(count) = settings.top.filter(|&count| count < whole.columns()) else {
             return Ok(());
@@ -33,6 +43,18 @@ impl Input<'_> {
         })?;
         self.set_preparation(whole.keep(&top.largest(count))?);
         Ok(())
+    }
+
+    fn find_means(&mut self) -> Result<Vec<f64>> {
+        let mut means = Means::new(self.schema.features.len());
+        self.each_batch("averaging", &mut |rows: &Batch<f64>| {
+            means.push(rows);
+            Ok(())
+        })?;
+        let Some(empty) = means.empty() else { return Ok(means.finish()) };
+        let (column, ignore) =
+            (self.naming.column(empty), Setting::Ignore.to(&self.schema.features[empty]));
+        Err(self.naming.error(message![column, " has no values, and so no mean; use ", ignore]))
     }
 
     /// The steps with all columns kept, unless nothing is to be prepared.
@@ -63,9 +85,8 @@ impl Input<'_> {
     }
 
     /// The rows that only start a difference.
-    pub(super) fn starting_rows(&self) -> u64 {
-        let steps = self.preparation.iter().flat_map(Preparation::steps);
-        steps.filter(|&&step| step == RowStep::Difference).count() as u64
+    pub fn starting_rows(&self) -> u64 {
+        differences(self.preparation.as_ref())
     }
 
     /// What the preparation did, as sentences.
@@ -73,15 +94,11 @@ impl Input<'_> {
         let Some(preparation) = &self.preparation else { return Vec::new() };
         let steps = Vec::from_iter(preparation.steps().iter().map(RowStep::to_string));
         let (kept, all) = (preparation.kept().len(), preparation.columns());
-        let (starting, has_dropped) = (self.starting_rows(), self.table.tally().dropped_rows > 0);
+        let starting = self.starting_rows();
         let notes = [
             (!steps.is_empty()).then(|| format!("Prepared each row by {}.", listed(&steps))),
             (starting > 0).then(|| {
-                let gaps = if has_dropped { " They reach across the dropped rows." } else { "" };
-                format!(
-                    "Left out {} at the start for the differences.{gaps}",
-                    counted(starting, "row")
-                )
+                format!("Left out {} at the start for the differences.", counted(starting, "row"))
             }),
             (kept < all).then(|| {
                 format!(
@@ -95,12 +112,69 @@ impl Input<'_> {
     }
 }
 
-/// The next rows of a pass, prepared. `naming` is that of the file.
-pub(super) fn prepared<T: Real>(
-    preparer: &mut Preparer<'_>,
-    rows: &Batch<T>,
-    naming: &Naming,
-) -> Result<Batch<T>> {
-    let values = preparer.push(&rows.view()).map_err(|error| naming.explain_in(rows, error))?;
-    Ok(rows.with_values(rows.rows() - values.rows()..rows.rows(), values))
+fn differences(preparation: Option<&Preparation>) -> u64 {
+    let steps = preparation.into_iter().flat_map(Preparation::steps);
+    steps.filter(|&&step| step == RowStep::Difference).count() as u64
+}
+
+/// What one pass does to its rows: it treats their gaps, and prepares them.
+///
+/// Gaps come first, unless differences are taken. A difference across a gap is itself missing, and
+/// is dropped or filled as such.
+pub(super) struct Steps<'a> {
+    preparation: Option<(&'a Preparation, Preparer<'a>)>,
+    gaps: &'a Gaps,
+    /// That of the file, and that of the prepared rows.
+    namings: [&'a Naming; 2],
+    differences: u64,
+    /// The later rows whose differences still reach across a dropped one.
+    spoiled: u64,
+    pub tally: Tally,
+}
+
+impl<'a> Steps<'a> {
+    pub fn new(
+        preparation: Option<&'a Preparation>,
+        gaps: &'a Gaps,
+        namings: [&'a Naming; 2],
+    ) -> Self {
+        let (differences, tally) = (differences(preparation), Tally::default());
+        let preparation = preparation.map(|it| (it, it.in_batches()));
+        Self { preparation, gaps, namings, differences, spoiled: 0, tally }
+    }
+
+    /// The next rows as a model takes them, unless they are so already. `see` is shown what goes
+    /// into the preparation.
+    pub fn apply<T: Real>(
+        &mut self,
+        rows: &Batch<T>,
+        see: &mut dyn FnMut(&Batch<T>),
+    ) -> Result<Option<Batch<T>>> {
+        let fills_later = self.differences > 0 && !matches!(self.gaps, Gaps::Drop);
+        let spoiled = if self.differences > 0 { self.spoiled_places(rows) } else { Vec::new() };
+        let [file, prepared] = self.namings;
+        let treated =
+            if fills_later { None } else { self.gaps.treat(rows, None, file, &mut self.tally)? };
+        let rows = treated.as_ref().unwrap_or(rows);
+        see(rows);
+        let Some((preparation, preparer)) = &mut self.preparation else { return Ok(treated) };
+        let values = preparer.push(&rows.view()).map_err(|error| file.explain_in(rows, error))?;
+        let rows = rows.with_values(rows.rows() - values.rows()..rows.rows(), values);
+        let treated = if fills_later {
+            self.gaps.treat(&rows, Some(preparation.kept()), prepared, &mut self.tally)?
+        } else {
+            self.tally.drop_unless(&rows, |row| spoiled.binary_search(&rows.place(row)).is_err())
+        };
+        Ok(treated.or(Some(rows)))
+    }
+
+    /// The places of the rows whose differences reach across a row with a gap.
+    fn spoiled_places<T: Real>(&mut self, rows: &Batch<T>) -> Vec<u64> {
+        let is_spoiled = |&row: &usize| {
+            let left =
+                if rows.has_gap(row) { self.differences } else { self.spoiled.saturating_sub(1) };
+            std::mem::replace(&mut self.spoiled, left) > 0
+        };
+        (0..rows.rows()).filter(is_spoiled).map(|row| rows.place(row)).collect()
+    }
 }

@@ -2,7 +2,7 @@
 
 use hotelling::eigen::SymmetricEigen;
 use hotelling::{Error as Refusal, Matrix, Real};
-use hotelling_io::{Batch, ReadOptions, Source, find_columns};
+use hotelling_io::{Batch, Missing, ReadOptions, Source, find_columns};
 
 use super::Input;
 use crate::error::{Error, Result};
@@ -20,12 +20,21 @@ impl<'a> Input<'a> {
     ) -> Result<Self> {
         let options =
             ReadOptions { columns: Vec::new(), ignore: Vec::new(), ..settings.read.clone() };
+        Self::for_matrix(source, &options, observer)
+    }
+
+    /// Opens a matrix, which may leave one triangle empty.
+    pub fn for_matrix(
+        source: Source,
+        options: &ReadOptions,
+        observer: &'a dyn Observer,
+    ) -> Result<Self> {
+        let options = ReadOptions { is_matrix: true, missing: Missing::Keep, ..options.clone() };
         Self::open(source, &options, None, observer)
     }
 
     /// Reads a square matrix, and names its features after the columns, or else after the rows.
     pub fn read_square<T: Real>(&mut self, symmetrize: bool) -> Result<Batch<T>> {
-        self.table.expect_matrix();
         let mut matrix = self.read::<T>()?;
         let rows = matrix.rows();
         self.check_square(matrix.view().shape())?;

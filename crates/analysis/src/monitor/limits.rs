@@ -23,7 +23,7 @@ pub fn calibrate(
     let passed_over = normal.rows().saturating_sub(calibration.rows());
     let gaps = (passed_over > 0)
         .then(|| format!("Left out {} with missing cells.", counted(passed_over, "row")).into());
-    let notes = normal.losses().into_iter().chain(gaps).chain(normal.warnings());
+    let notes = normal.losses().into_iter().chain(gaps);
     let about = |note| message![format!("{}: ", normal.naming.bare_file()), note];
     Ok((calibration, notes.map(about).collect()))
 }

@@ -12,6 +12,7 @@ use hotelling_io::{Batch, Missing, OutputFile, Source, TableWriter};
 
 use crate::apply::{ModelFile, open_for};
 use crate::error::{Error, Result};
+use crate::files::write_rows;
 use crate::input::Input;
 use crate::message::Message;
 use crate::naming::Naming;
@@ -44,6 +45,8 @@ pub struct Monitoring {
     basis: String,
     false_alarm_rate: f64,
     history: History,
+    /// The reader's notes, which the observer has been told, and the others.
+    reading: Vec<Message>,
     notes: Vec<Message>,
     warnings: Vec<Message>,
 }
@@ -69,7 +72,7 @@ pub fn monitor(
         // A sheet of labels belongs to the new rows alone.
         let mut reading = reading.clone();
         reading.read.labels = None;
-        let normal = open(&saved, rows, &reading, observer)?;
+        let normal = open_for(&saved, rows, &reading, Missing::Keep, observer)?;
         normal_naming = Some(normal.naming.clone());
         let calibration;
         (calibration, warnings) = limits::calibrate(saved.model(), normal)?;
@@ -85,12 +88,12 @@ pub fn monitor(
     reading.read.eager = true;
     // A pipe may never end, and its rows cannot be had again.
     let is_live = table.size().is_none();
-    let mut input = open(&saved, table, &reading, observer)?;
+    let mut input = open_for(&saved, table, &reading, Missing::Keep, observer)?;
     let history = watch(&monitor, &mut input, file, is_live)?;
 
-    warnings.extend(input.warnings());
     warnings.extend(about_gaps(&saved, &input, &reading, &history));
     Ok(Monitoring {
+        reading: input.notes(),
         notes: input.losses(),
         naming: input.naming,
         limits: monitor.limits(),
@@ -100,20 +103,6 @@ pub fn monitor(
         history,
         warnings,
     })
-}
-
-/// Opens a table whose gaps are kept, unless there is a rule for them.
-fn open<'a>(
-    saved: &SavedModel<f64>,
-    table: Source,
-    reading: &TableSettings,
-    observer: &'a dyn Observer,
-) -> Result<Input<'a>> {
-    let mut input = open_for(saved, table, reading, observer)?;
-    if reading.missing.is_none() {
-        input.table.set_missing(Missing::Keep);
-    }
-    Ok(input)
 }
 
 fn watch(
@@ -139,7 +128,7 @@ fn watch(
             let of = |it: Verdict| [it.statistics[0], it.statistics[1], it.is_alarm().into()][j];
             verdicts[i].map_or(f64::NAN, of)
         });
-        writer.write(values.as_slice(), |row| {
+        write_rows(writer, rows, &values, &|row| {
             let of =
                 |it: Verdict| [if it.is_alarm() { "1" } else { "0" }, &schema.features[it.blame]];
             rows.labels(row).chain(verdicts[row].map_or([""; 2], of))
@@ -165,8 +154,7 @@ fn about_gaps(
         };
         format!("There is no verdict on {rows} with {why}. The first is {place} {first}.").into()
     });
-    let has_filled =
-        reading.missing == Some(MissingRule::Mean) && input.table.tally().missing_cells > 0;
+    let has_filled = reading.missing == Some(MissingRule::Mean) && input.tally.cells > 0;
     let filled = has_filled.then(|| {
         let harm =
             "A mean in a gap breaks the row's pattern, which raises false alarms. Leave out ";

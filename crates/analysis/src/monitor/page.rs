@@ -25,7 +25,7 @@ impl Monitoring {
         page.list("warnings", &worded(&self.warnings));
         page.heading("Summary");
         page.list("findings", &worded(&self.sentences()));
-        page.list("notes", &worded(&self.notes));
+        page.list("notes", &worded(&[&self.reading[..], &self.notes].concat()));
         page.figures(&self.plots());
         self.runs().iter().for_each(|table| page.table(table));
         page.finish()

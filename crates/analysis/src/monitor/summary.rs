@@ -30,7 +30,8 @@ impl Monitoring {
             "first_sustained_run": run,
         });
         let summary = lines([self.sentences(), self.notes.clone()].concat());
-        Outcome { summary, json, warnings: self.warnings.clone() }
+        let notes = [&self.reading[..], &self.notes].concat();
+        Outcome { summary, json, notes, warnings: self.warnings.clone() }
     }
 
     fn first_sustained_run(&self) -> Option<&Run> {

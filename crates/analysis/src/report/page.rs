@@ -17,7 +17,7 @@ pub fn write(findings: &Findings, plots: &[Plot], wording: Wording<'_>) -> Strin
     page.list("warnings", &worded(&findings.warnings));
     page.heading("Summary");
     page.list("findings", &summary::sentences(findings, &shown));
-    page.list("notes", &[summary::columns(findings), worded(&findings.notes)].concat());
+    page.list("notes", &[summary::columns(findings), worded(&findings.notes())].concat());
     page.figures(plots);
 
     summary::components(findings).iter().for_each(|table| page.table(table));

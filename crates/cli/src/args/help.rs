@@ -23,6 +23,8 @@ const GROUPS: &[(&str, &[&str])] = &[
     (
         "Reading the file (worked out unless given)",
         &[
+            "as_is",
+            "visible",
             "transpose",
             "na",
             "header",

@@ -33,9 +33,17 @@ pub struct FormatArgs {
     #[arg(long, value_name = "double|none")]
     pub quote: Option<Quote>,
 
-    /// More spellings of a missing cell, text or numbers, such as -999
+    /// More spellings of a missing cell, text or numbers, such as -999, or age=99 for one column
     #[arg(long, value_name = "A,B", value_delimiter = ',', allow_hyphen_values = true)]
     pub na: Vec<String>,
+
+    /// Settle every doubt about the file literally: numbers are numbers, and rows are data
+    #[arg(long)]
+    pub as_is: bool,
+
+    /// Leave out a workbook's hidden rows and columns
+    #[arg(long)]
+    pub visible: bool,
 
     /// The file's columns are the points, and its rows the features
     #[arg(long)]
@@ -64,6 +72,8 @@ impl FormatArgs {
             skip_lines: self.skip_lines.iter().cloned().collect(),
             quote: self.quote.unwrap_or_default(),
             gaps: self.na.clone(),
+            as_is: self.as_is,
+            visible: self.visible,
             transpose: self.transpose,
             array: self.array.clone(),
             sheet: self.sheet.clone(),
@@ -75,11 +85,11 @@ impl FormatArgs {
 
 #[derive(Debug, Args)]
 pub struct TableArgs {
-    /// Use only these columns as features
+    /// Use only these columns as features; * stands for any text
     #[arg(long, value_name = "A,B")]
     pub columns: Vec<String>,
 
-    /// Leave these columns out
+    /// Leave these columns out; * stands for any text
     #[arg(long, value_name = "A,B")]
     pub ignore: Vec<String>,
 
@@ -91,15 +101,15 @@ pub struct TableArgs {
     #[arg(long, value_name = "COLUMN")]
     pub group: Option<String>,
 
-    /// A file of more labels, matched by its first column or else by position
+    /// A file of more labels, matched by key or else in order
     #[arg(long, value_name = "FILE")]
     pub labels: Option<PathBuf>,
 
-    /// With keep, no row is left out as a total of others
+    /// With keep, no row is left out as a sum or mean of others
     #[arg(long, value_name = "drop|keep")]
     pub totals: Option<Totals>,
 
-    /// At a missing cell: stop, drop its row, or use its column's mean [default: refuse, but
+    /// At a missing cell: stop, drop its row, or use its column's mean or 0 [default: refuse, but
     /// probabilistic and robust PCA estimate it]
     #[arg(long, value_name = "RULE", ignore_case = true)]
     pub missing: Option<MissingRule>,
@@ -113,6 +123,7 @@ pub enum MissingRule {
     Refuse,
     Drop,
     Mean,
+    Zero,
 }
 
 impl TableArgs {
@@ -129,6 +140,7 @@ impl TableArgs {
             MissingRule::Refuse => analysis::MissingRule::Refuse,
             MissingRule::Drop => analysis::MissingRule::Drop,
             MissingRule::Mean => analysis::MissingRule::Mean,
+            MissingRule::Zero => analysis::MissingRule::Zero,
         });
         TableSettings { read, missing, symmetrize: false }
     }

@@ -49,7 +49,8 @@ fn a_file_without_names_has_the_fitted_width_or_the_models_own() {
         );
     }
     forget_details(&desk);
-    assert_says(&desk.run("transform m.json wide.npy").1, &["warning", "by position"]);
+    desk.assert_refuses("transform m.json wide.npy", 1, &["without names", "--columns"]);
+    assert_says(&desk.run("transform m.json wide.npy --as-is").1, &["read as it is"]);
 }
 
 #[test]

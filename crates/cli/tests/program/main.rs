@@ -93,7 +93,11 @@ impl Desk {
 
     fn load(&self, name: &str) -> Matrix<f64> {
         let source = Source::open(self.0.path().join(name)).unwrap();
-        Table::open(source, &ReadOptions::default()).unwrap().read().unwrap().into_matrix()
+        Table::open(source, &ReadOptions { is_matrix: true, ..ReadOptions::default() })
+            .unwrap()
+            .read()
+            .unwrap()
+            .into_matrix()
     }
 
     fn files(&self) -> usize {

@@ -205,7 +205,11 @@ fn bad_usage_exits_with_two() {
     let desk = Desk::new();
     desk.assert_refuses("pca cases/base.csv -k 2 --variance 0.9", 2, &["--variance"]);
     desk.assert_refuses("pca cases/base.csv --variance 95", 2, &["95%"]);
-    desk.assert_refuses("pca data/penguins.csv --group Speceis", 2, &["did you mean \"species\""]);
+    desk.assert_refuses(
+        "pca data/penguins.csv --group Speceis",
+        2,
+        &["did you mean --group species"],
+    );
     desk.assert_refuses("pca cases/base.csv --json --scores -", 2, &["standard output"]);
 }
 
@@ -215,14 +219,14 @@ fn completions_know_the_flags() {
 }
 
 #[test]
-fn totals_are_left_out_with_a_warning() {
+fn totals_are_left_out_with_a_note() {
     let desk = Desk::new();
     desk.write("x.csv", "n,a\nx,1\ny,3\nTotal,4\n");
     let fit = desk.json("pca x.csv");
     assert_close(&variances(&fit), &[2.0], 1e-14);
     assert_eq!(
-        fit["warnings"][0],
-        "Left out the totals on line 4. To keep them, use --totals keep."
+        fit["notes"][0],
+        "Left out line 4, for holding sums or means of others; to keep such rows, use --totals keep."
     );
 }
 

@@ -19,7 +19,10 @@ fn each_recipe_prints_the_lines_that_it_quotes_and_no_warning() {
         for command in fenced(recipe, "sh") {
             let line = command.strip_prefix("hotelling").unwrap().replace("docs/data/", "data/");
             let (output, warnings) = desk.run(&line);
-            assert_eq!(warnings, "", "{command}");
+            assert!(
+                warnings.lines().all(|line| line.starts_with("note:")),
+                "{command}: {warnings}"
+            );
             printed += &output.replace(bundled("").to_str().unwrap(), "docs/data/");
         }
         let quoted = Vec::from_iter(fenced(recipe, "text"));

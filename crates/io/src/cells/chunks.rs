@@ -1,10 +1,12 @@
 //! Cutting a stream of text into pieces of whole rows, which can be parsed side by side.
 
-use std::io::{self, Read};
+use std::borrow::Cow;
+use std::io::{self, BufReader, Read};
 use std::sync::{Arc, Mutex};
 
 use super::cursor::{Syntax, count_lines, line_length, whole_rows};
 use super::skipping::Skipping;
+use super::unwrapping::Unwrapping;
 use crate::Setting;
 use crate::bytes::stored::lock;
 use crate::bytes::stream::{Bytes, Stream, read_some};
@@ -31,6 +33,11 @@ pub(crate) struct Chunk {
 impl Chunk {
     pub fn text(&self) -> Result<&str> {
         as_text(&self.bytes, self.first_line)
+    }
+
+    /// The text, with a sign in place of bytes that are none.
+    pub fn lossy(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.bytes)
     }
 
     /// Each line, with its end.
@@ -133,6 +140,13 @@ impl Chunks {
         Ok((as_text(&self.buffer[..length], self.line)?, self.ends_after(length)))
     }
 
+    /// From here on, takes the quotes from around each line.
+    pub fn unwrap_lines(&mut self) {
+        let rest = std::mem::replace(&mut self.input, Box::new(io::empty()));
+        let text = io::Cursor::new(std::mem::take(&mut self.buffer)).chain(rest);
+        (self.input, self.ended) = (Box::new(Unwrapping(BufReader::new(text), false)), false);
+    }
+
     fn ends_after(&self, length: usize) -> bool {
         self.ended && length == self.buffer.len()
     }
@@ -190,9 +204,7 @@ impl Chunks {
         if !self.buffer.contains(&b'"') {
             return error.on_line(line);
         }
-        error
-            .offer("; if it opens a quote by mistake, use ", Setting::Quote.to("none"))
-            .on_line(line)
+        error.or("if it opens a quote by mistake", Setting::Quote.to("none")).on_line(line)
     }
 }
 
@@ -218,14 +230,15 @@ fn as_text(bytes: &[u8], first_line: u64) -> Result<&str> {
         let error = refused(at, "holds a zero byte, so this is not text");
         return Err(if is_wide {
             let encoding = if at % 2 == 1 { "utf-16le" } else { "utf-16be" };
-            error.offer("; for UTF-16, use ", Setting::Encoding.to(encoding))
+            error.or("for UTF-16", Setting::Encoding.to(encoding))
         } else {
             refused(at, "holds a zero byte, so this is not text; unpack it, or export it as CSV")
         });
     }
     std::str::from_utf8(bytes).map_err(|error| {
-        let lead = "; name its encoding, which for Western European files from Excel is ";
-        refused(error.valid_up_to(), "is not UTF-8 text")
-            .offer(lead, Setting::Encoding.to("latin1"))
+        let trouble = "is not UTF-8 text, and its bytes do not tell what it is. Excel saves latin1 in \
+            Western Europe and the Americas, windows-1250 in Central Europe, windows-1251 for \
+            Cyrillic and shift_jis in Japan; a wrong choice garbles the names";
+        refused(error.valid_up_to(), trouble).or("to name the encoding", Setting::Encoding)
     })
 }

@@ -106,7 +106,8 @@ impl<'a> Cursor<'a> {
         let opened = self.line;
         let unclosed = || {
             Error::data(format!("line {opened}: a quote opens here and is not closed"))
-                .offer("; if quotes are ordinary characters, use ", Setting::Quote.to("none"))
+                .or("if quotes are ordinary characters", Setting::Quote.to("none"))
+                .or("to leave the line out", Setting::SkipLines.to(opened))
                 .on_line(opened)
         };
         let length = closing_quote(&self.rest()[1..]).ok_or_else(unclosed)?;

@@ -7,6 +7,9 @@ pub(crate) const CURRENCIES: [char; 10] = ['$', '€', '£', '¥', '₹', '₩',
 /// What a workbook's cell holds if its formula was never computed.
 pub(crate) const UNSAVED_FORMULA: &str = "#UNSAVED!";
 
+/// What it holds if a program has saved 0 in place of a result.
+pub(crate) const ZERO_FORMULA: &str = "#UNCALCULATED!";
+
 /// A cell such as `$12`, `12 kg` or `($1,200.50)`, taken apart.
 pub(crate) struct Dressed<'a> {
     /// The number, without a sign that stood outside its unit.

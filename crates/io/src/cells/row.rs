@@ -24,6 +24,8 @@ pub(crate) enum Cell<'a> {
     Parsed(&'a str, f64),
     /// A workbook's number, which was never text.
     Number(f64),
+    /// The same, shown as a percentage.
+    Percent(f64),
 }
 
 impl<'a> Cell<'a> {
@@ -52,7 +54,7 @@ impl<'a> Cell<'a> {
     pub fn kind(&self) -> Kind {
         match self {
             Self::Written(_, kind) => *kind,
-            Self::Parsed(..) | Self::Number(_) => Kind::Number,
+            Self::Parsed(..) | Self::Number(_) | Self::Percent(_) => Kind::Number,
         }
     }
 
@@ -61,7 +63,7 @@ impl<'a> Cell<'a> {
         match self {
             Self::Written(text, _) => text.trim(),
             Self::Parsed(text, _) => text,
-            Self::Number(_) => "",
+            Self::Number(_) | Self::Percent(_) => "",
         }
     }
 
@@ -70,7 +72,7 @@ impl<'a> Cell<'a> {
         match self {
             Self::Written(text, _) => text.as_ref().into(),
             Self::Parsed(text, _) => (*text).into(),
-            Self::Number(value) => value.to_string().into(),
+            Self::Number(value) | Self::Percent(value) => value.to_string().into(),
         }
     }
 
@@ -79,7 +81,7 @@ impl<'a> Cell<'a> {
         match self {
             Self::Written(text, Kind::Number) => parse_either(text),
             Self::Written(..) => None,
-            Self::Parsed(_, value) | Self::Number(value) => Some(*value),
+            Self::Parsed(_, value) | Self::Number(value) | Self::Percent(value) => Some(*value),
         }
     }
 

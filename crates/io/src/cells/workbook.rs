@@ -1,11 +1,13 @@
 //! `.xlsx`, `.xls` and `.ods` workbooks. Their cells are typed already, and stay so.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::io::{self, BufReader};
 
 use calamine::{Data, Ods, Reader, SheetType, SheetVisible, Sheets, Xls, Xlsx};
 
-use super::dress::UNSAVED_FORMULA;
+use super::dress::{UNSAVED_FORMULA, ZERO_FORMULA};
+use super::hidden::Hidden;
 use super::row::{Cell, Kind, Row};
 use crate::Setting;
 use crate::bytes::archive::Archive;
@@ -21,7 +23,8 @@ use crate::options::ReadOptions;
 const ROWS: u32 = 1 << 20;
 const COLUMNS: u32 = 1 << 14;
 
-pub(crate) struct Workbook(Sheets<BufReader<Stored>>);
+/// The sheets, and the bytes that they come from.
+pub(crate) struct Workbook(Sheets<BufReader<Stored>>, Stored);
 
 /// The filled cells of one sheet.
 #[derive(Default)]
@@ -31,6 +34,7 @@ pub(crate) struct Sheet {
     width: usize,
     /// The length of all its text.
     bytes: u64,
+    pub hidden: Hidden,
 }
 
 fn unreadable(error: impl ToString) -> Error {
@@ -56,10 +60,11 @@ impl Workbook {
             io::copy(&mut archive.member(index)?, &mut io::sink())?;
         }
         let bytes = BufReader::new(archive.stored.at(0));
-        Ok(Self(match kind {
+        let sheets = match kind {
             Zipped::Ods => Sheets::Ods(Ods::new(bytes).map_err(unreadable)?),
             _ => Sheets::Xlsx(Xlsx::new(bytes).map_err(unreadable)?),
-        }))
+        };
+        Ok(Self(sheets, archive.stored))
     }
 
     /// An `.xlsx` file with a password starts as these do, and is refused here.
@@ -68,7 +73,7 @@ impl Workbook {
             return Err(too_large());
         }
         let refused = |error| unreadable(format!("it may have a password; {error}"));
-        Ok(Self(Sheets::Xls(Xls::new(BufReader::new(stored)).map_err(refused)?)))
+        Ok(Self(Sheets::Xls(Xls::new(BufReader::new(stored.clone())).map_err(refused)?), stored))
     }
 
     /// The sheet asked for, or else the first visible one with numbers.
@@ -85,7 +90,10 @@ impl Workbook {
         for name in &visible {
             let sheet = self.read(name, options)?;
             let cells = sheet.rows.iter().flatten();
-            let found = cells.filter(|(_, cell)| matches!(cell, Cell::Number(_))).nth(1).is_some();
+            let found = cells
+                .filter(|(_, cell)| matches!(cell, Cell::Number(_) | Cell::Percent(_)))
+                .nth(1)
+                .is_some();
             if found || chosen.is_none() {
                 chosen = Some((sheet, name));
             }
@@ -94,8 +102,7 @@ impl Workbook {
             }
         }
         let (sheet, name) = chosen.ok_or_else(|| {
-            Error::data("the workbook has no visible sheet")
-                .offer("; name one with ", Setting::Sheet)
+            Error::data("the workbook has no visible sheet").or("to name one", Setting::Sheet)
         })?;
         if visible.len() > 1 {
             let note = format!("reading sheet \"{}\" of {}", printable(name), visible.len());
@@ -111,20 +118,50 @@ impl Workbook {
         index.and_then(|index| names.get(index)).cloned().ok_or_else(|| {
             let (wanted, all) = (printable(wanted), some_of(&names));
             let why = format!(": there is no sheet \"{wanted}\"; the sheets are {all}");
-            Error::usage(Message::from("").offer("", Setting::Sheet) + why)
+            Error::usage(Message::from(Setting::Sheet) + why)
         })
     }
 
     fn read(&mut self, name: &str, options: &ReadOptions) -> Result<Sheet> {
-        let mut sheet = Sheet::default();
+        let index = self.0.sheet_names().iter().position(|it| it == name).unwrap_or_default();
+        let (hidden, is_stale) = match self.0 {
+            Sheets::Xlsx(_) => Hidden::of_xlsx(&mut Archive::open(self.1.at(0))?, index),
+            Sheets::Ods(_) => (Hidden::of_ods(&mut Archive::open(self.1.at(0))?, index), false),
+            _ => (Hidden::of_xls(self.1.at(0), index).unwrap_or_default(), false),
+        };
+        let mut sheet = Sheet { hidden, ..Sheet::default() };
         if let Sheets::Xlsx(workbook) = &mut self.0 {
             let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
+            // A program that cannot calculate saves nothing for each formula, or 0 for all.
+            let (mut zeros, mut are_unsaved) = (Vec::new(), is_stale && !options.as_is);
             while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(unreadable)? {
-                let value = match Data::from(cell.value) {
-                    Data::Empty if cell.formula.is_some() => Data::String(UNSAVED_FORMULA.into()),
-                    value => value,
-                };
+                let mut value = Data::from(cell.value);
+                match (&value, cell.formula) {
+                    (_, None) => {}
+                    (Data::Empty, _) => value = Data::String(UNSAVED_FORMULA.into()),
+                    (Data::Float(0.0), _) => zeros.push(cell.pos),
+                    (other, _) => are_unsaved &= !matches!(other, Data::Float(_)),
+                }
                 sheet.put(cell.pos, value, &options.gaps)?;
+            }
+            for place in zeros.into_iter().filter(|_| are_unsaved) {
+                sheet.change(place, |_| Cell::new(ZERO_FORMULA.into(), &[]));
+            }
+            drop(cells);
+            let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
+            let codes =
+                cells.styles().iter().map(|it| it.number_format.as_ref().map(|it| &it.format_code));
+            let is_percent = |code: &String| {
+                code.contains('%') && !code.contains("\"%") && !code.contains("\\%")
+            };
+            let percents = Vec::from_iter(codes.map(|code| code.is_some_and(is_percent)));
+            while percents.contains(&true)
+                && let Some((row, column, style)) = cells.next_style_id().map_err(unreadable)?
+            {
+                sheet.change((row, column), |cell| match cell {
+                    Cell::Number(value) if percents[style] => Cell::Percent(value),
+                    other => other,
+                });
             }
         } else {
             let range = self.0.worksheet_range(name).map_err(unreadable)?;
@@ -167,6 +204,23 @@ impl Sheet {
         }
         self.rows[row].push((column, cell));
         Ok(())
+    }
+
+    fn change(&mut self, (row, column): (u32, u32), how: impl Fn(Cell<'static>) -> Cell<'static>) {
+        let Some(cells) = self.rows.get_mut(row as usize) else { return };
+        if let Ok(at) = cells.binary_search_by_key(&(column as usize), |&(column, _)| column) {
+            cells[at].1 = how(cells[at].1.clone());
+        }
+    }
+
+    /// Empties the hidden columns, and counts those that had anything in them.
+    pub fn drop_hidden_columns(&mut self) -> usize {
+        let (hidden, mut dropped) = (std::mem::take(&mut self.hidden.columns), BTreeSet::new());
+        for row in &mut self.rows {
+            dropped
+                .extend(row.extract_if(.., |it| hidden.contains(it.0 as u64 + 1)).map(|it| it.0));
+        }
+        dropped.len()
     }
 
     /// The rows from `first` on, which is counted from 1. All have the sheet's whole width.

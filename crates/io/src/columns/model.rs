@@ -3,12 +3,12 @@
 //! A file that names its columns is matched by name. One that does not is matched by its width,
 //! since the names X1, X2, … that it is given would match almost any other such file.
 
-use crate::Setting;
 use crate::error::{Error, Result};
-use crate::message::{Message, counted};
+use crate::message::{counted, printable, some_of};
 use crate::names::Names;
 use crate::options::ReadOptions;
-use crate::survey::Survey;
+use crate::survey::{Column, Survey};
+use crate::{Doubt, Message, Setting};
 
 const CHOOSE: &str = "; list the model's features, in its order, with ";
 
@@ -20,8 +20,8 @@ pub(super) fn find_features(
     options: &ReadOptions,
 ) -> Result<Vec<usize>> {
     let (wanted, fitted) = (&options.model_features, &options.model_columns);
-    let find_in = |names: &Names<'_>| -> std::result::Result<Vec<usize>, String> {
-        wanted.iter().map(|name| names.find(name)).collect()
+    let find_in = |names: &Names<'_>| -> std::result::Result<Vec<usize>, Message> {
+        wanted.iter().map(|name| names.find(name, None)).collect()
     };
     if survey.named {
         return find_in(names).map_err(|why| {
@@ -42,12 +42,12 @@ pub(super) fn find_features(
     let sets_aside = !options.ignore.is_empty() || options.id.is_some() || options.group.is_some();
     match as_fitted.filter(|found| are_numeric(found) || !sets_aside) {
         Some(found) if fitted.is_empty() && numeric.len() > wanted.len() => {
-            let warning = format!(
-                "The model has {features}, and this table has {width} columns without names. They were \
-                 matched by position, which is wrong unless the fitted table had the same columns."
+            let evidence = format!(
+                "the model has {features}, and this table has {width} columns without names"
             );
-            let lead = " To be sure, list the features with ";
-            survey.remarks.warn(Message::from(warning).offer(lead, Setting::Columns) + ".");
+            let doubt =
+                Doubt::new(evidence).or("to list them in the model's order", Setting::Columns);
+            survey.remarks.doubt(doubt.or_as_is("if the fitted table had the same columns"));
             Ok(found)
         }
         Some(found) => Ok(found),
@@ -76,4 +76,26 @@ pub(super) fn check_stand_ins(listed: usize, options: &ReadOptions) -> Result<()
         ))
         .offer(CHOOSE, Setting::Columns)),
     }
+}
+
+/// The doubt about `features` whose numbers are written with other units than the model's were.
+pub(super) fn other_units<'a>(
+    features: impl Iterator<Item = &'a Column>,
+    options: &ReadOptions,
+) -> Option<Doubt> {
+    let shown = |unit: &str| if unit.is_empty() { "no unit".to_owned() } else { printable(unit) };
+    let fitted = options.model_units.iter().zip(&options.model_features);
+    let mut others = features.zip(fitted).filter_map(|(column, (fitted, name))| {
+        Some((name, column.unit.as_ref().filter(|&unit| unit != fitted)?, fitted))
+    });
+    let (name, unit, fitted) = others.next()?;
+    let more = Some(some_of(others.map(|(name, ..)| name))).filter(|names| !names.is_empty());
+    let evidence = format!(
+        "column \"{}\" has {} where the model's table had {}{}; convert the numbers",
+        printable(name),
+        shown(unit),
+        shown(fitted),
+        more.map_or(String::new(), |names| format!(", and the units of {names} differ too")),
+    );
+    Some(Doubt::new(evidence).or_as_is("if they mean the same"))
 }

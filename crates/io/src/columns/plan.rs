@@ -1,22 +1,15 @@
 //! Giving each column its job, by what it holds and by what the user asks for.
 
+use super::model;
+pub(crate) use super::roles::Role;
+use super::roles::{self, Unasked};
 use super::schema::Schema;
-use super::{doubts, model};
-use crate::Setting;
 use crate::error::{Error, Result};
-use crate::message::{Message, printable};
+use crate::message::{printable, some_of};
 use crate::names::{self, Names};
 use crate::options::ReadOptions;
 use crate::survey::{Column, Content, Precision, Survey, Variety};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
-    /// With its position among the features.
-    Feature(usize),
-    Label,
-    Weight,
-    Unused,
-}
+use crate::{Doubt, Message, Setting};
 
 #[derive(Debug)]
 pub(crate) struct Plan {
@@ -28,6 +21,10 @@ pub(crate) struct Plan {
     pub text_labels: Vec<usize>,
     /// The cells that a row needs. It may lack those of ignored text at its end.
     pub least_width: usize,
+    /// Whether the key of a join is ignored, and so is a label only until the rows are joined.
+    pub hides_key: bool,
+    /// Whether one of the file's own labels tells its rows apart.
+    pub has_row_names: bool,
     pub schema: Schema,
 }
 
@@ -48,44 +45,62 @@ impl Plan {
         };
         let (id, group) = (one(Setting::Id, &options.id)?, one(Setting::Group, &options.group)?);
         let weights = one(Setting::Weights, &options.weights)?;
-        let supplementary = index.find_all(Setting::Supplementary, &options.supplementary)?;
+        let supplementary =
+            index.find_all(Setting::Supplementary, &options.supplementary, &|_| true)?;
         let asked: Vec<_> = id.iter().chain(&group).chain(&supplementary).copied().collect();
-        let mut ignored = index.find_all(Setting::Ignore, &options.ignore)?;
+        let mut ignored = index.find_all(Setting::Ignore, &options.ignore, &|_| true)?;
         ignored.sort_unstable();
 
-        let mut roles = natural_roles(survey);
+        let is_ignored = |column: &usize| ignored.binary_search(column).is_ok();
+        let hidden_key = key.filter(is_ignored);
+        let id = id.filter(|&id| Some(id) != hidden_key);
+
+        let mut roles = roles::natural(survey, options);
         roles.resize(names.len(), Role::Label);
         ignored.iter().for_each(|&column| roles[column] = Role::Unused);
         asked.iter().chain(&key).for_each(|&column| roles[column] = Role::Label);
         weights.into_iter().for_each(|column| roles[column] = Role::Weight);
-        let features = choose_features(&index, &roles, &ignored, survey, options)?;
+        let features = choose_features(&index, &mut roles, &ignored, survey, options)?;
         number_features(&mut roles, &features, &names)?;
         if roles[own..].iter().any(|role| matches!(role, Role::Feature(_) | Role::Weight)) {
             return Err(Error::usage("a column from the file of labels can only be a label"));
         }
 
-        let with_role = |role| (0..roles.len()).filter(|&it| roles[it] == role).collect::<Vec<_>>();
-        let labels = with_role(Role::Label);
+        let mut labels = Vec::from_iter((0..roles.len()).filter(|&it| roles[it] == Role::Label));
         among_labels(&labels, Setting::Labels, key)?;
-        let (columns, remarks) = (&survey.columns, &mut survey.remarks);
+        let columns = &survey.columns;
         let column = |index: usize| columns.get(index).unwrap_or_else(|| &joined[index - own]);
-        let named = |&index: &usize| (column(index), &names[index]);
-        let unused =
-            with_role(Role::Unused).into_iter().filter(|it| ignored.binary_search(it).is_err());
-        doubts::note_empty(unused.map(column), remarks);
-        // A user who lists the features has said what the other columns are.
+        let is_unasked =
+            |index: &usize| *index < own && !asked.contains(index) && !is_ignored(index);
+        let unasked =
+            |index| Unasked { column: column(index), name: &names[index], role: roles[index] };
+        let unasked = Vec::from_iter((0..own).filter(is_unasked).map(unasked));
+        roles::report(&unasked, options, &mut survey.remarks);
         let by_rule = options.columns.is_empty() && options.model_features.is_empty();
-        let is_unasked = |index: &usize| by_rule && !asked.contains(index);
-        // The features of a file that is yet to be transposed should have names.
-        let lacks_names = options.transpose && survey.named && survey.place == "line";
-        let lacks_names = lacks_names && labels.first().is_none_or(|&first| first > 0);
-        let suspects = features.iter().filter(|_| by_rule).map(named);
-        doubts::note_serial_numbers(suspects, lacks_names, remarks);
-        doubts::warn_of_annotated(labels.iter().filter(|it| is_unasked(it)).map(named), remarks);
-        let is_text = |index: &usize| is_unasked(index) && column(*index).content == Content::Text;
+        let hidden =
+            features.iter().filter(|&&it| by_rule && survey.hidden.contains(it as u64 + 1));
+        if let names @ [_, ..] = &Vec::from_iter(hidden.map(|&it| &names[it]))[..] {
+            let doubt = Doubt::new(format!("the sheet has hidden columns: {}", some_of(names)));
+            let doubt = doubt.or("to leave them out", Setting::Visible);
+            survey.remarks.doubt(doubt.or_as_is("to analyse them"));
+        }
+        survey
+            .remarks
+            .doubts
+            .extend(model::other_units(features.iter().map(|&it| column(it)), options));
+        survey.remarks.settle(options.as_is)?;
+        let is_text =
+            |it: &usize| by_rule && is_unasked(it) && column(*it).content == Content::Text;
         let text_labels = (0..labels.len()).filter(|&label| is_text(&labels[label])).collect();
 
+        labels.retain(|&label| Some(label) != hidden_key);
         let distinct = labels.iter().position(|&index| column(index).variety != Variety::Repeats);
+        let has_row_names = id.or(distinct.map(|label| labels[label])).is_some_and(|it| it < own);
+        let units = features.iter().map(|&index| column(index).unit.clone());
+        let units = units
+            .clone()
+            .any(|it| it.is_some())
+            .then(|| units.map(Option::unwrap_or_default).collect());
         let heading = |&index: &usize| match &column(index).name {
             name if survey.named && index < own => name.clone(),
             _ => names[index].clone(),
@@ -93,6 +108,7 @@ impl Plan {
         let is_single = features.iter().all(|&index| column(index).precision == Precision::Single);
         let schema = Schema {
             features: features.iter().map(|&column| names[column].clone()).collect(),
+            units,
             feature_columns: features,
             labels: labels.iter().map(heading).collect(),
             id: among_labels(&labels, Setting::Id, id)?.or(distinct),
@@ -113,12 +129,13 @@ impl Plan {
         roles.truncate(own);
         let is_needed = |&index: &usize| {
             roles[index] != Role::Unused
-                || ignored.binary_search(&index).is_err()
+                || !is_ignored(&index)
                 || columns[index].content == Content::Numbers
         };
         let least_width = (0..own).rfind(is_needed).map_or(0, |last| last + 1);
         let joined = labels.iter().filter_map(|column| column.checked_sub(own)).collect();
-        Ok(Self { roles, joined, text_labels, least_width, schema })
+        let hides_key = hidden_key.is_some();
+        Ok(Self { roles, joined, text_labels, least_width, hides_key, has_row_names, schema })
     }
 
     /// An error about one cell.
@@ -144,7 +161,7 @@ impl Plan {
 
     /// The number of labels that come from the file itself.
     pub fn own_labels(&self) -> usize {
-        self.schema.labels.len() - self.joined.len()
+        self.schema.labels.len() + usize::from(self.hides_key) - self.joined.len()
     }
 
     /// Whether the features are the file's columns, all of them and in order.
@@ -153,49 +170,35 @@ impl Plan {
     }
 }
 
-/// Each column's job if no option mentions it. Features are numbered later.
-fn natural_roles(survey: &Survey) -> Vec<Role> {
-    let is_blank = |column: &Column| column.content == Content::Empty && column.name.is_empty();
-    let first = survey.columns.iter().position(|column| !is_blank(column));
-    let role = |(index, column): (usize, &Column)| {
-        let is_called =
-            |names: &[&str]| names.iter().any(|it| it.eq_ignore_ascii_case(&column.name));
-        // R and pandas leave the row names' heading empty, and pandas reads that as "Unnamed: 0".
-        let row_names = survey.named && first == Some(index) && is_called(&["", "unnamed: 0", "#"]);
-        match column.content {
-            // A gene may be called ID or DATE.
-            Content::Numbers if survey.stored_entries.is_some() => Role::Feature(0),
-            Content::Empty => Role::Unused,
-            Content::Numbers
-                if !row_names && !is_called(&["id", "id_ref", "date", "datetime", "timestamp"]) =>
-            {
-                Role::Feature(0)
-            }
-            _ => Role::Label,
-        }
-    };
-    survey.columns.iter().enumerate().map(role).collect()
-}
-
-/// The features' positions in the file. `ignored` is sorted.
+/// The features' positions in the file. `ignored` is sorted. A column that only counts or names the
+/// rows becomes a label, unless it is asked for or the table could not do without it.
 fn choose_features(
     names: &Names<'_>,
-    roles: &[Role],
+    roles: &mut [Role],
     ignored: &[usize],
     survey: &mut Survey,
     options: &ReadOptions,
 ) -> Result<Vec<usize>> {
-    let numeric = (0..roles.len()).filter(|&column| matches!(roles[column], Role::Feature(_)));
+    let numeric =
+        Vec::from_iter((0..roles.len()).filter(|&it| matches!(roles[it], Role::Feature(_))));
+    let is_serial =
+        |&it: &usize| !options.is_matrix && roles::is_serial(&survey.columns[it], survey);
+    let (serial, measured): (Vec<_>, Vec<_>) = numeric.iter().copied().partition(is_serial);
     let features = if !options.columns.is_empty() {
-        let mut listed = names.find_all(Setting::Columns, &options.columns)?;
+        let is_measured = |column| measured.binary_search(&column).is_ok();
+        let mut listed = names.find_all(Setting::Columns, &options.columns, &is_measured)?;
         listed.retain(|&it| ignored.binary_search(&it).is_err() && roles[it] != Role::Weight);
         model::check_stand_ins(listed.len(), options)?;
         listed
     } else if !options.model_features.is_empty() {
-        model::find_features(names, numeric.collect(), survey, options)?
+        let fits = measured.len() == options.model_features.len();
+        model::find_features(names, if fits { measured } else { numeric }, survey, options)?
+    } else if measured.len() >= 2 {
+        measured
     } else {
-        numeric.collect()
+        numeric
     };
+    serial.into_iter().for_each(|column| roles[column] = Role::Label);
     if features.is_empty() {
         let setting = if ignored.is_empty() { Setting::Delimiter } else { Setting::Ignore };
         let mut trouble = Message::from("no column of numbers is left to analyse");

@@ -15,6 +15,8 @@ pub struct Schema {
     pub named: bool,
     /// The names of the numeric columns that are read.
     pub features: Arc<[String]>,
+    /// Each feature's unit or percent sign, or nothing. A format without such signs has none.
+    pub units: Option<Arc<[String]>>,
     /// Where each feature stands among `columns`.
     pub feature_columns: Vec<usize>,
     /// The names of the columns that are kept as text, in the file's order. One may be empty.

@@ -6,5 +6,6 @@ mod distribute;
 #[cfg(feature = "parquet")]
 mod parquet;
 pub(crate) mod reader;
+mod scout;
 pub(crate) mod sparse;
 mod transposed;

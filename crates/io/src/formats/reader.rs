@@ -22,8 +22,8 @@ use crate::cells::workbook::Workbook;
 use crate::columns::plan::Plan;
 use crate::error::{Error, Result};
 use crate::message::{Message, Remarks};
-use crate::options::ReadOptions;
-use crate::screen::totals::TotalsWatch;
+use crate::options::{ReadOptions, Totals};
+use crate::screen::summaries::Summaries;
 use crate::survey::Survey;
 
 pub(crate) enum Reader {
@@ -44,14 +44,16 @@ fn wrap<R>(opened: Result<(R, Survey)>, variant: fn(R) -> Reader) -> Result<(Rea
 impl Reader {
     /// Opens a source. The options that a transposition has used up are taken out.
     pub fn open(source: &mut Source, options: &mut ReadOptions) -> Result<(Self, Survey)> {
-        match Self::open_as_stored(source, options)? {
-            (reader @ Self::Sparse(_), survey) => Ok((reader, survey)),
-            (reader, survey) if options.transpose => reader.transposed(survey, options),
-            opened => Ok(opened),
+        let (mut reader, mut survey) = Self::open_as_stored(source, options)?;
+        survey.remarks.settle(options.as_is)?;
+        reader.classify_unknown(source, &mut survey, options)?;
+        if options.transpose && !matches!(reader, Self::Sparse(_)) {
+            return reader.transposed(survey, options);
         }
+        Ok((reader, survey))
     }
 
-    fn open_as_stored(source: &mut Source, options: &ReadOptions) -> Result<(Self, Survey)> {
+    pub fn open_as_stored(source: &mut Source, options: &ReadOptions) -> Result<(Self, Survey)> {
         let mut stream = source.stream()?;
         let format = Format::of(&stream.start)?;
         if !matches!(format, Format::Zip | Format::Xls) {
@@ -69,10 +71,7 @@ impl Reader {
             _ if format == Format::Parquet || source.folder.is_some() => {
                 wrap(ParquetReader::open(source, stream), Self::Parquet)
             }
-            Format::Text => {
-                let eager = options.eager && source.size().is_none();
-                wrap(TextReader::open(stream, options, eager), Self::Text)
-            }
+            Format::Text => wrap(TextReader::open(stream, options), Self::Text),
             Format::Npy => {
                 wrap(ArrayReader::open(npy::read_header(&mut stream)?, stream), Self::Array)
             }
@@ -135,20 +134,24 @@ impl Reader {
     ) -> Result<(Self, Survey)> {
         let [of_file, of_table] = divide_options(&survey, options);
         let plan = Plan::new(&mut survey, &[], None, &of_file)?;
-        let (mut parts, mut rows) = (Vec::new(), 0);
-        let mut totals = TotalsWatch::new(&plan, options.totals);
+        let mut summaries = Summaries::new(plan.schema.features.len());
+        let (mut part, is_whole) = self.first_rows(&plan, options)?;
+        let (mut parts, mut rows, mut more) = (Vec::new(), 0, !is_whole);
         loop {
-            let mut part = Batch::new(plan.schema.features.len());
-            if !self.fill(&plan, options, &mut part)? {
-                break;
+            if options.totals == Totals::Drop && !options.is_matrix {
+                summaries.remove(&mut part, is_whole, options.as_is);
             }
-            totals.remove(&mut part);
             rows += part.rows() as u64;
             within_limit(rows)?;
-            parts.push(part);
+            parts.push(std::mem::replace(&mut part, Batch::new(plan.schema.features.len())));
+            if !more {
+                break;
+            }
+            more = self.fill(&plan, options, &mut part)?;
         }
-        survey.remarks.append(self.remarks(plan.schema.place));
-        survey.remarks.warnings.extend(totals.warnings());
+        survey.remarks.append(self.remarks(plan.schema.place)?);
+        summaries.finish(&plan.schema, &mut survey.remarks);
+        survey.remarks.settle(options.as_is)?;
         let label_rows = match self {
             Self::Text(reader) => reader.body.label_rows,
             Self::Sheet(reader) => reader.body.label_rows,
@@ -157,6 +160,23 @@ impl Reader {
         let naming = of_file.id.and(plan.schema.id).unwrap_or(0);
         *options = of_table;
         wrap(Transposed::new(parts, label_rows, &plan, naming, survey), Self::Transposed)
+    }
+
+    /// The first few megabytes of rows, and whether they are all. An eager reader does not wait.
+    pub fn first_rows<T: Real>(
+        &mut self,
+        plan: &Plan,
+        options: &ReadOptions,
+    ) -> Result<(Batch<T>, bool)> {
+        const ENOUGH_BYTES: usize = 2 << 20;
+        let mut rows = Batch::new(plan.schema.features.len());
+        let mut more = self.fill(plan, options, &mut rows)?;
+        while more && !options.eager && rows.size() < ENOUGH_BYTES {
+            let mut next = Batch::<T>::new(rows.features);
+            more = self.fill(plan, options, &mut next)?;
+            rows.append(&next)?;
+        }
+        Ok((rows, !more))
     }
 
     /// Puts the next rows into an empty batch, or returns false at the end.
@@ -183,23 +203,23 @@ impl Reader {
     }
 
     /// What the reader has to say once it has ended.
-    pub fn remarks(&self, place: &str) -> Remarks {
+    pub fn remarks(&mut self, place: &str) -> Result<Remarks> {
         match self {
-            Self::Text(reader) => reader.body.remarks(place),
-            Self::Sheet(reader) => reader.body.remarks(place),
-            _ => Remarks::default(),
+            Self::Text(reader) => reader.body.finish(place),
+            Self::Sheet(reader) => reader.body.finish(place),
+            _ => Ok(Remarks::default()),
         }
     }
 
-    /// The reader at its first row again, if it holds its table in memory.
-    pub fn restarted(mut self, options: &ReadOptions) -> Option<Self> {
-        match &mut self {
-            Self::Sheet(reader) => reader.restart(options),
+    /// Goes back to the first row, and tells whether it could: only a table in memory can.
+    pub fn restart(&mut self) -> bool {
+        match self {
+            Self::Sheet(reader) => reader.restart(),
             Self::Sparse(reader) => reader.next_row = 0,
             Self::Transposed(reader) => reader.next_row = 0,
-            _ => return None,
+            _ => return false,
         }
-        Some(self)
+        true
     }
 }
 
@@ -210,12 +230,13 @@ impl std::fmt::Debug for Reader {
 }
 
 fn refuse(is_misused: bool, setting: Setting, why: &str) -> Result<()> {
-    let message = || Message::from("").offer("", setting) + format!(" {why}, and this is not one");
+    let message = || Message::from(setting) + format!(" {why}, and this is not one");
     if is_misused { Err(Error::usage(message())) } else { Ok(()) }
 }
 
 fn refuse_for_sparse(options: &ReadOptions) -> Result<()> {
     refuse(options.skip > 0, Setting::Skip, "is for a dense table")?;
     refuse(!options.skip_lines.is_empty(), Setting::SkipLines, "is for a dense table")?;
-    refuse(!options.gaps.is_empty(), Setting::Gaps, "is for a dense table")
+    let has_gaps = !options.gaps.is_empty() && options.model_features.is_empty();
+    refuse(has_gaps, Setting::Gaps, "is for a dense table")
 }

@@ -10,10 +10,11 @@ use super::distribute::{batch_rows, push_row};
 use crate::batch::Batch;
 use crate::columns::plan::Plan;
 use crate::error::Result;
+use crate::lines::Lines;
 use crate::message::Remarks;
 use crate::names::{self, Names, are_distinct};
 use crate::options::ReadOptions;
-use crate::survey::{Column, Content, Survey, Variety};
+use crate::survey::{Column, Content, Survey, Variety, is_running};
 
 /// The points that a thread gathers at once: a cache line of each of the file's rows.
 const TOGETHER: usize = 8;
@@ -39,10 +40,11 @@ pub(super) fn divide_options(survey: &Survey, options: &ReadOptions) -> [ReadOpt
             .split(entries)
             .into_iter()
             .map(str::to_owned)
-            .partition(|name| header.get(name).is_some())
+            .partition(|name| !header.expand(name).is_empty())
     };
-    let mut file = ReadOptions { transpose: true, ..ReadOptions::default() };
-    let mut table = options.clone();
+    let ReadOptions { as_is, is_matrix, .. } = *options;
+    let mut file = ReadOptions { transpose: true, as_is, is_matrix, ..ReadOptions::default() };
+    let mut table = ReadOptions { transpose: false, ..options.clone() };
     (file.ignore, table.ignore) = divide(&options.ignore);
     (file.columns, table.columns) = divide(&options.columns);
     // The first heading also stands for the header itself, which names the points anyway.
@@ -81,11 +83,20 @@ impl Transposed {
             let name = part.labels(row).nth(naming).unwrap_or_default().to_owned();
             let is_empty = part.row(row).iter().all(|value| value.is_nan());
             let content = if is_empty { Content::Empty } else { Content::Numbers };
-            survey.columns.push(Column { content, ..Column::numbers(name, schema.precision) });
+            let values = part.row(row).iter().map(|&value| Some(value).filter(|it| !it.is_nan()));
+            let has_fractions = values.clone().flatten().any(|value| value.fract() != 0.0);
+            let variety = if schema.named && is_running(values) {
+                Variety::Running
+            } else {
+                Variety::Repeats
+            };
+            let numbers = Column::numbers(name, schema.precision);
+            survey.columns.push(Column { content, variety, has_fractions, ..numbers });
         }
         within_limit(survey.columns.len() as u64)?;
         let places = schema.feature_columns.clone();
         (survey.named, survey.place) = (!schema.labels.is_empty(), "column");
+        survey.hidden = Lines::default();
         survey.rows = Some(places.len() as u64);
         Ok((Self { parts, labels, places, next_row: 0 }, survey))
     }

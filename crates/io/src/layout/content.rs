@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::series::is_monotonic;
 use crate::cells::dress::{is_annotated, split_unit, unflagged};
-use crate::cells::number::{is_placeholder, parse_either};
+use crate::cells::number::parse_either;
 use crate::cells::row::{Cell, Kind, Row};
 use crate::survey::{Column, Content, Variety, is_running};
+use crate::words::names_an_id;
 
 pub(super) fn cells<'a>(
     rows: &'a [&'a Row<'a>],
@@ -14,21 +16,9 @@ pub(super) fn cells<'a>(
     rows.iter().map(move |row| row.cell(column))
 }
 
-/// `gaps` are the user's spellings of one.
-pub(super) fn describe(
-    body: &[&Row<'_>],
-    column: usize,
-    name: String,
-    is_whole: bool,
-    gaps: &[String],
-) -> Column {
-    let mut filled = cells(body, column).filter(|cell| !cell.is_empty()).map(Cell::written);
+pub(super) fn describe(body: &[&Row<'_>], column: usize, name: String, is_whole: bool) -> Column {
     let content = match content(body, column) {
-        // Its values may yet come, and must not be lost.
-        Content::Empty if !is_whole => Content::Numbers,
-        Content::Text if !is_whole && filled.all(|text| gaps.iter().any(|gap| gap == text)) => {
-            Content::Numbers
-        }
+        Content::Empty if !is_whole => Content::Unknown,
         Content::Text | Content::Annotated if shared_unit(body, column).is_some() => {
             Content::Numbers
         }
@@ -36,18 +26,32 @@ pub(super) fn describe(
         Content::Text if has_marked_numbers(body, column) => Content::Annotated,
         content => content,
     };
-    // Measurements with fractions name nothing, and are most of a wide table.
-    let is_whole_number = |cell: &Cell<'_>| cell.value().is_some_and(|value| value.fract() == 0.0);
-    let could_name_rows =
-        content != Content::Numbers || column == 0 || cells(body, column).all(is_whole_number);
-    let variety = if is_running(cells(body, column).map(Cell::value)) {
-        Variety::Running
-    } else if could_name_rows && all_distinct(cells(body, column)) {
-        Variety::Distinct
-    } else {
-        Variety::Repeats
+    // Measurements vary, and a mark with a digit in it makes a code, as in `1998 Q1`.
+    let is_coded = |text: &str| text.ends_with(char::is_numeric) && !text.contains('±');
+    let are_names = || {
+        2 * distinct(cells(body, column)) < texts(body, column).count()
+            || texts(body, column).all(is_coded)
+            || names_an_id(&name)
     };
-    Column::new(name, content, variety)
+    let content =
+        if content == Content::Annotated && are_names() { Content::Text } else { content };
+    // Measurements with fractions name nothing, and are most of a wide table.
+    let values = cells(body, column).map(Cell::value);
+    let has_fractions = values.clone().flatten().any(|value| value.fract() != 0.0);
+    let could_name_rows = content != Content::Numbers || column == 0 || !has_fractions;
+    let variety = if is_running(values.clone()) {
+        Variety::Running
+    } else if !could_name_rows || !all_distinct(cells(body, column)) {
+        Variety::Repeats
+    } else if content == Content::Numbers
+        && body.len() >= 10
+        && is_monotonic(&Vec::from_iter(values.flatten()))
+    {
+        Variety::Sorted
+    } else {
+        Variety::Distinct
+    };
+    Column { has_fractions, ..Column::new(name, content, variety) }
 }
 
 /// A column holds numbers if they are half of its cells, or most of its different values: that
@@ -58,10 +62,13 @@ pub(super) fn content(rows: &[&Row<'_>], column: usize) -> Content {
     let (number_count, text_count) = (numbers.clone().count(), texts.clone().count());
     let annotated = texts.clone().filter(|cell| is_annotated(cell.written())).count();
     match (number_count, text_count) {
-        (0, 0) if of_kind(Kind::Gap).any(|cell| is_placeholder(cell.written())) => Content::Text,
         (0, 0) => Content::Empty,
         (0, _) if 2 * annotated > text_count => Content::Annotated,
         (0, _) => Content::Text,
+        // `<25` and `>35` without any plain number are classes.
+        _ if numbers.clone().all(|cell| cell.written().starts_with(['<', '>', '≤', '≥'])) => {
+            Content::Text
+        }
         (_, 0) if are_codes(numbers.clone()) => Content::Codes,
         _ if number_count + annotated >= text_count - annotated => Content::Numbers,
         _ if distinct(numbers) > distinct(texts) => Content::Numbers,
@@ -91,15 +98,19 @@ pub(super) fn shared_unit<'a>(rows: &'a [&'a Row<'a>], column: usize) -> Option<
     (is_shared && texts.any(is_measurement)).then_some(unit)
 }
 
-/// Whether most of a column is like `1.5a` or `="1.5"`, or like `125b` beside plain numbers.
+/// Whether most of a column is like `1.5a` or `="1.5"`, like `239M`, or like `125b` beside plain numbers.
 fn has_marked_numbers(rows: &[&Row<'_>], column: usize) -> bool {
     const LONGEST_MARK: usize = 6;
     let has_plain = cells(rows, column).any(|cell| cell.value().is_some());
+    let is_size = |text: &str| text.ends_with(['K', 'k', 'M', 'B', 'T']) || text.ends_with("bn");
+    let are_sizes = column > 0
+        && texts(rows, column).all(is_size)
+        && texts(rows, column).any(|it| it.ends_with('M'));
     let is_marked = |text: &&str| {
         let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
         let end = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
         let (number, mark) = text.split_at(end);
-        (has_plain || number.trim_end_matches('.').contains('.'))
+        (has_plain || are_sizes || number.trim_end_matches('.').contains('.'))
             && parse_either(number).is_some()
             && mark.chars().count() <= LONGEST_MARK
             && !mark.starts_with(['-', '/', ':', '_'])

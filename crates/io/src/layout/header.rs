@@ -4,14 +4,14 @@
 //! the fullest row above that, and rows of words directly under it are further header rows.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use super::content::all_distinct;
 use super::sample::Sample;
 use super::series::{
-    are_serial_numbers, are_years, could_be_an_axis, could_be_column_numbers,
-    could_be_sample_numbers, is_series, is_year,
+    are_serial_numbers, are_years, could_be_an_axis, could_be_codes, could_be_column_numbers,
+    could_be_names, could_be_sample_numbers, is_series, is_year,
 };
-use crate::Setting;
 use crate::cells::row::{COMMENT_MARKS, Cell, Kind, Row};
 use crate::dialect::Delimiter;
 use crate::error::{Error, Result};
@@ -20,6 +20,8 @@ use crate::lines::Lines;
 use crate::message::{Message, Remarks};
 use crate::names::are_distinct;
 use crate::options::ReadOptions;
+use crate::words::Word;
+use crate::{Doubt, Setting};
 
 /// The rows of data with which a doubtful first row is compared.
 const COMPARED_ROWS: usize = 20;
@@ -39,7 +41,7 @@ pub(super) fn find(
     remarks: &mut Remarks,
 ) -> Result<Heading> {
     let rows = sample.rows;
-    let (header, mut body) = sample.locate(options, remarks)?;
+    let (header, mut body) = sample.locate(options, remarks);
     let start = header.unwrap_or(body);
     if let Some(first) = rows.get(start).filter(|_| start > 0) {
         refuse_table_above(&rows[..start], first.line)?;
@@ -54,10 +56,10 @@ pub(super) fn find(
     body += further.len();
     let mut names = sample.names(header, body, delimiter, options)?;
     if let (Some(first), Some(last)) = (further.first(), further.last()) {
-        let lines = Lines::between(first.line, last.line);
-        let which = if further.len() == 1 { "line {} is" } else { "lines {} are" };
-        let which = which.replace("{}", &lines.to_string());
-        remarks.note(format!("{which} without numbers, and skipped as part of the header"));
+        let lines = Lines::between(first.line, last.line).named("line");
+        remarks.note(format!("skipped {lines} as part of the header, for having no numbers"));
+        let is_new = options.model_features.is_empty() && !options.is_matrix;
+        remarks.doubts.extend(further.iter().filter(|_| is_new).find_map(|it| sample.classes(it)));
         tell_repeats_apart(&mut names, first);
     }
     Ok(Heading { width: sample.width_with(&names, body), names: Some(names), body })
@@ -75,37 +77,38 @@ fn refuse_table_above(above: &[Row<'_>], line: u64) -> Result<()> {
     let end =
         above[header + 1..].iter().take_while(|row| is_data(row)).last().map_or(0, |row| row.line);
     Err(Error::data(format!("a second table starts on line {line}"))
-        .offer("; to read the first, use ", Setting::SkipLines.to(Lines::starting_at(end + 1)))
-        .offer("; to read the second, use ", Setting::Skip.to(line - 1))
+        .or("to read the first", Setting::SkipLines.to(Lines::starting_at(end + 1)))
+        .or("to read the second", Setting::Skip.to(line - 1))
         .on_line(line))
 }
 
-/// Close, Close above AAA, BBB become "Close AAA" and "Close BBB".
+/// Close, Close above AAA, BBB become "Close AAA" and "Close BBB". Other names stay as they are.
 fn tell_repeats_apart(names: &mut Vec<String>, next: &Row<'_>) {
-    let is_distinct = |names: &[String]| {
-        are_distinct(names.iter().map(String::as_str).filter(|name| !name.is_empty()))
+    let mut uses = HashMap::<_, usize>::new();
+    names.iter().for_each(|name| *uses.entry(name).or_default() += 1);
+    let joined = |(column, name): (usize, &String)| match uses[name] {
+        1 => name.clone(),
+        _ => on_one_line(&format!("{name} {}", next.cell(column).text())),
     };
-    let joined =
-        names.iter().zip(&next.cells).map(|(name, cell)| format!("{name} {}", cell.text()));
-    let joined: Vec<_> = joined.map(|name| on_one_line(&name)).collect();
-    if !is_distinct(names) && joined.len() == names.len() && is_distinct(&joined) {
+    let joined = Vec::from_iter(names.iter().enumerate().map(joined));
+    let repeats = uses.iter().any(|(name, &count)| count > 1 && !name.is_empty());
+    if repeats && are_distinct(joined.iter().map(String::as_str).filter(|name| !name.is_empty())) {
         *names = joined;
     }
 }
 
 impl Sample<'_> {
     /// The indices of the header and of the row under it.
-    fn locate(
-        &self,
-        options: &ReadOptions,
-        remarks: &mut Remarks,
-    ) -> Result<(Option<usize>, usize)> {
+    fn locate(&self, options: &ReadOptions, remarks: &mut Remarks) -> (Option<usize>, usize) {
         let rows = self.rows;
         let numbers = rows.iter().position(|row| self.is_data(row));
         let above = &rows[..numbers.unwrap_or(rows.len())];
-        let first_data = above.iter().position(|row| !self.is_title(row)).unwrap_or(above.len());
+        let first_data = above
+            .iter()
+            .position(|row| !self.is_title(row) && !self.is_sizes(row))
+            .unwrap_or(above.len());
         if options.header == Some(false) {
-            return Ok((None, first_data));
+            return (None, first_data);
         }
         let filled = |row| self.header_cells(row).iter().filter(|name| !name.is_empty()).count();
         let candidates = (0..above.len()).filter(|&index| self.could_be_header(index));
@@ -123,11 +126,18 @@ impl Sample<'_> {
             (Some(header), _) => Some(header),
             (None, _) if options.header == Some(true) => Some(first_data.min(rows.len() - 1)),
             (None, Some(index)) if index == first_data => {
-                self.numbers_are_names(index, options, remarks)?.then_some(index)
+                self.numbers_are_names(index, options, remarks).then_some(index)
             }
             (None, _) => None,
         };
-        Ok((header, header.map_or(first_data, |index| index + 1)))
+        (header, header.map_or(first_data, |index| index + 1))
+    }
+
+    /// Whether a first row gives the numbers of words and of dimensions, as word2vec's does.
+    fn is_sizes(&self, row: &Row<'_>) -> bool {
+        let is_width = |cell: &Cell<'_>| cell.value() == Some(self.width as f64 - 1.0);
+        (row.line == 1 && row.spaced && self.numeric.first() == Some(&1))
+            && matches!(&row.cells[..], [words, width] if words.value().is_some() && is_width(width))
     }
 
     fn could_be_header(&self, index: usize) -> bool {
@@ -163,24 +173,38 @@ impl Sample<'_> {
 
     /// Whether a first row's label is unlike those below, as `gene` is above `ENSG01` and `ENSG02`.
     fn starts_with_a_heading(&self, row: &Row<'_>, below: &[Row<'_>]) -> bool {
-        const HEADINGS: [&str; 9] =
-            ["", "gene", "geneid", "gene id", "id", "name", "sample", "feature", "symbol"];
         let is_numbered = |row: &Row<'_>| row.cell(0).written().contains(char::is_numeric);
         let corner = row.cell(0).written();
+        let is_known =
+            corner.is_empty() || [Word::Corner, Word::Feature].iter().any(|it| it.starts(corner));
+        // `Site A` is no heading above `Site B`.
+        let is_alone = || !below.iter().take(COMPARED_ROWS).any(|it| starts_alike(it, row));
         self.numeric.first() != Some(&0)
-            && (HEADINGS.iter().any(|heading| heading.eq_ignore_ascii_case(corner))
+            && ((is_known && (Word::Corner.is(corner) || is_alone()))
                 || (!is_numbered(row) && below.iter().take(COMPARED_ROWS).all(is_numbered)))
     }
 
-    /// Whether a first row with numbers in it is a header all the same, as one of years is.
+    /// A row under the header that gives each column a class shows that the columns are samples.
+    fn classes(&self, row: &Row<'_>) -> Option<Doubt> {
+        let cells = self.numeric.iter().map(|&column| row.cell(column).written());
+        let repeats = !are_distinct(cells.clone()) && cells.clone().min() != cells.max();
+        (repeats && Word::Class.starts(row.cell(0).written())).then(|| {
+            let doubt = Doubt::new(format!("line {} gives each column a class", row.line));
+            let doubt = doubt.at(row.line).or("if each column is a sample", Setting::Transpose);
+            doubt.or_as_is("if each row is")
+        })
+    }
+
+    /// Whether a first row with numbers in it is certainly a header, as one of years is. If it only
+    /// may be, that is a doubt.
     fn numbers_are_names(
         &self,
         index: usize,
         options: &ReadOptions,
         remarks: &mut Remarks,
-    ) -> Result<bool> {
+    ) -> bool {
         let (row, below) = (&self.rows[index], &self.rows[index + 1..]);
-        let Some(next) = below.first() else { return Ok(false) };
+        let Some(next) = below.first() else { return false };
         let (first, line) = (self.values(row), row.line);
         let others: Vec<_> = below.iter().take(COMPARED_ROWS).map(|row| self.values(row)).collect();
         let words = self.numeric.iter().filter(|&&column| is_word(row.cell(column))).count();
@@ -192,13 +216,11 @@ impl Sample<'_> {
             && next.cell(0).value().is_none_or(|value| value == 0.0);
         let is_labelled = self.numeric.len() < self.width;
         let has_heading = below.len() >= 3 && self.starts_with_a_heading(row, below);
-        if options.transpose
-            && is_labelled
-            && (has_heading || others[0].is_empty() || are_serial_numbers(&first))
-        {
+        let names_samples = has_heading || others[0].is_empty() || are_serial_numbers(&first);
+        if is_labelled && ((options.transpose && names_samples) || self.classes(next).is_some()) {
             let note = Message::from(format!("the numbers on line {line} name the samples"));
             remarks.note(note.offer("; if they are data, use ", Setting::Header.to("no")));
-            return Ok(true);
+            return true;
         }
         if (counts_from_zero && has_row_names)
             || (row.quoted && !next.quoted)
@@ -206,26 +228,23 @@ impl Sample<'_> {
             || words > self.count(row, Kind::Number)
             || (words > 0 && is_series(&first))
         {
-            return Ok(true);
+            return true;
         }
         let numbered = counts_from_zero
             && !row.cells.iter().any(|cell| cell.written().contains(['.', ',']))
             && could_be_column_numbers(&first, &others);
-        if words > 0 || numbered || could_be_an_axis(&first, &others) {
-            return Err(Error::data(format!("line {line} could be column names or data"))
-                .offer("; for names, use ", Setting::Header.to("yes"))
-                .offer("; for data, use ", Setting::Header.to("no"))
-                .on_line(line));
-        }
-        if has_heading
-            || (options.transpose && is_labelled)
+        if words > 0
+            || numbered
+            || could_be_an_axis(&first, &others)
+            || could_be_codes(&first, &others)
+            || (has_heading && could_be_names(&first))
             || ((is_labelled || first.len() > 3) && could_be_sample_numbers(&first, &others))
         {
-            let warning = format!("Read the numbers on line {line} as data.");
-            let lead = " If they name the columns, use ";
-            remarks.warn(Message::from(warning).offer(lead, Setting::Header.to("yes")) + ".");
+            let doubt = Doubt::new(format!("line {line} could be column names or data")).at(line);
+            let doubt = doubt.or("for names", Setting::Header.to("yes"));
+            remarks.doubt(doubt.or("for data", Setting::Header.to("no")).or_as_is("for data"));
         }
-        Ok(false)
+        false
     }
 
     /// The rows from `first` on that belong to the header. Under two of them, a data frame puts the
@@ -275,11 +294,10 @@ impl Sample<'_> {
         let error = Error::data(format!(
             "line {line} has {count} column names, but the rows have {width} cells"
         ))
-        .offer("; if it is a title, use ", Setting::Skip.to(line))
+        .or("if it is a title", Setting::Skip.to(line))
         .on_line(line);
         if delimiter == Delimiter::COMMA && options.decimal.is_none() {
-            return Err(error
-                .offer("; if the commas are decimal marks, use ", Setting::Decimal.to("comma")));
+            return Err(error.or("if the commas are decimal marks", Setting::Decimal.to("comma")));
         }
         Err(error)
     }
@@ -304,6 +322,15 @@ impl Sample<'_> {
         }
         names
     }
+}
+
+fn starts_alike(one: &Row<'_>, other: &Row<'_>) -> bool {
+    let stem = |row: &Row<'_>| {
+        row.cell(0).written().split(|c: char| !c.is_alphabetic()).next().map(str::to_owned)
+    };
+    stem(one) == stem(other)
+        && !other.cell(0).is_empty()
+        && stem(other).as_deref() != Some(other.cell(0).written())
 }
 
 fn on_one_line(name: &str) -> String {

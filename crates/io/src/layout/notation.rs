@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 
 use super::content::{cells, shared_unit};
-use crate::Setting;
 use crate::cells::dress::{
-    CURRENCIES, UNSAVED_FORMULA, is_annotated, split_unit, undress, unflagged,
+    CURRENCIES, UNSAVED_FORMULA, ZERO_FORMULA, is_annotated, split_unit, undress, unflagged,
 };
 use crate::cells::number::{is_gap, parse};
 use crate::cells::row::{Cell, Kind, Row};
@@ -13,6 +12,7 @@ use crate::dialect::{Decimal, Delimiter};
 use crate::message::{Message, Remarks, printable, some_of};
 use crate::options::ReadOptions;
 use crate::survey::{Column, Content};
+use crate::{Doubt, Setting};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Notation {
@@ -24,6 +24,7 @@ pub(crate) struct Notation {
     /// The unit, currency sign or percent sign of each column that has one.
     units: HashMap<usize, String>,
     gaps: Vec<String>,
+    as_is: bool,
 }
 
 /// What is worth a word about a cell that could be read.
@@ -39,16 +40,29 @@ pub(crate) enum Oddity {
     Flagged,
 }
 
+impl Oddity {
+    /// How such cells are read.
+    pub fn reading(self) -> &'static str {
+        match self {
+            Self::Bracketed => "in brackets as negative",
+            Self::Mixed => "as written, though percentages and plain numbers are mixed",
+            Self::Dash => "with a dash as zero",
+            Self::Flagged => "without their flags, such as p for provisional",
+        }
+    }
+}
+
 impl Notation {
     pub(super) fn of(
         body: &[&Row<'_>],
-        columns: &[Column],
+        columns: &mut [Column],
         delimiter: Delimiter,
         options: &ReadOptions,
         remarks: &mut Remarks,
     ) -> Self {
-        let numeric =
-            (0..columns.len()).filter(|&column| columns[column].content == Content::Numbers);
+        let is_numeric = |&column: &usize| columns[column].content == Content::Numbers;
+        let numeric = Vec::from_iter((0..columns.len()).filter(is_numeric));
+        let numeric = numeric.iter().copied();
         let units = numeric.clone().filter_map(|column| Some((column, unit(body, column)?)));
         let mut notation = Self {
             decimal: options.decimal.unwrap_or(Decimal::Point),
@@ -56,6 +70,7 @@ impl Notation {
             grouped: true,
             units: units.collect(),
             gaps: options.gaps.clone(),
+            as_is: options.as_is,
         };
         if options.decimal.is_none() {
             let all = numeric.clone().flat_map(|column| numerals(body, column));
@@ -66,13 +81,25 @@ impl Notation {
                     !numeric.clone().any(|column| looks_grouped(body, column, decimal));
             }
         }
-        let dressed = numeric.filter_map(|column| {
-            let unit = notation.units.get(&column).filter(|&unit| unit != "%")?;
-            let name = Some(&columns[column].name).filter(|name| !name.is_empty());
-            Some(format!("{unit} in {}", name.cloned().unwrap_or(format!("X{}", column + 1))))
-        });
-        if let listed @ [_, ..] = &dressed.collect::<Vec<_>>()[..] {
-            remarks.note(format!("numbers are read without their unit: {}", some_of(listed)));
+        let mut dressed = Vec::new();
+        for index in numeric {
+            let (column, unit) = (&mut columns[index], notation.units.get(&index));
+            let name = Some(&column.name).filter(|name| !name.is_empty());
+            dressed.extend(unit.map(|unit| {
+                format!("{unit} in {}", name.map_or(format!("X{}", index + 1), String::clone))
+            }));
+            // Zero is the same in any unit, and so shows none.
+            let is_plain =
+                || cells(body, index).any(|cell| cell.value().is_some_and(|it| it != 0.0));
+            column.unit = unit.cloned().or_else(|| is_plain().then(String::new));
+        }
+        if !dressed.is_empty() {
+            let percent =
+                if notation.units.values().any(|it| it == "%") { ", and 12% as 0.12" } else { "" };
+            remarks.note(format!(
+                "numbers are read without their unit{percent}: {}",
+                some_of(dressed)
+            ));
         }
         notation
     }
@@ -129,14 +156,21 @@ impl Notation {
         }
     }
 
-    /// The value, NaN for a gap, or a sentence about what is wrong.
-    pub fn read(&self, cell: &Cell<'_>, column: usize) -> Result<(f64, Option<Oddity>), Message> {
-        let text = match cell {
-            Cell::Number(value) => return Ok((*value, None)),
+    /// The value, NaN for a gap, or what is wrong.
+    pub fn read(&self, cell: &Cell<'_>, column: usize) -> Result<(f64, Option<Oddity>), Doubt> {
+        let expected = self.units.get(&column).map_or("", String::as_str);
+        let text = match *cell {
+            // A share that lacks only its format is no other number.
+            Cell::Number(value) if expected == "%" && value.abs() > 1.0 => {
+                return self.mixed(value, &value.to_string());
+            }
+            Cell::Percent(value) if expected != "%" && value != 0.0 => {
+                return self.mixed(value, &format!("{}%", (100.0 * value) as f32));
+            }
+            Cell::Number(value) | Cell::Percent(value) => return Ok((value, None)),
             Cell::Written(_, Kind::Gap) => return Ok((f64::NAN, None)),
             Cell::Written(..) | Cell::Parsed(..) => cell.written(),
         };
-        let expected = self.units.get(&column).map_or("", String::as_str);
         let is_sign = |text: &str| text == expected && text.ends_with(CURRENCIES);
         let (number, unit, sign, oddity) = match undress(text) {
             Some(dressed) if dressed.bracketed => {
@@ -163,26 +197,31 @@ impl Notation {
             };
         };
         if let Some(other) = self.rival(number) {
-            let choice =
-                Message::from(format!("\"{}\" could be {value} or {other}", printable(text)));
-            return Err(choice
-                .offer(format!("; for {value}, use "), Setting::Decimal.to(self.decimal.name()))
-                .offer(
-                    format!("; for {other}, use "),
-                    Setting::Decimal.to(self.decimal.other().name()),
-                ));
+            let (low, high) =
+                if value.abs() < other.abs() { (value, other) } else { (other, value) };
+            let mark = if value == low { self.decimal } else { self.decimal.other() };
+            return Err(Doubt::new(format!("\"{}\" could be {high} or {low}", printable(text)))
+                .or("for thousands", Setting::Decimal.to(mark.other().name()))
+                .or("for a fraction", Setting::Decimal.to(mark.name())));
         }
         // Zero is the same in any unit.
         if unit != expected.trim_matches('%') && value != 0.0 {
             let others = if expected.is_empty() { "no unit" } else { expected };
             let text = printable(text);
-            return Err(format!(
-                "\"{text}\" is not written as other cells are, with {others}; correct it"
-            )
-            .into());
+            return Err(Doubt::new(format!(
+                "\"{text}\" is not written as other cells are, with {others}"
+            )));
         }
         let is_mixed = number.ends_with('%') != (expected == "%") && value != 0.0;
-        Ok((sign * value, is_mixed.then_some(Oddity::Mixed).or(oddity)))
+        if is_mixed { self.mixed(sign * value, text) } else { Ok((sign * value, oddity)) }
+    }
+
+    /// A percentage among plain numbers, or the other way round.
+    fn mixed(&self, value: f64, text: &str) -> Result<(f64, Option<Oddity>), Doubt> {
+        let others = if text.contains('%') { "plain numbers" } else { "percentages" };
+        let doubt = || Doubt::new(format!("\"{}\" stands among {others}", printable(text)));
+        let literal = self.as_is.then_some((value, Some(Oddity::Mixed)));
+        literal.ok_or_else(|| doubt().or_as_is("if 50% is 0.5 and 50 is 50"))
     }
 
     /// The value under the other decimal mark, if the table leaves that possible.
@@ -192,28 +231,30 @@ impl Notation {
         doubtful.then(|| parse(number, self.decimal.other())).flatten()
     }
 
-    fn complaint(&self, text: &str) -> Message {
-        let (shown, other) = (printable(text), self.decimal.other().name());
-        if parse(text, self.decimal.other()).is_some() {
-            let mark = self.decimal.name();
-            let trouble = format!(
-                "\"{shown}\" has a decimal {other}, but the table is read with a decimal {mark}; correct it"
-            );
-            return Message::from(trouble).offer(", or use ", Setting::Decimal.to(other));
-        }
-        if text == UNSAVED_FORMULA {
-            return "its formula has no saved value; open the workbook in a spreadsheet and save it".into();
-        }
-        if is_annotated(text) {
-            return format!("\"{shown}\" is a number with a mark after it; remove the marks")
-                .into();
-        }
-        let complaint = Message::from(format!("\"{shown}\" is not a number; correct it"));
+    fn complaint(&self, text: &str) -> Doubt {
+        const CALCULATE: &str = "open the workbook in a spreadsheet and save it";
+        let (shown, mark, other) =
+            (printable(text), self.decimal.name(), self.decimal.other().name());
         let could_be_gap = !text.contains(|c: char| c == ',' || (c.is_numeric() && c != '0'));
-        if !could_be_gap || shown != text {
-            return complaint;
+        match text {
+            _ if parse(text, self.decimal.other()).is_some() => Doubt::new(format!(
+                "\"{shown}\" has a decimal {other}, but the table is read with a decimal {mark}"
+            ))
+            .or("if that is wrong", Setting::Decimal.to(other)),
+            UNSAVED_FORMULA => Doubt::new(format!("its formula has no saved value; {CALCULATE}")),
+            ZERO_FORMULA => {
+                Doubt::new(format!("its formula was never calculated, and holds 0; {CALCULATE}"))
+                    .or_as_is("if 0 is its value")
+            }
+            _ if is_annotated(text) => {
+                Doubt::new(format!("\"{shown}\" is a number with a mark after it"))
+            }
+            _ if could_be_gap && shown == text => {
+                Doubt::new(format!("\"{shown}\" is not a number"))
+                    .or("if it marks a gap", Setting::Gaps.to(text))
+            }
+            _ => Doubt::new(format!("\"{shown}\" is not a number")),
         }
-        complaint.offer("; if it marks a gap, use ", Setting::Gaps.to(text))
     }
 }
 
@@ -229,7 +270,7 @@ fn numerals<'a>(rows: &'a [&'a Row<'a>], column: usize) -> impl Iterator<Item = 
         Cell::Written(text, Kind::Text) => split_unit(text).is_some(),
         Cell::Written(_, kind) => *kind == Kind::Number,
         Cell::Parsed(..) => true,
-        Cell::Number(_) => false,
+        Cell::Number(_) | Cell::Percent(_) => false,
     });
     written.map(bare)
 }
@@ -239,6 +280,11 @@ fn unit(rows: &[&Row<'_>], column: usize) -> Option<String> {
     let numbers = cells(rows, column).filter(|cell| cell.kind() == Kind::Number);
     if numbers.clone().next().is_none() {
         return shared_unit(rows, column).map(str::to_owned);
+    }
+    let shown = numbers.clone().filter(|cell| matches!(cell, Cell::Percent(_))).count();
+    let is_large = |cell: &&Cell<'_>| matches!(cell, Cell::Number(value) if value.abs() > 1.0);
+    if shown > 0 && shown >= numbers.clone().filter(is_large).count() {
+        return Some("%".to_owned());
     }
     let is_plain = |cell: &&Cell<'_>| !cell.written().ends_with('%') && cell.value().is_some();
     let dressed =

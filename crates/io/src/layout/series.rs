@@ -12,7 +12,7 @@ pub(crate) fn are_years(values: &[f64]) -> bool {
         && values.windows(2).all(near)
 }
 
-fn is_monotonic(values: &[f64]) -> bool {
+pub(super) fn is_monotonic(values: &[f64]) -> bool {
     values.is_sorted_by(|a, b| a < b) || values.is_sorted_by(|a, b| a > b)
 }
 
@@ -57,6 +57,28 @@ pub(super) fn could_be_sample_numbers(first: &[f64], others: &[Vec<f64>]) -> boo
         && !has_fractions(first)
         && others.len() >= 3
         && !others.iter().any(|row| is_orderly(row))
+        && !is_first_column(first, others)
+}
+
+/// Whether numbers could name columns: they are in order, or whole and all different.
+pub(super) fn could_be_names(values: &[f64]) -> bool {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    values.len() >= 2 && (is_monotonic(values) || (!has_fractions(values) && is_monotonic(&sorted)))
+}
+
+/// Whether a `first` row could be names, and in every column is unlike the `others`: outside their
+/// range, and in most by more than its width.
+pub(super) fn could_be_codes(first: &[f64], others: &[Vec<f64>]) -> bool {
+    let distance = |(column, x): (usize, &f64)| {
+        let values = others.iter().filter_map(|row| row.get(column));
+        let (least, most) = values.fold((f64::MAX, f64::MIN), |(a, b), &it| (it.min(a), it.max(b)));
+        (least - x).max(x - most) / (most - least)
+    };
+    let distances = Vec::from_iter(first.iter().enumerate().map(distance));
+    (first.len() >= 3 && others.len() >= 8 && !has_fractions(first) && could_be_names(first))
+        && distances.iter().all(|&distance| distance > 0.0)
+        && 2 * distances.iter().filter(|&&distance| distance > 1.0).count() >= first.len()
         && !is_first_column(first, others)
 }
 

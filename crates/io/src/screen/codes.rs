@@ -1,14 +1,12 @@
-//! Numbers such as -999 that stand for a gap. Only the user can know, so this only warns.
+//! Numbers such as -999 that stand for a gap. Only the user can know, so each is a doubt.
 //!
 //! Such a code has a telling form, and lies far beyond all of a column's other values.
 
-use std::collections::BTreeMap;
-
 use hotelling_matrix::Real;
 
-use crate::Setting;
 use crate::batch::Batch;
-use crate::message::{Message, some_of};
+use crate::message::{counted, some_of};
+use crate::{Doubt, Setting};
 
 /// A column has no more kinds of gap than this.
 const MOST_CODES: usize = 8;
@@ -40,8 +38,20 @@ impl Values {
     fn suspects(&self) -> impl Iterator<Item = (f64, u64)> {
         let Self { from, to, .. } = *self;
         self.codes.iter().copied().filter(move |&(code, count)| {
-            let is_far = (from - code).max(code - to) > to - from || (code <= -9.0 && from >= 0.0);
-            from < to && is_far && (count > 1 || nines(code) >= 3)
+            let distance = (from - code).max(code - to) / (to - from);
+            let is_impossible = code <= -9.0 && from >= 0.0;
+            // 999 above 499 or 49.99 is a price.
+            let is_price =
+                code > 0.0 && to > 9.0 && (to % 100.0 == 99.0 || (to.fract() - 0.99).abs() < 1e-4);
+            let is_far = match (count, nines(code)) {
+                (2.., _) => distance > 1.0 || is_impossible,
+                (_, 2..) => {
+                    distance > if code < 0.0 { 2.0 } else { 10.0 }
+                        || (is_impossible && distance > 0.1)
+                }
+                _ => false,
+            };
+            from < to && is_far && !(is_price && distance < 10.0)
         })
     }
 }
@@ -67,27 +77,38 @@ impl CodeWatch {
         }
     }
 
-    pub fn warnings(self, features: &[String]) -> Option<Message> {
-        let mut found: BTreeMap<String, u64> = BTreeMap::new();
-        let mut columns = Vec::new();
+    pub fn doubt(self, features: &[String]) -> Option<Doubt> {
+        let (mut codes, mut columns, mut gaps, mut cells) = (Vec::new(), Vec::new(), Vec::new(), 0);
         for (values, name) in self.features.iter().zip(features) {
             for (code, count) in values.suspects() {
-                let text =
-                    if code.abs() < 1e15 { (code as f32).to_string() } else { format!("{code:e}") };
-                *found.entry(text).or_default() += count;
+                let is_short =
+                    code.abs() < 1e15 && f64::from(code as f32) == code && code.fract() != 0.0;
+                let text = match code.abs() {
+                    _ if is_short => (code as f32).to_string(),
+                    ..1e15 => code.to_string(),
+                    _ => format!("{code:e}"),
+                };
+                // Where 99 is also an age, it must stay one.
+                let is_ordinary = self.features.iter().any(|it| (it.from..=it.to).contains(&code));
+                let is_own = is_ordinary && !name.contains(',');
+                gaps.push(if is_own { format!("{name}={text}") } else { text.clone() });
+                codes.push(text);
                 columns.push(name);
+                cells += count;
             }
         }
+        for list in [&mut codes, &mut gaps] {
+            list.sort();
+            list.dedup();
+        }
         columns.dedup();
-        let (cells, codes) = (found.values().sum::<u64>(), Vec::from_iter(found.into_keys()));
-        let warning = format!(
-            "{} lies far from the other values of {}, in {}, and was read as a number.",
-            codes.join(" or "),
-            some_of(&columns),
-            crate::message::counted(cells, "cell"),
+        let (codes, columns) = (codes.join(" or "), some_of(columns));
+        let evidence = format!(
+            "{codes} lies far from the other values of {columns}, in {}",
+            counted(cells, "cell")
         );
-        let remedy = Setting::Gaps.to(codes.join(","));
-        (cells > 0).then(|| Message::from(warning).offer(" If it marks a gap, use ", remedy) + ".")
+        let doubt = Doubt::new(evidence).or("if it marks a gap", Setting::Gaps.to(gaps.join(",")));
+        (cells > 0).then(|| doubt.or_as_is("if it is a measurement"))
     }
 }
 
@@ -125,7 +146,8 @@ fn looks_like_code(value: f64) -> bool {
 /// The number of nines before the point, if the value has no other digit.
 fn nines(value: f64) -> usize {
     let is_near = |nines: f64| {
-        [0.0, 0.9, 0.99, 0.999].map(|part| (nines + part) as f32).contains(&(value.abs() as f32))
+        let forms = [0.0, 0.9, 0.99, 0.999].map(|part| (nines + part) as f32);
+        value.abs() < nines + 1.0 && forms.contains(&(value.abs() as f32))
     };
     let all = [9.0, 99.0, 999.0, 9999.0, 99_999.0, 999_999.0, 9_999_999.0];
     if value.abs() < 9.0 {

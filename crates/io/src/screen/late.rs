@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use hotelling_matrix::Real;
 
-use crate::Setting;
 use crate::batch::Batch;
 use crate::cells::dress::undress;
 use crate::cells::number::{is_gap, is_placeholder, parse_either};
 use crate::columns::plan::{Plan, Role};
-use crate::message::{Message, printable};
+use crate::message::printable;
+use crate::{Doubt, Setting};
 
 /// Different values are counted up to here, which tells a few words from many measurements.
 const MOST_DISTINCT: usize = 32;
@@ -49,8 +49,8 @@ pub(super) struct LateNumbers {
 
 impl LateNumbers {
     pub fn new(plan: &Plan) -> Self {
-        let watched = plan.text_labels.iter().filter(|&&label| label < plan.own_labels());
-        Self { labels: watched.map(|&label| Watched { label, ..Watched::default() }).collect() }
+        let watched = |&label: &usize| Watched { label, ..Watched::default() };
+        Self { labels: plan.text_labels.iter().map(watched).collect() }
     }
 
     pub fn see<T: Real>(&mut self, batch: &Batch<T>) {
@@ -71,7 +71,7 @@ impl LateNumbers {
     }
 
     /// The rule is the one by which the sample was judged, and a little more wary.
-    pub fn warnings(self, plan: &Plan) -> Vec<Message> {
+    pub fn doubts(self, plan: &Plan) -> Vec<Doubt> {
         let columns = plan.roles.iter().zip(&*plan.schema.columns);
         let names: Vec<_> =
             columns.filter(|(role, _)| **role == Role::Label).map(|(_, name)| name).collect();
@@ -81,22 +81,21 @@ impl LateNumbers {
                 || (numbers.count > 0 && texts.distinct.len() == 1)
                 || *longest_run > LONGEST_RUN
         };
-        let warning = |Watched { label, numbers, texts, .. }| {
+        let doubt = |Watched { label, numbers, texts, .. }| {
             let (name, filled): (&String, _) = (names[label], numbers.count + texts.count);
-            let warning = Message::from(format!(
-                "Column \"{}\" starts with text and is not analysed, but {} of its {filled} values are numbers.",
+            let mut doubt = Doubt::new(format!(
+                "column \"{}\" starts with text, but {} of its {filled} values are numbers",
                 printable(name),
                 numbers.count
             ));
             let mut words = Vec::from_iter(texts.distinct);
             words.sort();
-            if !(1..=3).contains(&words.len())
-                || words.iter().any(|word| printable(word) != *word || word.contains(','))
+            if words.len() <= 3 && words.iter().all(|it| printable(it) == *it && !it.contains(','))
             {
-                return warning;
+                doubt = doubt.or("if its text marks gaps", Setting::Gaps.to(words.join(",")));
             }
-            warning.offer(" If its text marks gaps, use ", Setting::Gaps.to(words.join(","))) + "."
+            doubt.or("to leave it out", Setting::Ignore.to(name)).or_as_is("if it is a label")
         };
-        self.labels.into_iter().filter(is_numeric).map(warning).collect()
+        self.labels.into_iter().filter(is_numeric).map(doubt).collect()
     }
 }

@@ -1,80 +1,101 @@
-//! What the rows of every format go through: totals are left out, more labels are joined, whatever
-//! held for the sample is checked to the end, and missing cells meet their policy.
+//! What the rows of every format go through: summaries are left out, more labels are joined, and
+//! whatever held for the sample is checked to the end.
 
 mod codes;
+mod first_rows;
+mod gaps;
 pub(crate) mod join;
 mod late;
-mod marked;
-pub(crate) mod missing;
-pub(crate) mod totals;
+pub(crate) mod summaries;
 
 use hotelling_matrix::Real;
 
 use crate::batch::Batch;
 use crate::columns::plan::Plan;
-use crate::error::Result;
-use crate::message::Message;
-use crate::options::ReadOptions;
+use crate::error::{Error, Result};
+use crate::message::Remarks;
+use crate::options::{ReadOptions, Totals};
 use codes::CodeWatch;
-use join::Join;
+use gaps::Gaps;
+use join::{Join, Joining};
 use late::LateNumbers;
-use marked::MarkedRows;
-use missing::{Gaps, Tally};
-use totals::TotalsWatch;
+use summaries::Summaries;
 
-/// Whether a pass looks for what a user should be warned of. Once is enough.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Watch {
-    On,
-    Off,
-}
-
-pub(crate) struct Screen<'a> {
+pub(crate) struct Screen<'a, T> {
     plan: &'a Plan,
+    options: &'a ReadOptions,
     gaps: Gaps<'a>,
-    totals: TotalsWatch<'a>,
-    join: Option<&'a Join>,
-    joined_rows: usize,
-    watches: Option<(CodeWatch, LateNumbers, MarkedRows)>,
+    summaries: Option<Summaries<T>>,
+    join: Option<Joining<'a>>,
+    watches: Option<(CodeWatch, LateNumbers)>,
+    remarks: Remarks,
+    rows: u64,
 }
 
-impl<'a> Screen<'a> {
+impl<'a, T: Real> Screen<'a, T> {
+    /// Only the first pass `watches` for doubts.
     pub fn new(
         plan: &'a Plan,
         options: &'a ReadOptions,
         join: Option<&'a Join>,
-        watch: Watch,
+        watches: bool,
     ) -> Self {
-        let watches = (watch == Watch::On)
-            .then(|| (CodeWatch::default(), LateNumbers::new(plan), MarkedRows::default()));
-        let (gaps, totals) = (Gaps::new(plan, options), TotalsWatch::new(plan, options.totals));
-        Self { plan, gaps, totals, join, joined_rows: 0, watches }
+        let is_judged =
+            !options.is_matrix && !options.eager && plan.schema.stored_entries.is_none();
+        let drops_totals = is_judged && options.totals == Totals::Drop;
+        Self {
+            plan,
+            options,
+            gaps: Gaps::new(plan, options),
+            summaries: drops_totals.then(|| Summaries::new(plan.schema.features.len())),
+            join: join.map(Join::start),
+            watches: (watches && is_judged).then(|| (CodeWatch::default(), LateNumbers::new(plan))),
+            remarks: Remarks::default(),
+            rows: 0,
+        }
     }
 
-    pub fn apply<T: Real>(&mut self, batch: &mut Batch<T>) -> Result<()> {
+    /// `is_whole` tells whether the batch is all of the table.
+    pub fn apply(&mut self, batch: &mut Batch<T>, is_whole: bool) -> Result<()> {
+        let Self { plan, options, .. } = *self;
         self.gaps.blank_codes(batch);
-        self.totals.remove(batch);
-        if let Some((codes, late, marked)) = &mut self.watches {
+        // A long array comes from a program, and is not worth the additions.
+        let is_array = !is_whole && plan.own_labels() == 0 && plan.schema.place == "row";
+        if let Some(summaries) = self.summaries.as_mut().filter(|_| !is_array) {
+            summaries.remove(batch, is_whole, options.as_is);
+        }
+        // Rows with names need no places kept, and nor does a file with a blank line after each.
+        if plan.has_row_names || (batch.rows() > 1 && 4 * batch.blanks.len() >= 3 * batch.rows()) {
+            batch.blanks.clear();
+        }
+        if let Some((codes, late)) = &mut self.watches {
             codes.see(batch);
             late.see(batch);
-            marked.see(batch, self.plan);
+            if self.rows == 0 && plan.schema.named && plan.schema.place != "column" {
+                let is_new = options.model_features.is_empty();
+                let turned = is_new.then(|| first_rows::samples_in_columns(batch, plan)).flatten();
+                self.remarks.doubts.extend(turned.or(first_rows::codes_above_dates(batch, plan)));
+                self.remarks.settle(options.as_is)?;
+            }
         }
-        if let Some(join) = self.join {
-            join.extend(batch, self.joined_rows, self.plan)?;
-            self.joined_rows += batch.rows();
-        }
-        self.gaps.apply(batch)
+        self.join.iter_mut().try_for_each(|join| join.extend(batch, is_whole, plan))?;
+        self.rows += batch.rows() as u64;
+        self.gaps.check(batch)
     }
 
-    /// The counts and the warnings of a whole pass.
-    pub fn finish(self) -> Result<(Tally, Vec<Message>)> {
-        self.join.map_or(Ok(()), |join| join.finish(self.joined_rows))?;
-        let mut warnings = self.totals.warnings();
-        if let Some((codes, late, marked)) = self.watches {
-            warnings.extend(codes.warnings(&self.plan.schema.features));
-            warnings.extend(late.warnings(self.plan));
-            warnings.extend(marked.warning());
+    /// The number of rows and the notes of a whole pass, unless it has raised a doubt.
+    pub fn finish(mut self, of_reader: Remarks) -> Result<(u64, Remarks)> {
+        if self.rows == 0 {
+            return Err(Error::data("there are no rows of data"));
         }
-        Ok((self.gaps.finish()?, warnings))
+        self.remarks.append(of_reader);
+        self.gaps.finish(&mut self.remarks);
+        self.summaries.into_iter().for_each(|it| it.finish(&self.plan.schema, &mut self.remarks));
+        if let Some((codes, late)) = self.watches {
+            self.remarks.doubts.extend(codes.doubt(&self.plan.schema.features));
+            self.remarks.doubts.extend(late.doubts(self.plan));
+        }
+        self.remarks.settle(self.options.as_is)?;
+        self.join.map_or(Ok(()), Joining::finish).and(Ok((self.rows, self.remarks)))
     }
 }

@@ -1,4 +1,4 @@
-"""Writes the Parquet files of the tests: one for each way of packing, and those of several writers."""
+"""Writes the tests' Parquet files, by several packings and writers, and their hidden cells."""
 
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -7,6 +7,9 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
+import xlwt
+from odf.opendocument import OpenDocumentSpreadsheet
+from odf.table import Table, TableCell, TableColumn, TableRow
 
 table = pa.table(
     {
@@ -59,3 +62,22 @@ required = pa.schema([("v", pa.list_(pa.float32(), 2)), ("s", pa.string()), pa.f
 pq.write_table(pa.table([[[2, 3]], ["y"], [1.5]], schema=required), "part-required.parquet")
 pl.DataFrame({"a": [2**24 + 1], "s": ["z"], "v": [[4.0, 5.0]]}).write_parquet("part-polars.parquet")
 pq.write_table(pa.table({"a": ["7"], "s": ["w"]}), "part-text.parquet")
+
+# Three rows and columns, with the middle one of each hidden.
+numbers = [[1, 2, 3], [4, 6, 5], [7, 9, 2]]
+book = xlwt.Workbook()
+book.add_sheet("Notes").row(0).hidden = True
+sheet = book.add_sheet("Data")
+document, grid = OpenDocumentSpreadsheet(), Table(name="Data")
+for shown in ("visible", "collapse", "visible"):
+    grid.addElement(TableColumn(visibility=shown))
+for i, row in enumerate(numbers):
+    line = TableRow(visibility="filter" if i == 1 else "visible")
+    for j, value in enumerate(row):
+        sheet.write(i, j, value)
+        line.addElement(TableCell(valuetype="float", value=value))
+    grid.addElement(line)
+sheet.row(1).hidden = sheet.col(1).hidden = True
+book.save("hidden.xls")
+document.spreadsheet.addElement(grid)
+document.save("hidden.ods")

@@ -62,14 +62,19 @@ proptest! {
         let value = read_with(text, &given).unwrap().1.values()[1];
         prop_assert_eq!(value.to_bits(), cell.parse::<f64>().unwrap().to_bits());
     }
+}
 
-    #[test]
-    fn any_text_gives_finite_rows_or_an_error(text in "([0-9]{1,4}|[,;\t \n\r\"#.%é-]|a|NA|\n){0,40}", header: Option<bool>) {
+#[test]
+fn any_text_gives_finite_rows_or_an_error() {
+    let (texts, read) = ("([0-9]{1,4}|[,;\t \n\r\"#.%é-]|a|NA|\n){0,40}", std::cell::Cell::new(0));
+    proptest!(cases(500), |(text in texts, header: Option<bool>)| {
         if let Ok((table, rows)) = read_with(&text, &options(|o| o.header = header)) {
             prop_assert_eq!(rows.values().len(), rows.rows() * table.schema().features.len());
             prop_assert!(rows.values().iter().all(|value| value.is_finite()));
+            read.set(read.get() + 1);
         }
-    }
+    });
+    assert!((25..475).contains(&read.get()), "both outcomes must be common: {read:?}");
 }
 
 #[test]
@@ -77,13 +82,61 @@ fn what_held_for_the_sample_is_checked_to_the_end() {
     let name = "x".repeat(1000);
     let row = |row: u32| match row {
         ..300 => format!("{name},{},pending\n", row % 7),
+        300..315 => format!("y,3,{row}\n"),
         _ => format!("y,{}%,{row}\n", row % 7 + 1),
     };
-    let (table, _) =
-        read((0..320).map(row).fold("name,share,ratio\n".to_owned(), |all, row| all + &row));
-    let remarks = remarks(&table);
-    assert!(remarks.contains("20 cells, starting at line 302, column \"share\""), "{remarks}");
-    assert!(remarks.contains("\"ratio\" starts with text") && remarks.contains("Gaps = pending"));
+    let text = (0..320).map(row).fold("name,share,ratio\n".to_owned(), |all, row| all + &row);
+    let phrases = [
+        "line 317, column \"share\"",
+        "first of 5",
+        "\"ratio\" starts with text",
+        "Gaps = pending",
+    ];
+    assert_refused(&text, &phrases);
+    assert!(remarks(&read_with(&text, &as_is()).unwrap().0).contains("5 cells as written"));
+}
+
+#[test]
+fn a_column_that_is_empty_in_the_sample_is_judged_by_the_whole_file() {
+    let name = "x".repeat(1000);
+    let row = |row: u32| match row {
+        ..300 => format!("{name},{},{},,-,\n", row % 7, row % 5),
+        _ => format!("y,1,2,,{},fine\n", row % 3),
+    };
+    let text =
+        (0..320).map(row).fold("name,a,b,never,late,remark\n".to_owned(), |all, row| all + &row);
+    let (table, rows) = read_with(text, &keeping_gaps()).unwrap();
+    assert_eq!(*table.schema().features, ["a", "b", "late"]);
+    assert_eq!((rows.row(319), rows.label(319, 1)), (&[1.0, 2.0, 1.0][..], "fine"));
+    assert!(remarks(&table).contains("left out column \"never\""));
+}
+
+#[test]
+fn a_gap_code_in_a_later_batch_is_a_doubt() {
+    assert_refused(long_table().replace("name,a", "name,b") + "last,-999\r\n", &["Gaps = -999"]);
+}
+
+#[test]
+fn bad_rows_can_be_kept_as_gaps() {
+    let text = b"n,a,b\nx,1,2\ny,Bad Input,4\n\"z,5\nw,inf,1\n\xff,,,,\nv,7,8\n";
+    let (lines, live) = (
+        text.split_inclusive(|&byte| byte == b'\n'),
+        options(|o| (o.eager, o.keep_bad_rows) = (true, true)),
+    );
+    let pipe = lines.fold(Box::new(std::io::empty()) as Box<dyn Read + Send>, |all, line| {
+        Box::new(all.chain(line))
+    });
+    let rows =
+        Table::open(Source::reader("pipe", pipe), &ReadOptions { missing: Missing::Keep, ..live })
+            .unwrap()
+            .read::<f64>()
+            .unwrap();
+    assert_eq!(Vec::from_iter(rows.faults().map(|(row, _)| row)), [1, 2, 3]);
+    assert!(
+        rows.faults().next().unwrap().1.to_string().contains("line 3, column \"a\": \"Bad Input\"")
+    );
+    assert!(rows.row(1).iter().all(|value| value.is_nan()));
+    assert_eq!((rows.label(1, 0), rows.row(5)), ("y", &[7.0, 8.0][..]));
 }
 
 #[test]
@@ -130,5 +183,5 @@ fn an_eager_table_hands_on_each_row_as_it_arrives() {
         Ok::<_, Error>(())
     };
     table.for_each_batch(answer).unwrap();
-    assert_eq!(table.tally().rows, 3);
+    assert_eq!(table.rows(), 3);
 }

@@ -50,6 +50,7 @@ fn files_from_other_programs_read_as_the_clean_one() {
         "name,a,b\nx,1.5,2,\ny,-3,4.25,\nz,5,6,\n",
         "name,a,b\nx,1.5,2\ny,-3,4.25\nz,5,6\nTotal,3.5,12.25\n",
         "name,a,b\nx,1.5,2\ny,-3,4.25\nNorth total,-1.5,6.25\nz,5,6\nSouth total,5,6\nTotal,3.5,12.25\n",
+        "\"name,a,\"\"b\"\"\"\r\n\"x,1.5,2\"\r\n\"\"\"y\"\",-3,4.25\"\r\n\"z,5,6\"",
         "name,a,b\n#1,1.5,2\ny,-3,4.25\nz,5,6\n",
     ] {
         assert_reads_as_clean(text);
@@ -70,7 +71,7 @@ fn byte_order_marks_and_gzip_are_seen_through() {
 #[test]
 fn another_encoding_needs_its_name() {
     let latin = b"Ao\xfbt,b\n1,2\n";
-    assert_refused(latin, &["line 1", "Encoding = latin1"]);
+    assert_refused(latin, &["line 1", "windows-1250", "use Encoding"]);
     let (table, _) = read_with(latin, &options(|o| o.encoding = "Latin-1".parse().ok())).unwrap();
     assert_eq!(*table.schema().features, ["Août", "b"]);
 }
@@ -163,32 +164,6 @@ fn skipped_lines_still_count_in_messages() {
         &options(|o| o.skip = 2),
         &["line 5", "\"b\""],
     );
-}
-
-#[test]
-fn a_row_called_total_stays_unless_it_holds_the_sums() {
-    assert_eq!(read("firm,a\nShell,1\nBP,2\nTotal,7\n").1.rows(), 3);
-}
-
-#[test]
-fn a_row_that_may_be_a_summary_is_kept_and_reported() {
-    let found = |text: &str| {
-        let (table, rows) = read(text);
-        (
-            rows.rows(),
-            remarks(&table)
-                .split(" as data")
-                .next()
-                .unwrap()
-                .replace("Left out the totals on line 6. To keep them, use Totals = keep.", ""),
-        )
-    };
-    assert_eq!(
-        found(&format!("{CLEAN}Mean,1.17,4.08\nSum,3.5,12.25\n")),
-        (4, "Read line 5".into())
-    );
-    assert_eq!(found("a,b\n1,2\n3,4\n5,9\n9,15\n"), (4, "Read line 5".into()));
-    assert_eq!(found(&format!("grade,a\n{}", "Good,1\nAverage,2\n".repeat(10))), (20, "".into()));
 }
 
 #[test]

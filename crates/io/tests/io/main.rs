@@ -2,6 +2,7 @@
 
 mod arrays;
 mod damage;
+mod doubts;
 mod images;
 mod large;
 mod layouts;
@@ -14,6 +15,7 @@ mod parquet;
 mod remedies;
 mod selection;
 mod sparse;
+mod summaries;
 mod transposed;
 mod workbooks;
 
@@ -41,16 +43,29 @@ fn assert_refused(bytes: impl AsRef<[u8]>, phrases: &[&str]) {
     assert_refused_with(bytes, &ReadOptions::default(), phrases);
 }
 
-/// Every note and warning, on one line.
+/// Every note, on one line.
 fn remarks(table: &Table) -> String {
-    table.notes().iter().chain(table.warnings()).map(Message::to_string).collect()
+    table.notes().iter().map(Message::to_string).collect()
 }
 
 /// The remedies that the error of a file offers.
 #[track_caller]
 fn offers(bytes: impl AsRef<[u8]>) -> Vec<String> {
     let error = read_with(bytes, &ReadOptions::default()).expect_err("an error");
-    error.message().remedies().map(Remedy::to_string).collect()
+    let readings = error.doubts().iter().flat_map(|doubt| &doubt.readings);
+    readings.map(|reading| reading.remedy.to_string()).collect()
+}
+
+/// The options after these remedies.
+fn settled(mut options: ReadOptions, remedies: &[Remedy]) -> ReadOptions {
+    for Remedy { setting, value } in remedies {
+        options.set(*setting, value.as_deref().unwrap_or("yes")).unwrap();
+    }
+    options
+}
+
+fn as_is() -> ReadOptions {
+    options(|o| o.as_is = true)
 }
 
 fn keeping_gaps() -> ReadOptions {

@@ -47,6 +47,8 @@ fn a_row_that_may_be_data_is_never_taken_for_a_margin() {
 fn a_second_header_row_tells_repeated_names_apart() {
     let (table, _) = read(format!("Price,Close,Close\nTicker,A,B\n{ROWS}"));
     assert_eq!(*table.schema().features, ["Close A", "Close B"]);
+    let (table, _) = read("Q,Q,CALM\nDo you agree?,Your age,How calm are you?\n1,2,3\n4,6,5\n");
+    assert_eq!(*table.schema().features, ["Q Do you agree?", "Q Your age", "CALM"]);
 }
 
 #[test]
@@ -55,6 +57,22 @@ fn empty_rows_among_the_data_are_counted() {
         remarks(&read("a,b\n1,2\n\n,\n4,4\n\n").0),
         "skipped 2 empty rows within the table, from line 3"
     );
+}
+
+#[test]
+fn an_empty_row_keeps_its_place_unless_rows_have_names_or_the_file_is_double_spaced() {
+    let blanks = |text: &str| {
+        let rows = read(text).1;
+        Vec::from_iter((0..rows.rows()).map(|row| rows.blanks_before(row)))
+    };
+    assert_eq!(blanks("a,b\n,\n1,2\n3,1\n\n4,4\n0,5\n,\n"), [1, 1, 2, 2]);
+    assert_eq!(blanks("a,b\n\n1,2\n\n3,1\n\n4,4\n\n0,5\n"), [0; 4]);
+    assert_eq!(blanks(&format!("n,a,b\nw,0,0\n,,\n{ROWS}")), [0; 4]);
+}
+
+#[test]
+fn a_last_row_with_a_word_for_every_number_is_no_footnote() {
+    assert_refused(format!("n,a,b\n{ROWS}w,lost,gone\n"), &["line 5", "lost"]);
 }
 
 #[test]
@@ -82,19 +100,6 @@ fn skipped_lines_are_neither_read_nor_counted() {
 }
 
 #[test]
-fn doubtful_first_rows_and_running_numbers_get_a_word() {
-    let dated: String =
-        (1..=12).map(|day| format!("2001-01-{day:02},{},{day}\n", day * day % 7)).collect();
-    assert!(
-        remarks(&read(format!("day,a,b\nTransform:,5,2\n{dated}")).0).contains("SkipLines = 2")
-    );
-    assert!(remarks(&read(format!("day,a,n\n{dated}")).0).contains("Id = n"));
-    assert!(
-        remarks(&read("gene,1,2,3\nA,10,52,7\nB,31,8,19\nC,5,44,23\n").0).contains("Header = yes")
-    );
-}
-
-#[test]
 fn two_stray_quotes_do_not_swallow_the_rows_between_them() {
     let text = "the 1 7\n\"We 3 4\nof 5 2\nhere\" 7 1\nto 9 3\n";
     assert_eq!(offers(text), ["Quote = none"]);
@@ -110,25 +115,6 @@ fn tabs_beat_the_semicolons_inside_their_cells() {
 }
 
 #[test]
-fn a_total_goes_only_if_every_feature_matches_and_never_from_a_matrix() {
-    let firms = "firm,x,y\nA,1,5\nB,2,3\nC,4,9\n";
-    assert_eq!(read(format!("{firms}Total Energies,7,4\n")).1.rows(), 4);
-    assert_eq!(read(format!("{firms}Total,7,17\n")).1.rows(), 3);
-    let keep = options(|o| o.totals = "keep".parse().unwrap());
-    assert_eq!(read_with(format!("{firms}Total,7,17\n"), &keep).unwrap().1.rows(), 4);
-    assert_eq!(read(",a,b,total\na,2,1,3\nb,1,3,4\ntotal,3,4,7\n").1.rows(), 3);
-    let mut matrix =
-        Table::open(Source::bytes("x", "a,2,1,3\nb,1,3,4\ntotal,3,4,7\n"), &keeping_gaps())
-            .unwrap();
-    matrix.expect_matrix();
-    assert_eq!(matrix.read::<f64>().unwrap().rows(), 3);
-    assert_eq!(remarks(&read(format!("{firms}SD,3,4\n")).0), "");
-    assert!(
-        remarks(&read(format!("{firms}Mean,2.3,5.7\nSD,1.5,3\n")).0).contains("SkipLines = 5-6")
-    );
-}
-
-#[test]
 fn years_under_a_title_name_the_columns_and_years_further_down_start_a_second_table() {
     let text = "Source,WDI,,\nland,2001,2002,2003\nx,1,2,3\ny,4,5,7\n";
     assert_eq!(*read(text).0.schema().features, ["2001", "2002", "2003"]);
@@ -138,8 +124,8 @@ fn years_under_a_title_name_the_columns_and_years_further_down_start_a_second_ta
 #[test]
 fn a_row_that_is_commented_out_is_skipped_unless_its_mark_may_be_a_label() {
     assert_eq!(read("a,b\n1,2\n#9,9\n3,4\n5,7\n").1.values(), [1.0, 2.0, 3.0, 4.0, 5.0, 7.0]);
-    let (table, rows) = read(format!("n,a,b\n{ROWS}#w,8,9\n"));
-    assert!(rows.rows() == 4 && remarks(&table).contains("SkipLines = 5"));
+    assert_eq!(offers(format!("n,a,b\n{ROWS}# w,8,9\n")), ["SkipLines = 5", "AsIs"]);
+    assert_eq!(read(format!("n,a,b\n{ROWS}#4,8,9\n")).1.rows(), 4);
 }
 
 #[test]

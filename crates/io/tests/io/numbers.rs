@@ -4,7 +4,7 @@ use crate::*;
 fn numbers_are_read_as_people_write_them() {
     for (cells, expected) in [
         (["12.5%", "-7 %"], [0.125, -0.07]),
-        (["12,5%", "0,1"], [0.125, 0.1]),
+        (["12,5%", "0"], [0.125, 0.0]),
         (["\u{2212}1.5", "+.5e1"], [-1.5, 5.0]),
         (["1,234.5", "2,000"], [1234.5, 2000.0]),
         (["1.234,5", "2.000"], [1234.5, 2000.0]),
@@ -50,18 +50,13 @@ fn a_bad_cell_never_turns_its_column_into_a_label() {
 fn missing_cells_follow_the_policy() {
     let text = "n,a,b\nw,1,2\nx,NA,\ny,5,#N/A\nz,7,8\n";
     assert_refused(text, &["line 3", "column \"a\"", "Missing = drop"]);
-
-    let (table, rows) = read_with(text, &options(|o| o.missing = Missing::Drop)).unwrap();
     assert_eq!(
-        (rows.values(), rows.label(1, 0), rows.place(1)),
-        (&[1.0, 2.0, 7.0, 8.0][..], "z", 5)
+        offers(text),
+        ["Missing = drop", "Missing = mean", "Missing = zero", "Command = ppca"]
     );
-    assert_eq!(table.tally().dropped_rows, 2);
-
-    let (table, rows) =
-        read_with(text, &options(|o| o.missing = Missing::Fill(vec![-1.0, -2.0]))).unwrap();
-    assert_eq!(rows.values()[2..6], [-1.0, -2.0, 5.0, -2.0]);
-    assert_eq!((table.tally().missing_cells, table.tally().incomplete_rows), (3, 2));
+    assert_eq!(offers("a,b\n1,\n,2\n3,\n")[..2], ["Missing = mean", "Missing = zero"]);
+    let rows = read_with(text, &keeping_gaps()).unwrap().1;
+    assert_eq!(Vec::from_iter((0..4).map(|row| rows.has_gap(row))), [false, true, true, false]);
 }
 
 #[test]
@@ -90,7 +85,11 @@ fn gaps_have_many_spellings_and_a_user_can_add_more() {
         let (table, rows) =
             read_with(format!("n,a,b\nND,1,{gap}\ny,{gap},4\nz,5,6\n"), &given).unwrap();
         assert_eq!(
-            (table.tally().missing_cells, rows.label(0, 0), rows.values()[3]),
+            (
+                rows.values().iter().filter(|it| it.is_nan()).count(),
+                rows.label(0, 0),
+                rows.values()[3]
+            ),
             (2, "ND", 4.0)
         );
         assert!(table.cell_reader().is_gap(gap) && table.cell_reader().number("1.5") == Some(1.5));
@@ -98,8 +97,8 @@ fn gaps_have_many_spellings_and_a_user_can_add_more() {
 }
 
 #[test]
-fn an_extreme_that_looks_like_a_code_gets_a_warning() {
-    let warning = |cells: &str| remarks(&read(format!("a\n{}\n", cells.replace(' ', "\n"))).0);
+fn an_extreme_that_looks_like_a_code_is_a_doubt() {
+    let column = |cells: &str| format!("a\n{}\n", cells.replace(' ', "\n"));
     for (cells, code) in [
         ("3 -999 5 4", "-999"),
         ("1 5 99 2 99", "99"),
@@ -109,18 +108,39 @@ fn an_extreme_that_looks_like_a_code_gets_a_warning() {
         ("3 -999.25 5 -999.25", "-999.25"),
         ("3 -999 5 9999 -999", "-999,9999"),
     ] {
-        assert!(warning(cells).contains(&format!("Gaps = {code}.")), "{cells}: {}", warning(cells));
+        assert_eq!(offers(column(cells))[..2], [&format!("Gaps = {code}"), "AsIs"], "{cells}");
+        let literal = read_with(column(cells), &as_is()).unwrap();
+        assert!(literal.1.is_finite() && remarks(&literal.0).contains("read as it is"));
     }
-    for cells in ["97 99 99 90", "-1 -1 0 1", "-1 1 -1 1", "-200 -200 -150 30", "0 0 50 51"] {
-        assert_eq!(warning(cells), "", "{cells}");
+    let prices = ["120 349 999 80", "199 499 299 999 999"];
+    let others =
+        ["97 99 99 90", "-1 -1 0 1", "-1 1 -1 1", "-200 -200 -150 30", "0 0 50 51", "1 5 1e6 1e6"];
+    for cells in others.into_iter().chain(prices) {
+        assert_eq!(remarks(&read(column(cells)).0), "", "{cells}");
     }
+}
+
+#[test]
+fn a_code_that_is_an_ordinary_value_elsewhere_is_offered_for_its_column_alone() {
+    let text = "mood,age\n1,99\n99,35\n5,101\n99,60\n2,40\n";
+    assert_eq!(offers(text)[0], "Gaps = mood=99");
+    let given = options(|o| (o.missing, o.gaps) = (Missing::Keep, vec!["mood=99".into()]));
+    let (table, rows) = read_with(text, &given).unwrap();
+    assert!(rows.row(0) == [1.0, 99.0] && rows.row(1)[0].is_nan());
+    assert_eq!(remarks(&table), "read 2 cells with a code as gaps, in mood");
 }
 
 #[test]
 fn numbers_that_all_have_a_mark_do_not_vanish() {
     let (table, rows) = read("a,b\n1,125 b\n2,117 ep\n");
     assert_eq!(rows.values(), [1.0, 125.0, 2.0, 117.0]);
-    assert!(remarks(&table).contains("2 cells without the letters"));
-    assert!(remarks(&read("a,b\n1,1.5a\n2,2.5b\n").0).contains("\"b\" is not analysed"));
+    assert!(remarks(&table).contains("2 cells without their flags"));
+    for cells in [["239M", "1.15B"], ["239M", "15K"], ["$1.15B", "$239.5M"]] {
+        assert_refused(format!("a,b\n1,{}\n2,{}\n", cells[0], cells[1]), &["Ignore = b"]);
+    }
+    assert_eq!(offers("a,b\n1,1.5a\n2,2.5b\n"), ["Ignore = b", "AsIs"]);
+    for cells in [["1998 Q1", "1998 Q2"], ["<25", "25-29"]] {
+        assert_eq!(read(format!("a,b\n1,{}\n2,{}\n", cells[0], cells[1])).0.schema().labels, ["b"]);
+    }
     assert_eq!(remarks(&read("a,street\n1,12 Elm St\n2,7 Oak Rd\n").0), "");
 }

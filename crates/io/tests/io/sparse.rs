@@ -103,10 +103,9 @@ fn bad_input_is_refused_with_its_place() {
 }
 
 #[test]
-fn a_table_too_large_to_be_dense_is_read_only_as_it_is_stored() {
+fn a_table_too_large_to_be_dense_is_read_as_it_is_stored() {
     let file = market("coordinate real general", "20000 6000 1\n7 9 2\n");
     let mut table = Table::open(Source::bytes("x", file), &ReadOptions::default()).unwrap();
-    assert!(table.read::<f64>().unwrap_err().to_string().contains("20000 x 6000"));
     assert_eq!(
         Vec::from_iter(table.read_sparse::<f32>().unwrap().unwrap().view().entries()),
         [(6, 8, 2.0)]

@@ -85,16 +85,57 @@ fn labels_are_joined_by_name() {
 }
 
 #[test]
-fn rows_without_names_are_joined_by_position_before_any_is_dropped() {
+fn rows_without_names_are_joined_in_order() {
     let array = npy("<f2", "False", "(3,)", &[0, 0x3c, 0, 0x7e, 0, 0x40]);
-    let with = |text| options(|o| (o.labels, o.missing) = (sheet(text), Missing::Drop));
+    let with = |text| options(|o| (o.labels, o.missing) = (sheet(text), Missing::Keep));
     for text in ["the\n,\n\"We\n", "word\nthe\n,\n\"We\n"] {
         let (table, rows) = read_with(&array, &with(text)).unwrap();
         assert_eq!(
             (labels(&rows), table.schema().id),
-            (vec!["the".into(), "\"We".into()], Some(0))
+            (vec!["the".into(), ",".into(), "\"We".into()], Some(0))
         );
     }
     assert_refused_with(&array, &with("a\nb\n"), &["no row", "sheet"]);
     assert_refused_with(&array, &with("a\nb\nc\nd\ne\n"), &["3 rows", "4 under"]);
+}
+
+#[test]
+fn labels_are_joined_by_any_key_that_both_files_have() {
+    let table = |heading: &str| {
+        let row = |row: u32| format!("{},{},{}\n", row + 1, row * row % 7, row * 5 % 11);
+        format!("{heading},a,b\n{}", String::from_iter((0..12).map(row)))
+    };
+    let backwards = |line: fn(u32) -> String| String::from_iter((1..=12).rev().map(line));
+    for (heading, header, rows) in [
+        ("\"\"", "\"\",site", backwards(|key| format!("\"{key}\",s{key}\n"))),
+        ("sample", "SampleID,site", backwards(|key| format!("{key:03},s{key}\n"))),
+        ("n", "site,patient_id", backwards(|key| format!("s{key},{key}.0\n"))),
+        ("subject", ",Subject,site", backwards(|key| format!("{},{key},s{key}\n", 13 - key))),
+    ] {
+        let with = options(|o| o.labels = sheet(&format!("{header}\n{rows}")));
+        let (table, rows) = read_with(table(heading), &with).unwrap();
+        assert_eq!(rows.labels(2).last(), Some("s3"), "{header}");
+        assert!(remarks(&table).contains("by key"), "{header}");
+    }
+    let keyless =
+        options(|o| o.labels = sheet(&format!("site\n{}", backwards(|it| format!("s{it}\n")))));
+    let (in_order, rows) = read_with(table("Year"), &keyless).unwrap();
+    assert!(rows.label(2, 1) == "s10" && remarks(&in_order).contains("in order"));
+    let others = format!("SampleID,site\n{}", backwards(|key| format!("{},s\n", key + 100)));
+    assert_refused_with(
+        table("sample"),
+        &options(|o| o.labels = sheet(&others)),
+        &["\"1\" has no row"],
+    );
+}
+
+#[test]
+fn an_ignored_key_joins_the_rows_and_is_no_label() {
+    let with =
+        options(|o| (o.labels, o.ignore) = (sheet("name,arm\nBo,b\nAl,a\n"), vec!["name".into()]));
+    let (table, rows) = read_with("name,sex,x,y\nAl,m,1,2\nBo,m,3,5\n", &with).unwrap();
+    assert_eq!(
+        (labels(&rows), &table.schema().labels[..]),
+        (vec!["m a".into(), "m b".into()], &["sex".to_owned(), "arm".to_owned()][..])
+    );
 }

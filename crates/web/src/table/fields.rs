@@ -84,6 +84,7 @@ const MISSING: Kind = choice(&[
     ("", "as the method does"),
     ("drop", "leave their rows out"),
     ("mean", "fill in the mean"),
+    ("zero", "fill in 0"),
 ]);
 const RULES: Kind = choice(&[
     ("", "none"),
@@ -158,6 +159,8 @@ pub static FIELDS: &[Field] = &[
     field(Setting::Sheet, "sheet", "Sheet of a workbook", text("its name or number")),
     field(Setting::Array, "array", "Array of a file", text("its name")),
     field(Setting::Labels, "labels", "File of more labels", Kind::File),
+    field(Setting::AsIs, "as-is", "Read the file as it is", Kind::Check),
+    field(Setting::Visible, "visible", "Leave out hidden cells", Kind::Check),
     field(Setting::Transpose, "transpose", "The points are columns", Kind::Check),
     field(Setting::Covariance, "covariance", "It is a covariance matrix", Kind::Check)
         .only(OF_COVARIANCES),

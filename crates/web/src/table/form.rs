@@ -17,13 +17,17 @@ const WHOLE: &str = "a whole number from 1 on";
 const LISTED: &str = "one of its choices";
 
 /// The text of each field, by its name.
-#[derive(Debug, Default, serde::Deserialize)]
+#[derive(Debug, Clone, Default, serde::Deserialize)]
 pub struct Form(BTreeMap<String, String>);
 
 impl Form {
     /// The text of a setting's field, unless that is empty.
     pub fn text(&self, setting: Setting) -> Option<&str> {
         Some(self.0.get(field_of(setting)?.name)?.trim()).filter(|text| !text.is_empty())
+    }
+
+    pub fn set(&mut self, field: &str, text: String) {
+        self.0.insert(field.to_owned(), text);
     }
 
     pub fn method_name(&self) -> &str {
@@ -76,7 +80,10 @@ impl Form {
             read.set(setting, text).map_err(|error| Error::Usage(refused(error)))?;
         }
         read.transpose = self.text(Setting::Transpose).is_some();
-        let rules = [("drop", MissingRule::Drop), ("mean", MissingRule::Mean)];
+        read.as_is = self.text(Setting::AsIs).is_some();
+        read.visible = self.text(Setting::Visible).is_some();
+        let rules =
+            [("drop", MissingRule::Drop), ("mean", MissingRule::Mean), ("zero", MissingRule::Zero)];
         let symmetrize = self.text(Setting::Symmetrize).is_some();
         Ok(TableSettings { read, missing: self.pick(Setting::Missing, &rules)?, symmetrize })
     }

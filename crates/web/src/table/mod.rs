@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use form::Form;
 pub use remedies::Button;
-use remedies::{button, wording};
+use remedies::{all_buttons, button, wording};
 
 /// The largest file that the page takes. WebAssembly has 4 GB, a phone gives it far less, and a
 /// fit holds the file, its numbers, its scores and their text.
@@ -36,6 +36,8 @@ pub struct Answer {
     pub message: String,
     /// For what the message, or the report's notes and warnings, advise.
     pub remedies: Vec<Button>,
+    /// The fields and values that together give each doubt its first reading, if there are several.
+    pub settlement: Vec<Button>,
     /// The program's page.
     pub report: Option<String>,
     /// The name and the contents of each file to download.
@@ -56,14 +58,18 @@ pub fn analyse(table: Source, labels: Option<Source>, form: &str) -> Answer {
     };
     let findings = match run(table, labels, &form, open) {
         Ok(findings) => findings,
-        Err(error) => return Answer::refusal(&error.message(), &form),
+        Err(error) => {
+            let settlement = all_buttons(&error.settlement().unwrap_or_default(), form.clone());
+            return Answer { settlement, ..Answer::refusal(&error.message(), &form) };
+        }
     };
     let report = findings.to_html(&wording);
     let mut files = Vec::from_iter(buffers.iter().map(|(name, buffer)| (*name, buffer.take())));
     files.push(("report.html", report.clone().into_bytes()));
-    let advice = findings.warnings().iter().cloned().fold(Message::default(), Message::then);
+    let advice = [findings.warnings(), &findings.notes()].concat();
+    let advice = advice.into_iter().fold(Message::default(), Message::then);
     let remedies = buttons(&advice.then(findings.summary()), &form);
-    Answer { message: String::new(), remedies, report: Some(report), files }
+    Answer { message: String::new(), remedies, settlement: Vec::new(), report: Some(report), files }
 }
 
 fn run(
@@ -88,7 +94,7 @@ fn run(
 impl Answer {
     fn refusal(message: &Message, form: &Form) -> Self {
         let (message, remedies) = (message.worded(wording), buttons(message, form));
-        Self { message, remedies, report: None, files: Vec::new() }
+        Self { message, remedies, settlement: Vec::new(), report: None, files: Vec::new() }
     }
 }
 

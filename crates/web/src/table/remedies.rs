@@ -58,3 +58,14 @@ pub fn button(remedy: &Remedy, form: &Form) -> Option<Button> {
     let verb = if value.is_some() { "Use" } else { "Go to" };
     Some(Button { field: field.name, value, text: format!("{verb} {}", wording(remedy)) })
 }
+
+/// The buttons for several remedies, as they are if each is pressed after those before it.
+pub fn all_buttons(remedies: &[Remedy], mut form: Form) -> Vec<Button> {
+    let press = |remedy| {
+        let button = button(remedy, &form)?;
+        form.set(button.field, button.value.clone()?);
+        Some(button)
+    };
+    let all: Option<Vec<_>> = remedies.iter().map(press).collect();
+    all.filter(|all| all.len() > 1).unwrap_or_default()
+}

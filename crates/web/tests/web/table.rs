@@ -31,7 +31,7 @@ fn each_button_under_a_missing_cell_leads_to_a_report() {
         "{}",
         refusal.message
     );
-    assert_eq!(refusal.remedies.len(), 3);
+    assert_eq!(refusal.remedies.len(), 4);
     for button in refusal.remedies {
         let next = answer(table, &json!({ button.field: button.value }));
         assert!(next.report.is_some(), "{}: {}", button.text, next.message);
@@ -110,4 +110,18 @@ fn a_covariance_matrix_gives_a_model_and_no_scores() {
     let answer = answer("a,b\n8.5,3\n3,4\n", &json!({ "covariance": "on" }));
     assert!(file(&answer, "model.json").is_some(), "{}", answer.message);
     assert_eq!(file(&answer, "scores.csv"), None);
+}
+
+#[test]
+fn one_button_settles_all_doubts_and_the_report_has_the_notes() {
+    let rows = (0..30)
+        .map(|i| format!("{},{},{}\n", i + 1, i * i % 7, if i == 20 { -999 } else { i % 5 }));
+    let table = format!("A title\nn,a,b\n{}", String::from_iter(rows));
+    let refusal = answer(&table, &json!({}));
+    assert!(refusal.remedies.iter().any(|button| button.field == "as-is"), "{}", refusal.message);
+    let form = refusal.settlement.iter().map(|it| (it.field.to_owned(), json!(it.value))).collect();
+    let form = Value::Object(form);
+    assert_eq!(form, json!({ "gaps": "-999", "missing": "drop" }));
+    let report = answer(&table, &form).report.unwrap();
+    assert!(report.contains("starts on line 2") && report.contains("as a label"));
 }

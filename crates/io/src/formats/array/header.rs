@@ -86,7 +86,7 @@ pub(super) fn choose(
         _ => None,
     });
     Err(match tables.max_by_key(|&(cells, _)| cells) {
-        Some((_, name)) => error.offer("; for the largest table, use ", Setting::Array.to(name)),
-        None => error.offer("; choose one with ", Setting::Array),
+        Some((_, name)) => error.or("for the largest table", Setting::Array.to(name)),
+        None => error.or("to choose one", Setting::Array),
     })
 }

@@ -5,16 +5,19 @@
 
 use hotelling_matrix::Real;
 
-use super::parser::{Part, Piece};
+use super::faults::Faults;
+use super::parser::{Part, Piece, ROW_OUT};
 use crate::batch::Batch;
-use crate::columns::plan::Plan;
-use crate::error::{Error, Result};
+use crate::columns::plan::{Plan, Role};
+use crate::error::Result;
 use crate::layout::notation::Oddity;
 use crate::layout::series::{are_years, is_year};
 use crate::lines::Lines;
 use crate::message::{Remarks, counted};
-use crate::options::ReadOptions;
-use crate::{Remedy, Setting};
+use crate::{Doubt, Remedy, Setting};
+
+/// A mark on more rows than this is how the table writes its labels.
+const MOST_MARKED: usize = 100;
 
 /// A row of text in a transposed file.
 pub(crate) struct LabelRow {
@@ -43,16 +46,19 @@ impl Seen {
 /// The rows since the last that had numbers.
 #[derive(Default)]
 struct Waiting {
-    empty: Seen,
+    empty: Vec<u64>,
     /// Rows of text, and those whose features are all empty.
     filled: Seen,
     unmeasured: Option<Batch<f64>>,
     /// What is wrong with the first row of text, if that is meant as data.
-    error: Option<Error>,
+    fault: Option<Doubt>,
+    /// Whether that follows the data at once and fills every column, so that it is no footnote.
+    is_row: bool,
     /// The last row of text, and whether it is like a header.
     last_text: (u64, bool),
 }
 
+#[derive(Default)]
 pub(crate) struct Body {
     skipped: Lines,
     /// Whether rows are wanted at once, so that none can wait.
@@ -67,32 +73,29 @@ pub(crate) struct Body {
     has_years: Option<bool>,
     /// For each kind of odd cell that was met, where the first is, and their number.
     oddities: Vec<(Oddity, String, u64)>,
+    /// The rows of data that start as a comment does.
+    marked: Vec<u64>,
+    faults: Faults,
     pub label_rows: Vec<LabelRow>,
 }
 
 impl Body {
-    pub(super) fn new(options: &ReadOptions, eager: bool) -> Self {
-        let (waiting, empty, comments, oddities, label_rows) = Default::default();
-        Self {
-            skipped: options.skipped(),
-            eager,
-            rows: 0,
-            waiting,
-            empty,
-            comments,
-            unmeasured: Seen::default(),
-            has_years: None,
-            oddities,
-            label_rows,
-        }
+    pub(super) fn new(skipped: Lines, eager: bool) -> Self {
+        Self { skipped, eager, ..Self::default() }
     }
 
+    /// Adds the data of some parts to a batch, unless they have faults.
     pub(super) fn add<T: Real>(
         &mut self,
-        part: Part,
+        parts: impl IntoIterator<Item = Result<Part>>,
         plan: &Plan,
         batch: &mut Batch<T>,
     ) -> Result<()> {
+        let added = parts.into_iter().try_for_each(|part| self.add_part(part?, plan, batch));
+        self.faults.check(self.rows).and(added)
+    }
+
+    fn add_part<T: Real>(&mut self, part: Part, plan: &Plan, batch: &mut Batch<T>) -> Result<()> {
         for (oddity, line, column) in part.oddities {
             match self.oddities.iter_mut().find(|(kind, ..)| *kind == oddity) {
                 Some((_, _, count)) => *count += 1,
@@ -100,43 +103,60 @@ impl Body {
             }
         }
         for piece in part.pieces {
-            if let Some(rows) = self.take(piece, plan.schema.place)? {
-                self.refuse_second_years(&rows, plan)?;
-                self.waiting.unmeasured.take().map_or(Ok(()), |earlier| batch.append(&earlier))?;
-                self.unmeasured.add(self.waiting.filled);
-                self.empty.add(std::mem::take(&mut self.waiting).empty);
-                self.rows += rows.rows();
-                batch.append(&rows)?;
+            let Some(rows) = self.take(piece, plan.schema.place)? else { continue };
+            self.refuse_second_years(&rows, plan)?;
+            let Waiting { empty, filled, unmeasured, .. } = std::mem::take(&mut self.waiting);
+            unmeasured.map_or(Ok(()), |earlier| batch.append(&earlier))?;
+            self.unmeasured.add(filled);
+            empty.iter().for_each(|&line| self.empty.add(Seen::at(line)));
+            batch.blanks.extend(empty);
+            // `#1` is a rank, and `#` alone a word.
+            let is_marked = |&row: &usize| {
+                let rest = rows.label(row, 0).strip_prefix('#');
+                rest.is_some_and(|rest| rest.starts_with(|c: char| c.is_alphabetic() || c == ' '))
+            };
+            if plan.roles[0] == Role::Label && self.marked.len() <= MOST_MARKED {
+                self.marked.extend((0..rows.rows()).filter(is_marked).map(|row| rows.place(row)));
             }
+            self.rows += rows.rows();
+            batch.append(&rows)?;
         }
         Ok(())
     }
 
     /// The rows of a piece, if they are data for certain.
     fn take(&mut self, piece: Piece, place: &str) -> Result<Option<Batch<f64>>> {
-        let waiting = &mut self.waiting;
+        let (follows_data, waiting) = (self.end_of_data().is_none(), &mut self.waiting);
         match piece {
             Piece::Data(rows) if rows.rows() == 0 => {}
-            Piece::Data(rows) => return self.text_among_data(place).map_or(Ok(Some(rows)), Err),
+            Piece::Data(rows) => return self.refuse_text_among_data(place).and(Ok(Some(rows))),
             Piece::Unmeasured(row) if self.eager => return Ok(Some(row)),
             Piece::Unmeasured(row) => {
                 waiting.filled.add(Seen::at(row.place(0)));
                 waiting.unmeasured.get_or_insert_with(|| Batch::new(row.features)).append(&row)?;
             }
             Piece::Empty(line) if self.skipped.contains(line) => {}
-            Piece::Empty(line) => waiting.empty.add(Seen::at(line)),
+            Piece::Empty(line) => waiting.empty.push(line),
             Piece::Comment(line) => self.comments.add(Seen::at(line)),
             Piece::LabelRow { name, cells } => self.label_rows.push(LabelRow { name, cells }),
-            Piece::Text { error, is_header } => {
-                let line = error.line().unwrap_or_default();
+            Piece::Text { fault, is_header, is_full } => {
+                let line = fault.place.unwrap_or_default();
+                waiting.is_row |= is_full && follows_data;
                 waiting.filled.add(Seen::at(line));
                 waiting.last_text = (line, is_header);
-                waiting.error.get_or_insert(error);
+                waiting.fault.get_or_insert(fault);
             }
-            Piece::Fault { error, is_misshapen } => {
-                return Err(self
-                    .text_among_data(place)
-                    .unwrap_or_else(|| self.fault(error, is_misshapen)));
+            Piece::Faults { faults, is_misshapen } => {
+                self.refuse_text_among_data(place)?;
+                let end = self.end_of_data().filter(|_| self.rows > 0 && is_misshapen);
+                for mut fault in faults {
+                    if let Some(end) = end {
+                        fault.readings.retain(|reading| reading.when != ROW_OUT);
+                        let rest = Setting::SkipLines.to(Lines::starting_at(end));
+                        fault = fault.or("if the table ends above it", rest);
+                    }
+                    self.faults.add(fault);
+                }
             }
         }
         Ok(None)
@@ -159,49 +179,40 @@ impl Body {
             return Ok(());
         };
         let end = self.end_of_data().filter(|_| line == rows.place(0)).unwrap_or(line);
-        Err(second_table(place, [end, line, line], Setting::Skip.to(line - 1)))
+        Err(second_table(place, [end, line, line], Setting::Skip.to(line - 1)).into())
     }
 
     /// The first line after the last row with numbers, if any line waits.
     fn end_of_data(&self) -> Option<u64> {
-        let seen = [self.waiting.empty, self.waiting.filled];
-        seen.iter().filter(|seen| seen.count > 0).map(|seen| seen.first).min()
+        let filled = Some(self.waiting.filled).filter(|seen| seen.count > 0).map(|seen| seen.first);
+        filled.into_iter().chain(self.waiting.empty.first().copied()).min()
     }
 
-    /// The error for the waiting rows of text, if there are any, now that numbers follow them.
-    fn text_among_data(&self, place: &str) -> Option<Error> {
-        let (error, (last, is_header)) = (self.waiting.error.clone()?, self.waiting.last_text);
-        let (first, end) = (error.line()?, self.end_of_data()?);
-        let these_lines = Setting::SkipLines.to(Lines::between(first, last));
-        if !is_header && self.waiting.empty.count == 0 {
-            return Some(error.offer("; to leave the row out, use ", these_lines));
+    /// Judges the waiting rows of text, if there are any, now that numbers follow them.
+    fn refuse_text_among_data(&mut self, place: &str) -> Result<()> {
+        let (end, (last, is_header)) = (self.end_of_data(), self.waiting.last_text);
+        let Some((mut fault, end)) = self.waiting.fault.take().zip(end) else { return Ok(()) };
+        let first = fault.place.unwrap_or(last);
+        if !is_header && self.waiting.empty.is_empty() {
+            let rows = fault.readings.iter_mut().filter(|reading| reading.when == ROW_OUT);
+            rows.for_each(|it| it.remedy = Setting::SkipLines.to(Lines::between(first, last)));
+            self.faults.add(fault);
+            return Ok(());
         }
         let second = Setting::Skip.to(last - u64::from(is_header));
         // One or two rows are no table, but more of what stands above one.
         if self.rows < 3 {
-            let error = Error::data(format!("the table seems to start only on {place} {last}"));
-            return Some(error.offer("; use ", second).on_line(first));
+            let doubt = Doubt::new(format!("the table seems to start only on {place} {last}"));
+            return Err(doubt.at(first).or("if so", second).into());
         }
-        Some(second_table(place, [end, first, last], second))
-    }
-
-    fn fault(&self, error: Error, is_misshapen: bool) -> Error {
-        let is_of_quotes = error.message.remedies().any(|it| it.setting == Setting::Quote);
-        match (error.line(), self.end_of_data()) {
-            _ if is_of_quotes => error,
-            (_, Some(end)) if self.rows > 0 && is_misshapen => {
-                let rest = Setting::SkipLines.to(Lines::starting_at(end));
-                error.offer("; if the table ends above it, use ", rest)
-            }
-            (Some(line), _) => {
-                error.offer("; to leave the row out, use ", Setting::SkipLines.to(line))
-            }
-            (None, _) => error,
-        }
+        Err(second_table(place, [end, first, last], second).into())
     }
 
     /// What was left out or read in a way of its own, once the file has ended.
-    pub fn remarks(&self, place: &str) -> Remarks {
+    pub fn finish(&mut self, place: &str) -> Result<Remarks> {
+        if let Some(fault) = self.waiting.fault.take().filter(|_| self.waiting.is_row) {
+            return Err(fault.into());
+        }
         let mut remarks = Remarks::default();
         let mut note = |seen: Seen, noun: &str, rest: &str| {
             let from = if seen.count == 1 { "on" } else { "from" };
@@ -219,33 +230,24 @@ impl Body {
         }
         for (oddity, first, count) in &self.oddities {
             let cells = counted(*count, "cell");
-            match oddity {
-                Oddity::Bracketed => {
-                    remarks
-                        .note(format!("read {cells} in brackets as negative, starting at {first}"));
-                }
-                Oddity::Dash => {
-                    remarks.note(format!("read {cells} with a dash as zero, starting at {first}"));
-                }
-                Oddity::Flagged => remarks.warn(format!(
-                    "Read {cells} without the letters after the number, starting at {first}. \
-                     They are taken for flags, such as p for provisional."
-                )),
-                Oddity::Mixed => remarks.warn(format!(
-                    "Percentages and plain numbers are mixed in {cells}, starting at {first}. \
-                     12% is read as 0.12, and 12 as 12."
-                )),
-            }
+            remarks.note(format!("read {cells} {}, starting at {first}", oddity.reading()));
         }
-        remarks
+        if (1..=MOST_MARKED).contains(&self.marked.len()) && 2 * self.marked.len() < self.rows {
+            let lines = Lines::of(self.marked.iter().copied());
+            let doubt = Doubt::new(format!("the mark of a comment starts {}", lines.named(place)));
+            let doubt =
+                doubt.at(self.marked[0]).or("to leave out comments", Setting::SkipLines.to(lines));
+            remarks.doubt(doubt.or_as_is("if it is part of a name"));
+        }
+        Ok(remarks)
     }
 }
 
 /// The first table stops before line `end`, and what heads the second runs from `first` to `last`.
-fn second_table(place: &str, [end, first, last]: [u64; 3], second: Remedy) -> Error {
-    Error::data(format!("a second table seems to start on {place} {first}"))
-        .offer("; to read the first, use ", Setting::SkipLines.to(Lines::starting_at(end)))
-        .offer("; to read the second, use ", second)
-        .offer("; to join them, use ", Setting::SkipLines.to(Lines::between(end, last)))
-        .on_line(first)
+fn second_table(place: &str, [end, first, last]: [u64; 3], second: Remedy) -> Doubt {
+    Doubt::new(format!("a second table seems to start on {place} {first}"))
+        .at(first)
+        .or("to read the first", Setting::SkipLines.to(Lines::starting_at(end)))
+        .or("to read the second", second)
+        .or("to join them", Setting::SkipLines.to(Lines::between(end, last)))
 }

@@ -1,6 +1,5 @@
 //! Turning rows of cells into numbers and labels, and setting aside the rows that are no data.
 
-use crate::Setting;
 use crate::batch::Batch;
 use crate::cells::cursor::{Cursor, Syntax};
 use crate::cells::row::{Cell, Kind, Row};
@@ -12,6 +11,7 @@ use crate::layout::sample::could_be_mistyped;
 use crate::message::counted;
 use crate::names::{are_distinct, same_name};
 use crate::options::ReadOptions;
+use crate::{Doubt, Message, Setting};
 
 /// A stretch of the file. What some of these are depends on whether data follow them.
 pub(super) enum Piece {
@@ -23,8 +23,10 @@ pub(super) enum Piece {
     Comment(u64),
     /// A row of text, with what is wrong with it if it is meant as data.
     Text {
-        error: Error,
+        fault: Doubt,
         is_header: bool,
+        /// Whether it has a single word in the place of every number.
+        is_full: bool,
     },
     /// In a transposed file: the name of a row of text, and its cell for each feature.
     LabelRow {
@@ -32,11 +34,16 @@ pub(super) enum Piece {
         cells: Vec<String>,
     },
     /// A row with numbers that cannot be read, and whether that is for its width.
-    Fault {
-        error: Error,
+    Faults {
+        faults: Vec<Doubt>,
         is_misshapen: bool,
     },
 }
+
+/// A part ends after so many bad rows.
+const MOST_FAULTS: usize = 200;
+
+pub(super) const ROW_OUT: &str = "to leave the row out";
 
 /// Some consecutive rows, parsed.
 #[derive(Default)]
@@ -44,6 +51,7 @@ pub(super) struct Part {
     pub pieces: Vec<Piece>,
     /// With the line and the column of each.
     pub oddities: Vec<(Oddity, u64, usize)>,
+    faults: usize,
 }
 
 impl Part {
@@ -54,11 +62,6 @@ impl Part {
         }
         let Some(Piece::Data(batch)) = self.pieces.last_mut() else { unreachable!() };
         batch
-    }
-
-    /// Whether a fault has made the rest pointless.
-    pub fn has_ended(&self) -> bool {
-        matches!(self.pieces.last(), Some(Piece::Fault { .. }))
     }
 }
 
@@ -86,20 +89,32 @@ impl<'a> Parser<'a> {
         let (mut cursor, mut part) = (Cursor::new(text, syntax, line), Part::default());
         let features = self.plan.schema.features.len();
         part.data(features).values.reserve(text.len() / 8);
-        while !cursor.at_end() && !part.has_ended() {
+        while !cursor.at_end() && part.faults < MOST_FAULTS {
             let (start, batch) = (cursor.clone(), part.data(features));
             let rows = batch.rows();
             if self.notation.is_uniform() && self.ordinary_row(&mut cursor, batch).is_some() {
                 continue;
             }
             batch.truncate(rows, self.plan.own_labels());
-            cursor = start;
+            cursor = start.clone();
             let row = cursor.row(&self.options.gaps).and_then(|row| {
                 refuse_swallowed_rows(&text[row.offset..cursor.offset], &row, syntax).and(Ok(row))
             });
+            // Where bad rows are kept, a stray quote spoils no more than its own line.
+            let row = row.or_else(|error| {
+                let mut plain =
+                    Cursor::new(text, Syntax { quote: Quote::None, ..syntax }, start.line);
+                plain.offset = start.offset;
+                let row = plain.row(&self.options.gaps).ok().filter(|_| self.options.keep_bad_rows);
+                (cursor.offset, cursor.line) = (plain.offset, plain.line);
+                row.ok_or(error)
+            });
             match row {
                 Ok(row) => self.row(&row, &mut part),
-                Err(error) => part.pieces.push(Piece::Fault { error, is_misshapen: false }),
+                Err(error) => {
+                    part.pieces.push(Piece::Faults { faults: error.doubts, is_misshapen: false });
+                    break;
+                }
             }
         }
         part
@@ -141,66 +156,74 @@ impl<'a> Parser<'a> {
     /// Adds any row to the part.
     pub fn row(&self, row: &Row<'_>, part: &mut Part) {
         let mut batch = Batch::new(self.plan.schema.features.len());
-        let piece = match self.read(row, &mut batch) {
+        let (oddities, faults) = self.read(row, &mut batch);
+        let piece = match faults.first().map(|fault| fault.evidence.clone()) {
             _ if row.filled().next().is_none() => Piece::Empty(row.line),
             _ if row.is_ruled() => Piece::Comment(row.line),
-            Ok(_) if self.is_unmeasured(row) => {
-                if row.is_marked() {
-                    Piece::Comment(row.line)
-                } else {
-                    Piece::Unmeasured(batch)
-                }
-            }
-            Ok(oddities) => {
+            None if self.is_unmeasured(row) && row.is_marked() => Piece::Comment(row.line),
+            None if self.is_unmeasured(row) => Piece::Unmeasured(batch),
+            None => {
                 part.oddities.extend(oddities);
                 Piece::Data(batch)
             }
-            Err(error) => self.unreadable(row, error),
+            Some(why) => match self.unreadable(row, faults) {
+                Piece::Text { .. } | Piece::Faults { .. } if self.options.keep_bad_rows => {
+                    batch.spoil(0, why);
+                    Piece::Data(batch)
+                }
+                piece => piece,
+            },
         };
+        part.faults += usize::from(matches!(piece, Piece::Faults { .. }));
         part.pieces.push(piece);
     }
 
-    fn read(&self, row: &Row<'_>, batch: &mut Batch<f64>) -> Result<Vec<(Oddity, u64, usize)>> {
-        let (line, mut oddities) = (row.line, Vec::new());
-        if self.is_misshapen(row) {
-            let (cells, width) = (counted(row.cells.len() as u64, "cell"), self.plan.roles.len());
-            let place = self.plan.schema.place;
-            let trouble = format!(
-                "{place} {line} has {cells} where the table has {width} columns; correct it"
-            );
-            let error = Error::data(trouble).on_line(line);
-            let lacking = row.cells.len().min(width)..width;
-            if lacking.is_empty() || lacking.clone().any(|it| self.plan.roles[it] != Role::Label) {
-                return Err(error);
-            }
-            let names = self.plan.schema.columns[lacking].join(",");
-            return Err(
-                error.offer("; if only labels are missing, use ", Setting::Ignore.to(names))
-            );
-        }
+    /// Puts a row into an empty batch as well as it can, and tells what is odd and what is wrong.
+    fn read(
+        &self,
+        row: &Row<'_>,
+        batch: &mut Batch<f64>,
+    ) -> (Vec<(Oddity, u64, usize)>, Vec<Doubt>) {
+        let (line, mut oddities, mut faults) = (row.line, Vec::new(), Vec::new());
         batch.values.resize(batch.features, 0.0);
         batch.places.push(line);
-        for (column, (cell, role)) in row.cells.iter().zip(&self.plan.roles).enumerate() {
-            let mut number = || -> Result<f64> {
-                let (value, oddity) = self.notation.read(cell, column).map_err(|why| {
-                    let name = &self.plan.schema.columns[column];
-                    self.plan.at(
-                        line,
-                        column,
-                        why.offer("; to leave the column out, use ", Setting::Ignore.to(name)),
-                    )
-                })?;
-                oddities.extend(oddity.map(|oddity| (oddity, line, column)));
-                Ok(value)
+        for (column, role) in self.plan.roles.iter().enumerate() {
+            let mut number = || match self.notation.read(row.cell(column), column) {
+                Ok((value, oddity)) => {
+                    oddities.extend(oddity.map(|oddity| (oddity, line, column)));
+                    value
+                }
+                Err(mut doubt) if faults.len() < MOST_FAULTS => {
+                    doubt.evidence =
+                        Message::from(self.plan.cell(line, column)) + ": " + doubt.evidence;
+                    let ignore = Setting::Ignore.to(&self.plan.schema.columns[column]);
+                    let doubt = doubt.at(line).or(ROW_OUT, Setting::SkipLines.to(line));
+                    faults.push(doubt.or("to leave the column out", ignore));
+                    f64::NAN
+                }
+                Err(_) => f64::NAN,
             };
             match *role {
-                Role::Feature(feature) => batch.values[feature] = number()?,
-                Role::Weight => batch.weights.push(number()?),
-                Role::Label => batch.push_label(&cell.text()),
+                Role::Feature(feature) => batch.values[feature] = number(),
+                Role::Weight => batch.weights.push(number()),
+                Role::Label => batch.push_label(&row.cell(column).text()),
                 Role::Unused => {}
             }
         }
-        Ok(oddities)
+        (oddities, if self.is_misshapen(row) { vec![self.wrong_width(row)] } else { faults })
+    }
+
+    fn wrong_width(&self, row: &Row<'_>) -> Doubt {
+        let (cells, width) = (counted(row.cells.len() as u64, "cell"), self.plan.roles.len());
+        let (place, line) = (self.plan.schema.place, row.line);
+        let trouble = format!("{place} {line} has {cells} where the table has {width} columns");
+        let (mut doubt, lacking) =
+            (Doubt::new(trouble).at(line), row.cells.len().min(width)..width);
+        if !lacking.is_empty() && lacking.clone().all(|it| self.plan.roles[it] == Role::Label) {
+            let names = self.plan.schema.columns[lacking].join(",");
+            doubt = doubt.or("if only labels are missing", Setting::Ignore.to(names));
+        }
+        doubt.or(ROW_OUT, Setting::SkipLines.to(line))
     }
 
     /// Trailing delimiters are harmless, but more text is not.
@@ -221,7 +244,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Tells prose from a row of data with a fault in it.
-    fn unreadable(&self, row: &Row<'_>, error: Error) -> Piece {
+    fn unreadable(&self, row: &Row<'_>, mut faults: Vec<Doubt>) -> Piece {
         let (features, is_misshapen) = (self.features(row), self.is_misshapen(row));
         let count = |kind| features.clone().filter(|cell| cell.kind() == kind).count();
         let (numbers, texts, all) =
@@ -250,11 +273,14 @@ impl<'a> Parser<'a> {
             && !features.clone().any(could_be_mistyped)
             && (all > 1 || is_misshapen || has_sentence);
         if !is_prose {
-            return Piece::Fault { error, is_misshapen };
+            return Piece::Faults { faults, is_misshapen };
         }
         let names = row.filled().map(Cell::written);
         Piece::Text {
-            error,
+            fault: faults.swap_remove(0),
+            is_full: !is_misshapen
+                && texts == all
+                && !features.clone().any(|it| it.written().contains(' ')),
             is_header: names.count() > 1
                 && are_distinct(row.filled().map(Cell::written))
                 && (texts > 1 || is_misshapen),
@@ -278,6 +304,6 @@ pub(super) fn refuse_swallowed_rows(text: &str, row: &Row<'_>, syntax: Syntax) -
     }
     let line = row.line;
     Err(Error::data(format!("line {line}: a quote opens a cell that holds whole rows"))
-        .offer("; if quotes are ordinary characters, use ", Setting::Quote.to("none"))
+        .or("if quotes are ordinary characters", Setting::Quote.to("none"))
         .on_line(line))
 }

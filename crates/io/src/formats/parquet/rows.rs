@@ -212,7 +212,7 @@ impl Field {
 
 fn unusable(name: &str, row: &str, trouble: &str) -> Error {
     Error::data(format!("{row}column \"{}\": {trouble}", printable(name)))
-        .offer("; to leave the column out, use ", Setting::Ignore.to(name))
+        .or("to leave the column out", Setting::Ignore.to(name))
 }
 
 /// Puts each row's numbers of a field where their roles want them. A row without any is all gaps.
