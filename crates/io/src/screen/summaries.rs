@@ -99,10 +99,11 @@ impl<'a, T: Real> Suspect<'a, T> {
         }
         let sum_bits = together(sums.iter().map(|&(_, bits)| bits));
         let mean_bits = || together(means.iter().take(8).map(|&(j, unit)| self.mean_bits(j, unit)));
-        let is_largest = |&(j, _): &(usize, f64)| {
-            let x = self.batch.row(self.row)[j].to_f64();
-            self.others(j).all(|other| other.abs() < (1.0 - ROUNDING) * x.abs())
+        let exceeds = |column: usize, times: f64| {
+            let x = self.batch.row(self.row)[column].to_f64();
+            self.others(column).all(|other| times * other.abs() < x.abs())
         };
+        let is_largest = |&(column, _): &(usize, f64)| exceeds(column, 1.0 + ROUNDING);
         let (is_sum, is_mean) = (sums.len() == columns, means.len() == columns);
         let needed = if self.is_named { ENOUGH_BITS / 2.0 } else { self.needed };
         if (is_sum && self.is_named && (most > 1.0 || columns > 1))
@@ -115,7 +116,7 @@ impl<'a, T: Real> Suspect<'a, T> {
         }
         // Some columns may be rates, which nobody adds up.
         let is_mostly = self.is_named && 2 * (sums.len() + means.len()) > columns;
-        let stands_out = || self.is_named || sums.iter().any(is_largest);
+        let stands_out = || self.is_named || sums.iter().any(|&(column, _)| exceeds(column, 2.0));
         let is_partly = (8 * sums.len() >= columns && sum_bits >= needed && stands_out())
             || (is_mostly && sum_bits + mean_bits() >= needed);
         if most > 1.0 && is_partly { Verdict::Doubtful } else { Verdict::Data }
