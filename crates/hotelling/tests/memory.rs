@@ -1,6 +1,7 @@
 //! What a fit allocates. The allocator counts for the whole process, so this test has one to itself.
 
 use hotelling::eigen::FixedEigen;
+use hotelling::monitor::BlockMoments;
 use hotelling::prelude::*;
 use hotelling_matrix::Random;
 use hotelling_testkit::assert_close;
@@ -25,6 +26,13 @@ fn fits_copy_no_table_and_one_row_allocates_nothing() {
         // A repeated column sends the solver back to the data, a batch at a time.
         tall.iter_rows_mut().for_each(|row| row[1] = row[0]);
         assert!(peak_of(|| assert_eq!(Pca::options().fit(&tall).unwrap().rank(), 9)) < 1_000_000);
+
+        let in_blocks = |rows: usize| {
+            let mut blocks = BlockMoments::new(10);
+            let batches = (0..rows).step_by(5000).map(|i| tall.view().block(i..i + 5000, 0..10));
+            peak_of(|| batches.into_iter().try_for_each(|batch| blocks.push(&batch, None)).unwrap())
+        };
+        assert!(in_blocks(100_000) < in_blocks(25_000) * 11 / 10);
 
         let wide = Random::new(2).normal_matrix::<f64>(100, 5000);
         let options = Pca::options().keep(Keep::Components(3));

@@ -205,6 +205,19 @@ fn a_sparse_table_has_the_limits_of_its_dense_copy() {
 }
 
 #[test]
+fn a_sorted_table_that_is_too_large_to_fit_again_gives_no_limits() {
+    let of_groups = |group: fn(usize) -> usize| {
+        let random = &mut Random::new(1);
+        let entries =
+            (0..1000).flat_map(|i| [(i, group(i), 9.0), (i, 2 + i * 7, random.uniform())]);
+        let x = SparseMatrix::from_entries(Vec::from_iter(entries), 1000, 7002).unwrap();
+        let pca = Pca::options().components(1).fit_sparse(&x.view()).unwrap();
+        Calibration::of_sparse_fit(&pca, &x.view()).unwrap().basis()
+    };
+    assert_eq!([of_groups(|i| i / 500), of_groups(|i| i % 2)], [Basis::Dependent, Basis::Fitted]);
+}
+
+#[test]
 #[ignore = "remakes the table of docs/monitoring.md, which takes minutes"]
 fn the_table_of_false_alarms() {
     let noises =

@@ -4,9 +4,9 @@ use super::{LeftOut, Sample};
 use crate::distributions::{beta_below, beta_quantile, chi_squared_quantile, quantile};
 
 /// The textbook's limit for new rows stands while their leverage is the higher of these shares of
-/// what it assumes. By the lower one, where it would flag a third of the rows that it should, it has
-/// given way to that of a row left out.
-const TEXTBOOK_FADES: [f64; 2] = [0.8, 0.9];
+/// what it assumes. By the lower one it has given way to that of a row left out, since over many
+/// components it would flag only half of the rows that it should.
+const TEXTBOOK_FADES: [f64; 2] = [0.95, 0.99];
 
 /// A fitted row's leverage h is a beta variable, and its T² is a multiple of that, and so bounded
 /// (Tracy, Young and Mason 1992). With no rows to spare, all have the same T².
