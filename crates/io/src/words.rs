@@ -43,8 +43,8 @@ const TABLE: [&str; 13] = [
     "mz wavelength wavenumber nm ppm raman chemicalshift 2theta",
     "class label group condition treatment phenotype genotype",
     "start end stop length width chr chromosome position",
-    "total totals subtotal sum all overall totale totaal summe somme suma gesamt insgesamt",
-    "mean average avg median mittelwert moyenne media",
+    "total totals subtotal sum totale totaal summe somme suma gesamt insgesamt",
+    "mean average avg median mittelwert moyenne media all overall grandtotal",
     "sd std stdev stddev se sem variance min max minimum maximum range count n cv",
 ];
 

@@ -186,7 +186,9 @@ impl Notation {
                 _ if text.strip_suffix('-').is_some_and(|it| is_sign(it.trim_end())) => {
                     return Ok((0.0, Some(Oddity::Dash)));
                 }
-                _ => (text, "", 1.0, None),
+                _ => split_unit(text)
+                    .filter(|_| !expected.is_empty())
+                    .map_or((text, "", 1.0, None), |(number, unit)| (number, unit, 1.0, None)),
             },
         };
         let Some(value) = parse(number, self.decimal) else {
@@ -209,7 +211,7 @@ impl Notation {
             let others = if expected.is_empty() { "no unit" } else { expected };
             let text = printable(text);
             return Err(Doubt::new(format!(
-                "\"{text}\" is not written as other cells are, with {others}"
+                "\"{text}\" is not written as other cells are, with {others}; use one unit"
             )));
         }
         let is_mixed = number.ends_with('%') != (expected == "%") && value != 0.0;

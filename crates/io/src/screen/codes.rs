@@ -2,6 +2,8 @@
 //!
 //! Such a code has a telling form, and lies far beyond all of a column's other values.
 
+use std::collections::HashMap;
+
 use hotelling_matrix::Real;
 
 use crate::batch::Batch;
@@ -34,8 +36,9 @@ impl Values {
         }
     }
 
-    /// The codes that are repeated and far from the ordinary values, each with its count.
-    fn suspects(&self) -> impl Iterator<Item = (f64, u64)> {
+    /// The codes that are far from the ordinary values, each with its count. On a `scale` that many
+    /// columns share, any repeated code off it is far.
+    fn suspects(&self, is_scale: bool) -> impl Iterator<Item = (f64, u64)> {
         let Self { from, to, .. } = *self;
         self.codes.iter().copied().filter(move |&(code, count)| {
             let distance = (from - code).max(code - to) / (to - from);
@@ -44,7 +47,9 @@ impl Values {
             let is_price =
                 code > 0.0 && to > 9.0 && (to % 100.0 == 99.0 || (to.fract() - 0.99).abs() < 1e-4);
             let is_far = match (count, nines(code)) {
-                (2.., _) => distance > 1.0 || is_impossible,
+                (2.., _) => {
+                    distance > 1.0 || is_impossible || (is_scale && distance * (to - from) > 1.0)
+                }
                 (_, 2..) => {
                     distance > if code < 0.0 { 2.0 } else { 10.0 }
                         || (is_impossible && distance > 0.1)
@@ -79,17 +84,26 @@ impl CodeWatch {
 
     pub fn doubt(self, features: &[String]) -> Option<Doubt> {
         let (mut codes, mut columns, mut gaps, mut cells) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        let mut ranges = HashMap::<_, usize>::new();
+        let range = |values: &Values| [values.from, values.to].map(f64::to_bits);
+        self.features.iter().for_each(|values| *ranges.entry(range(values)).or_default() += 1);
+        let mut ordinary = HashMap::new();
         for (values, name) in self.features.iter().zip(features) {
-            for (code, count) in values.suspects() {
-                let is_short =
-                    code.abs() < 1e15 && f64::from(code as f32) == code && code.fract() != 0.0;
+            let is_scale = values.to - values.from <= 6.0
+                && 2 * ranges[&range(values)] > features.len().max(5);
+            for (code, count) in values.suspects(is_scale) {
+                // Where 99 is also an age it must stay one, and among many columns it is often chance.
+                let is_within = || self.features.iter().any(|it| (it.from..=it.to).contains(&code));
+                let is_ordinary = *ordinary.entry(code.to_bits()).or_insert_with(is_within);
+                if is_ordinary && code > 0.0 && count <= u64::from(features.len().ilog10()) {
+                    continue;
+                }
+                let is_single = f64::from(code as f32) == code && code.fract() != 0.0;
                 let text = match code.abs() {
-                    _ if is_short => (code as f32).to_string(),
+                    _ if is_single => (code as f32).to_string(),
                     ..1e15 => code.to_string(),
                     _ => format!("{code:e}"),
                 };
-                // Where 99 is also an age, it must stay one.
-                let is_ordinary = self.features.iter().any(|it| (it.from..=it.to).contains(&code));
                 let is_own = is_ordinary && !name.contains(',');
                 gaps.push(if is_own { format!("{name}={text}") } else { text.clone() });
                 codes.push(text);
@@ -125,7 +139,7 @@ fn extremes<T: Real>(batch: &Batch<T>) -> (Vec<T>, Vec<T>) {
     (lows, highs)
 }
 
-/// 99, -999.9, 998 or -888; a round negative number such as -1 or -200; or the fill value of a format.
+/// 9, -999.9, 998 or -888; a round negative number such as -1 or -200; or the fill value of a format.
 fn looks_like_code(value: f64) -> bool {
     // Well logs' own, the ends of 16-bit and 32-bit integers, and about where netCDF's begin.
     const FILLS: [f64; 6] = [-999.25, -32768.0, -32767.0, 32767.0, 65535.0, -2147483648.0];
@@ -140,6 +154,7 @@ fn looks_like_code(value: f64) -> bool {
     is_fill
         || is_round
         || (value.fract() == 0.0 && is_sibling)
+        || value == 9.0
         || nines(value) >= if value < 0.0 { 1 } else { 2 }
 }
 

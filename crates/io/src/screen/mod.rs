@@ -14,7 +14,8 @@ use crate::batch::Batch;
 use crate::columns::plan::Plan;
 use crate::error::{Error, Result};
 use crate::message::Remarks;
-use crate::options::{ReadOptions, Totals};
+use crate::options::{Missing, ReadOptions, Totals};
+use crate::{Doubt, Setting};
 use codes::CodeWatch;
 use gaps::Gaps;
 use join::{Join, Joining};
@@ -92,7 +93,12 @@ impl<'a, T: Real> Screen<'a, T> {
         self.gaps.finish(&mut self.remarks);
         self.summaries.into_iter().for_each(|it| it.finish(&self.plan.schema, &mut self.remarks));
         if let Some((codes, late)) = self.watches {
-            self.remarks.doubts.extend(codes.doubt(&self.plan.schema.features));
+            let codes = codes.doubt(&self.plan.schema.features);
+            let needs_rule = self.options.missing == Missing::Refuse && !self.options.as_is;
+            let rule = Doubt::new("gaps need a rule")
+                .or("to drop their rows", Setting::Missing.to("drop"));
+            let rule = (needs_rule && codes.is_some()).then_some(rule);
+            self.remarks.doubts.extend(codes.into_iter().chain(rule));
             self.remarks.doubts.extend(late.doubts(self.plan));
         }
         self.remarks.settle(self.options.as_is)?;

@@ -203,7 +203,7 @@ impl Scan {
 }
 
 fn is_statistic(label: &str) -> bool {
-    Word::Statistic.starts(label) || Word::Average.starts(label)
+    Word::Statistic.starts(label) || Word::Average.starts(label) || label.ends_with('%')
 }
 
 /// Takes the summaries out of a table's batches.
@@ -230,6 +230,12 @@ impl<T: Real> Summaries<T> {
             Suspect::new(batch, row, is_whole && (row < MARGIN || row + MARGIN >= rows))
         };
         let mut verdicts = vec![Verdict::Data; rows];
+        // A block of statistics, as pandas describes a table, is too odd to compare the others with.
+        let is_called = |row: &usize| batch.labels(*row).any(is_statistic);
+        let block = (0..rows).rev().take_while(is_called).count();
+        if is_whole && (3..=rows / 2).contains(&block) {
+            verdicts[rows - block..].fill(Verdict::Doubtful);
+        }
         for row in 0..rows {
             let suspect = suspect(row);
             self.down.see(&suspect, row + MARGIN >= rows, &mut verdicts[row]);

@@ -121,6 +121,19 @@ fn an_extreme_that_looks_like_a_code_is_a_doubt() {
 }
 
 #[test]
+fn a_repeated_value_off_a_surveys_scale_is_a_doubt_and_one_odd_count_among_many_is_not() {
+    for code in ["9", "-1"] {
+        let text = format!("a,b,c\n1,5,1\n5,1,{code}\n2,4,5\n3,3,{code}\n");
+        assert_eq!(offers(text)[0], format!("Gaps = {code}"));
+    }
+    let others = ",10,150,2,3,4,5,6,7,8,1";
+    assert_eq!(
+        read(format!("0{others}\n2{}\n99{others}\n", others.replace("150", "50"))).1.rows(),
+        3
+    );
+}
+
+#[test]
 fn a_code_that_is_an_ordinary_value_elsewhere_is_offered_for_its_column_alone() {
     let text = "mood,age\n1,99\n99,35\n5,101\n99,60\n2,40\n";
     assert_eq!(offers(text)[0], "Gaps = mood=99");

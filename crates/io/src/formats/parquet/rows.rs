@@ -18,6 +18,10 @@ use crate::formats::distribute::{batch_rows, label_text};
 use crate::message::{printable, some_of};
 use crate::names::are_distinct;
 use crate::survey::{Column, Content, Precision, Survey, Variety, is_running};
+use crate::words::names_an_id;
+
+/// Floats may count the rows too, and are looked at among so many first columns.
+const SAMPLED_FLOATS: usize = 16;
 
 /// Long labels would make a batch of few numbers large.
 const MOST_BATCH_ROWS: usize = 1 << 14;
@@ -147,11 +151,16 @@ fn describe(groups: &[Group], place: usize) -> Result<(Leaf, Vec<Column>)> {
                 _ if meaning.is_number() && !is_code => Content::Numbers,
                 _ => Content::Codes,
             };
-            if !matches!(meaning, Meaning::Single | Meaning::Double) {
+            // Sampling all the floats of a wide table would be dear.
+            let is_float = matches!(meaning, Meaning::Single | Meaning::Double);
+            if !is_float || place < SAMPLED_FLOATS || names_an_id(&leaf.name) {
                 group.sample(&leaf, |Cells { texts, .. }| {
+                    column.has_fractions = is_float && texts.iter().any(|text| text.contains('.'));
                     if is_running(texts.iter().map(|text| text.parse().ok())) {
                         column.variety = Variety::Running;
-                    } else if are_distinct(texts.iter().map(String::as_str)) {
+                    } else if !column.has_fractions
+                        && are_distinct(texts.iter().map(String::as_str))
+                    {
                         column.variety = Variety::Distinct;
                     }
                     false
