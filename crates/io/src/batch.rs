@@ -98,6 +98,11 @@ impl<T: Real> Batch<T> {
         self.faults.iter().filter_map(|(at, why)| Some((self.places.binary_search(at).ok()?, why)))
     }
 
+    /// Whether a row is one of the [`faults`](Self::faults).
+    pub fn is_spoiled(&self, row: usize) -> bool {
+        self.faults.iter().any(|&(place, _)| place == self.places[row])
+    }
+
     /// Whether every value and weight is a finite number. Looking at all of them vectorises.
     pub fn is_finite(&self) -> bool {
         let all = |values: &[T]| values.iter().fold(true, |all, it| all & (it.abs() <= T::MAX));
@@ -110,7 +115,7 @@ impl<T: Real> Batch<T> {
     }
 
     /// Makes all of a row gaps, for this reason.
-    pub(crate) fn spoil(&mut self, row: usize, why: Message) {
+    pub fn spoil(&mut self, row: usize, why: Message) {
         let values = self.values[row * self.features..][..self.features].iter_mut();
         values.chain(self.weights.get_mut(row)).for_each(|value| *value = T::from_f64(f64::NAN));
         self.faults.push((self.places[row], why));
@@ -160,7 +165,8 @@ impl<T: Real> Batch<T> {
     /// Unless `values` has a row for each of `rows`.
     pub fn with_values<U: Real>(&self, rows: Range<usize>, values: Matrix<U>) -> Batch<U> {
         assert_eq!(values.rows(), rows.len(), "a row of values for each row");
-        let (blanks, faults) = (self.blanks.clone(), self.faults.clone());
+        let (blanks, mut faults) = (self.blanks.clone(), self.faults.clone());
+        faults.retain(|(place, _)| self.places[rows.clone()].binary_search(place).is_ok());
         let mut batch = Batch { blanks, faults, ..Batch::new(values.columns()) };
         rows.for_each(|row| batch.push_all_but_values(self, row));
         batch.values = values.into_vec();

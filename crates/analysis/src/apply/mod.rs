@@ -47,8 +47,7 @@ pub fn apply(
         let fault = message![hotelling::Error::NoInverse.to_string(), "; ", instead];
         return Err(Error::in_file(&model.name, fault));
     }
-    let takes_gaps = matches!(saved.model(), AnyModel::Probabilistic(_) | AnyModel::Factor(_));
-    let gaps = if takes_gaps { Missing::Keep } else { Missing::Refuse };
+    let gaps = if saved.model().takes_gaps() { Missing::Keep } else { Missing::Refuse };
     let mut input = open_for(&saved, table, settings, gaps, observer)?;
     let columns = match application {
         Application::Transform => Columns::in_order(numbered("PC", saved.model().code_length())),

@@ -43,8 +43,10 @@ impl Gaps {
         if rows.is_finite() {
             return Ok(None);
         }
+        // A row that could not be read goes on as it is.
+        let has_gap = |row: usize| rows.has_gap(row) && !rows.is_spoiled(row);
         if let Self::Drop = self {
-            return Ok(tally.drop_unless(rows, |row| !rows.has_gap(row)));
+            return Ok(tally.drop_unless(rows, |row| !has_gap(row)));
         }
         let at = |row: usize| format!("{} {}", naming.place, rows.place(row));
         let use_drop = || message!["; use ", Setting::Missing.to("drop")];
@@ -52,7 +54,7 @@ impl Gaps {
             return Err(naming.error(message![at(row), ": the weight is missing", use_drop()]));
         }
         let mut filled = matches!(self, Self::Fill(_)).then(|| rows.clone());
-        for row in (0..rows.rows()).filter(|&row| rows.has_gap(row)) {
+        for row in (0..rows.rows()).filter(|&row| has_gap(row)) {
             tally.incomplete_rows += 1;
             let width = rows.row(row).len();
             for column in (0..width).filter(|&column| rows.row(row)[column].is_nan()) {

@@ -45,6 +45,7 @@ pub struct Input<'a> {
     pub tally: Tally,
     /// Whether the order of the rows is yet to be checked, if differences are taken.
     checks_order: bool,
+    keeps_bad_rows: bool,
 }
 
 impl<'a> Input<'a> {
@@ -77,6 +78,7 @@ impl<'a> Input<'a> {
             gaps,
             tally: Tally::default(),
             checks_order: !options.as_is,
+            keeps_bad_rows: options.keep_bad_rows,
             schema: schema.clone(),
             preparation: None,
             wants_means: false,
@@ -117,6 +119,7 @@ impl<'a> Input<'a> {
         let (unprepared, schema) = (self.unprepared_naming(), self.table.schema().clone());
         let mut steps =
             Steps::new(self.preparation.as_ref(), &self.gaps, [&unprepared, &self.naming]);
+        steps.keeps_bad_rows = self.keeps_bad_rows;
         let mut order = (self.checks_order && self.starting_rows() > 0).then(Order::default);
         let finds_means = self.wants_means && self.means.is_none();
         let mut means = finds_means.then(|| Means::new(unprepared.features.len()));

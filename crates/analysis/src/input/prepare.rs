@@ -1,6 +1,6 @@
 //! Steps for each row and a choice of columns, between the file and the model.
 
-use hotelling::{Preparation, Preparer, Real, RowStep, TopColumns};
+use hotelling::{Matrix, Preparation, Preparer, Real, RowStep, TopColumns};
 use hotelling_io::Batch;
 
 use super::gaps::{Gaps, Tally};
@@ -130,6 +130,8 @@ pub(super) struct Steps<'a> {
     /// The later rows whose differences still reach across a dropped one.
     spoiled: u64,
     pub tally: Tally,
+    /// Whether a row that a step refuses goes on as gaps, like one that cannot be read.
+    pub keeps_bad_rows: bool,
 }
 
 impl<'a> Steps<'a> {
@@ -140,7 +142,7 @@ impl<'a> Steps<'a> {
     ) -> Self {
         let (differences, tally) = (differences(preparation), Tally::default());
         let preparation = preparation.map(|it| (it, it.in_batches()));
-        Self { preparation, gaps, namings, differences, spoiled: 0, tally }
+        Self { preparation, gaps, namings, differences, spoiled: 0, tally, keeps_bad_rows: false }
     }
 
     /// The next rows as a model takes them, unless they are so already. `see` is shown what goes
@@ -158,8 +160,15 @@ impl<'a> Steps<'a> {
         let rows = treated.as_ref().unwrap_or(rows);
         see(rows);
         let Some((preparation, preparer)) = &mut self.preparation else { return Ok(treated) };
-        let values = preparer.push(&rows.view()).map_err(|error| file.explain_in(rows, error))?;
-        let rows = rows.with_values(rows.rows() - values.rows()..rows.rows(), values);
+        let before = self.keeps_bad_rows.then(|| preparer.clone());
+        let rows = match (preparer.push(&rows.view()), before) {
+            (Ok(values), _) => rows.with_values(rows.rows() - values.rows()..rows.rows(), values),
+            (Err(error), None) => return Err(file.explain_in(rows, error)),
+            (Err(_), Some(before)) => {
+                *preparer = before;
+                one_by_one(preparer, rows, preparation.kept().len(), file)?
+            }
+        };
         let treated = if fills_later {
             self.gaps.treat(&rows, Some(preparation.kept()), prepared, &mut self.tally)?
         } else {
@@ -177,4 +186,36 @@ impl<'a> Steps<'a> {
         };
         (0..rows.rows()).filter(is_spoiled).map(|row| rows.place(row)).collect()
     }
+}
+
+/// The prepared `rows`, of this `width`. Those that a step refuses are spoiled, and leave no trace
+/// in later differences.
+fn one_by_one<T: Real>(
+    preparer: &mut Preparer<'_>,
+    rows: &Batch<T>,
+    width: usize,
+    file: &Naming,
+) -> Result<Batch<T>> {
+    let mut all = Batch::new(width);
+    for row in 0..rows.rows() {
+        let (mut trial, cells) =
+            (preparer.clone(), rows.view().block(row..row + 1, 0..file.features.len()));
+        let prepared = trial.push(&cells);
+        // A batch of its own has the row's labels, and gives an error its place.
+        let mut one =
+            rows.with_values(row..row + 1, Matrix::from_fn(1, width, |_, _| T::from_f64(f64::NAN)));
+        match prepared {
+            Ok(values) => {
+                *preparer = trial;
+                if values.rows() == 0 {
+                    continue;
+                }
+                one.values_mut().copy_from_slice(values.as_slice());
+            }
+            Err(_) if rows.is_spoiled(row) => {}
+            Err(error) => one.spoil(0, file.explain_in(&one, error).message()),
+        }
+        all.append(&one)?;
+    }
+    Ok(all)
 }

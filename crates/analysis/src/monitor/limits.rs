@@ -6,7 +6,7 @@ use hotelling::saved::SavedModel;
 use hotelling_io::Batch;
 
 use crate::error::{Error, Result};
-use crate::input::Input;
+use crate::input::{Gaps, Input};
 use crate::message::Message;
 use crate::remedy::Setting;
 use crate::words::{counted, level, listed, thousands};
@@ -16,14 +16,14 @@ pub fn calibrate(
     model: &AnyModel<f64>,
     mut normal: Input<'_>,
 ) -> Result<(Calibration, Vec<Message>)> {
+    if matches!(normal.gaps, Gaps::Keep) && !model.takes_gaps() {
+        normal.gaps = Gaps::Drop;
+    }
     let mut calibrator = Calibrator::new(model);
     normal
         .each_batch("calibrating", &mut |rows: &Batch<f64>| Ok(calibrator.push(&rows.view())?))?;
     let calibration = calibrator.finish().map_err(|error| normal.naming.explain(error))?;
-    let passed_over = normal.rows().saturating_sub(calibration.rows());
-    let gaps = (passed_over > 0)
-        .then(|| format!("Left out {} with missing cells.", counted(passed_over, "row")).into());
-    let notes = normal.losses().into_iter().chain(gaps);
+    let notes = normal.losses().into_iter();
     let about = |note| message![format!("{}: ", normal.naming.bare_file()), note];
     Ok((calibration, notes.map(about).collect()))
 }
@@ -78,6 +78,7 @@ pub fn blind_spots(
     monitor: &Monitor<'_, f64>,
     saved: &SavedModel<f64>,
     file: &str,
+    as_is: bool,
 ) -> Result<Vec<Message>> {
     let (features, mut warnings) = (saved.features(), Vec::new());
     let names =
@@ -90,9 +91,17 @@ pub fn blind_spots(
         counted(varying, "feature"),
         names(&overlooked),
     );
-    if 3 * overlooked.len() > varying {
+    if 3 * overlooked.len() > varying && !as_is {
         let fault = format!("this model {blindness}; fit it again with ");
-        return Err(Error::in_file(file, message![fault, Setting::Scale]));
+        return Err(Error::in_file(
+            file,
+            message![
+                fault,
+                Setting::Scale,
+                "; if the features share a unit and small changes do not matter, use ",
+                Setting::AsIs
+            ],
+        ));
     } else if !overlooked.is_empty() {
         let warning = format!("The model {blindness}. To watch them too, fit it with ");
         warnings.push(message![warning, Setting::Scale, "."]);

@@ -5,6 +5,8 @@ mod limits;
 mod page;
 mod summary;
 
+use std::borrow::Cow;
+
 use hotelling::Matrix;
 use hotelling::monitor::{Monitor, Verdict};
 use hotelling::saved::SavedModel;
@@ -80,7 +82,7 @@ pub fn monitor(
     }
     let origin = normal_naming.as_ref().map_or(&model_name, |naming| &naming.file);
     let monitor = limits::monitor(&saved, confidence, origin)?;
-    warnings.extend(limits::blind_spots(&monitor, &saved, &model_name)?);
+    warnings.extend(limits::blind_spots(&monitor, &saved, &model_name, reading.read.as_is)?);
     if let Some(file) = calibrated_model {
         file.finish_with(saved.to_json().as_bytes())?;
     }
@@ -88,6 +90,7 @@ pub fn monitor(
     reading.read.eager = true;
     // A pipe may never end, and its rows cannot be had again.
     let is_live = table.size().is_none();
+    reading.read.keep_bad_rows = is_live;
     let mut input = open_for(&saved, table, &reading, Missing::Keep, observer)?;
     let history = watch(&monitor, &mut input, file, is_live)?;
 
@@ -111,7 +114,7 @@ fn watch(
     file: Option<OutputFile>,
     is_live: bool,
 ) -> Result<History> {
-    let schema = input.schema().clone();
+    let (schema, naming, observer) = (input.schema().clone(), input.naming.clone(), input.observer);
     // In text the alarm is written as 0 or 1, without the decimals of a number.
     let is_array = file.as_ref().is_some_and(|file| file.has_extension("npy"));
     let headings = ["T2", "Q", "alarm", "blame"].map(String::from);
@@ -120,8 +123,21 @@ fn watch(
     let mut writer = file.map(open).transpose()?;
     let mut history = History::new(schema.features.len());
     input.each_batch("monitoring", &mut |rows: &Batch<f64>| {
-        let verdicts =
-            monitor.explain(&rows.view(), |which, parts| history.add_parts(which, parts))?;
+        let mut rows = Cow::Borrowed(rows);
+        let verdicts = loop {
+            match monitor.explain(&rows.view(), |which, parts| history.add_parts(which, parts)) {
+                Err(hotelling::Error::OutputOverflow { row }) if is_live => {
+                    let why =
+                        format!("{} {}: its numbers are too large", naming.place, rows.place(row));
+                    rows.to_mut().spoil(row, why.into());
+                }
+                verdicts => break verdicts?,
+            }
+        };
+        let rows = &*rows;
+        for (_, why) in rows.faults() {
+            observer.note(&message![why.clone(), "; this row gets no verdict"]);
+        }
         history.add(rows, &verdicts);
         let Some(writer) = &mut writer else { return Ok(()) };
         let values = Matrix::from_fn(rows.rows(), numbers.len(), |i, j| {
@@ -149,8 +165,8 @@ fn about_gaps(
     let unjudged = history.first_unjudged.map(|first| {
         let (rows, place) = (counted(history.unjudged, "row"), input.naming.place);
         let why = match saved.model().linear_map() {
-            Some(_) => "no cell that could be read",
-            None => "gaps, which a model that is not linear cannot judge",
+            Some(_) => "no numbers that could be used",
+            None => "gaps or bad cells, which a model that is not linear cannot judge",
         };
         format!("There is no verdict on {rows} with {why}. The first is {place} {first}.").into()
     });

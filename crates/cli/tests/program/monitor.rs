@@ -141,6 +141,7 @@ fn a_model_that_overlooks_its_small_units_stops() {
     desk.save("t.csv", &Matrix::from_fn(200, 6, |i, j| x[(i, j)] * if j < 3 { 1e3 } else { 1.0 }));
     desk.run("pca t.csv -k 2 --model m.json");
     desk.assert_refuses("monitor m.json t.csv", 1, &["X4, X5", "--scale"]);
+    assert_eq!(desk.json("monitor m.json t.csv --as-is")["rows"], 200);
     desk.run("pca t.csv -k 2 --scale --model m.json");
     assert_eq!(desk.json("monitor m.json t.csv")["rows"], 200);
 }
@@ -178,6 +179,33 @@ fn the_first_sustained_run_is_told_apart_from_a_lone_alarm_and_from_a_longer_run
         ["first sustained run of alarms has 8 rows, from line 52", "under 0.1%", "has 30 rows"];
     assert_says(&desk.read("r.html"), &told);
     assert!(desk.json("monitor m.json normal.csv")["first_sustained_run"].is_null());
+}
+
+#[test]
+fn a_pipe_outlives_rows_that_cannot_be_read_prepared_or_judged() {
+    let desk = Desk::new();
+    desk.save("normal.csv", &plant(200, 1, |x| x).map(|cell| cell + 20.0));
+    let good = "a,20,21,20,21,20,21";
+    let bad =
+        ["b,20,Bad Input,20,21,20,21", "c,20,21", "d,20,-21,20,21,20,21", "e,1e300,1,1,1,1,1"];
+    let table = format!("id,X1,X2,X3,X4,X5,X6\n{good}\n{}\n{good}\n", bad.join("\n"));
+    let cases = [
+        ("", "", ["0", "", "", "1", "", "0"], "line 6"),
+        ("", "--missing mean", ["0", "", "", "1", "", "0"], "line 4"),
+        ("--prepare total=123,log", "--missing drop", ["0", "", "", "", "1", "0"], "line 5"),
+    ];
+    for (steps, rule, alarms, told) in cases {
+        desk.run(&format!("pca normal.csv -k 2 {steps} --model m.json"));
+        let done = desk.pipe(&table, &format!("monitor m.json - {rule}"));
+        let [out, said] = [&done.stdout, &done.stderr].map(|text| String::from_utf8_lossy(text));
+        assert!(done.status.success(), "{said}");
+        assert_eq!(column(&out, "alarm"), alarms, "{steps} {rule}");
+        assert_eq!(column(&out, "id"), ["a", "b", "c", "d", "e", "a"]);
+        assert_says(&said, &["Bad Input", told, "no verdict on 3 rows"]);
+        assert_eq!(said.matches("this row gets no verdict").count(), 3);
+    }
+    desk.write("bad.csv", &table);
+    assert!(!desk.command("monitor m.json bad.csv").output().unwrap().status.success());
 }
 
 #[test]
