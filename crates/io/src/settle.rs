@@ -31,6 +31,11 @@ pub(crate) fn complete(mut error: Error, source: &mut Source, options: &ReadOpti
         let Some(doubt) = error.doubts.get_mut(index).filter(|_| bytes < ALL_BYTES) else { break };
         let (before, mut after) = (doubt.clone(), None);
         doubt.readings.retain(|reading| {
+            // These need no second trial, which for a large workbook is a long wait.
+            if after.is_some() && matches!(reading.remedy.setting, Setting::AsIs | Setting::Missing)
+            {
+                return true;
+            }
             let mut tried = options.clone();
             let Some(is_valid) = tried.take(&reading.remedy) else { return true };
             let reach = if after.is_none() { SEARCH_BYTES } else { TRIAL_BYTES };

@@ -45,7 +45,7 @@ const TABLE: [&str; 13] = [
     "start end stop length width chr chromosome position",
     "total totals subtotal sum totale totaal summe somme suma gesamt insgesamt",
     "mean average avg median mittelwert moyenne media all overall grandtotal",
-    "sd std stdev stddev se sem variance min max minimum maximum range count n cv",
+    "sd std stdev stddev standarddeviation se sem variance min max minimum maximum range count n cv",
 ];
 
 impl Word {

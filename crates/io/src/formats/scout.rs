@@ -36,7 +36,9 @@ impl Reader {
             filled = self.fill(&plan, &lenient, &mut batch);
             for (cells, label) in found.iter_mut().zip(columns.iter().map(|&it| plan.label_of(it)))
             {
-                let is_read = |row: &usize| batch.faults().all(|(bad, _)| bad != *row);
+                let is_read = |row: &usize| {
+                    batch.faults.binary_search_by_key(&batch.place(*row), |it| it.0).is_err()
+                };
                 let rows = (0..batch.rows())
                     .filter(|&row| !is_gap(batch.label(row, label), &options.gaps));
                 let more = rows.filter(is_read).take(ENOUGH_CELLS - cells.len());

@@ -28,7 +28,9 @@ impl<'a> Gaps<'a> {
             CellReader { decimal: plan.schema.dialect.decimal, gaps: options.gaps.clone() };
         let in_one_feature = options.gaps.iter().filter_map(|gap| {
             let (name, code) = gap.rsplit_once('=')?;
-            let feature = plan.schema.features.iter().position(|it| same_name(it, name))?;
+            let place = |names: &[String]| names.iter().position(|it| same_name(it, name));
+            let feature =
+                place(&plan.schema.features).or_else(|| place(&options.model_features))?;
             Some((code.trim().parse().ok()?, Some(feature)))
         });
         let codes = reader.codes().map(|code| (code, None)).chain(in_one_feature).collect();

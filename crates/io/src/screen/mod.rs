@@ -7,6 +7,7 @@ mod gaps;
 pub(crate) mod join;
 mod late;
 pub(crate) mod summaries;
+mod suspect;
 
 use hotelling_matrix::Real;
 

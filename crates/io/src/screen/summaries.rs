@@ -1,36 +1,21 @@
-//! Rows that sum up other rows, which a spreadsheet often has and a fit must not.
+//! Finding the rows that sum up others, which a spreadsheet often has and a fit must not.
 //!
-//! A row is compared with the sums and means of the rows above it, below it and around it. A match
-//! is weighed in bits, by how unlikely it is to be chance: three digits that agree are ten bits.
-//! A row that matches in every column is left out, and one that matches in some is a doubt. A word
-//! such as "Total" lowers the bits that are needed, and is no evidence alone, since it is also a firm.
+//! Each row is compared with the sums and means of those above it. In a table that is one batch, it
+//! is also compared with those below it, and with all the others. In a longer one, a few rows wait
+//! for the sums of the whole.
 
 use hotelling_matrix::Real;
 
+use super::suspect::{ROUNDING, Suspect, Verdict, is_rounded_to};
 use crate::batch::Batch;
 use crate::lines::Lines;
 use crate::message::Remarks;
+use crate::names::are_distinct;
 use crate::words::Word;
 use crate::{Doubt, Message, Schema, Setting};
 
-/// A total is often the rounded sum of numbers that were then rounded themselves.
-const ROUNDING: f64 = 0.005;
-
-/// The bits that a row without a word needs, and more if it could have stood anywhere.
-const ENOUGH_BITS: f64 = 12.0;
-
 /// Summaries usually stand among so many rows at an end of the table.
 const MARGIN: usize = 4;
-
-/// A longer label is prose, and no name of a summary.
-const LONGEST_NAME: usize = 60;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Verdict {
-    Data,
-    Doubtful,
-    Summary,
-}
 
 /// Each column's sum, and its number of values.
 #[derive(Clone)]
@@ -48,119 +33,6 @@ impl Sums {
     fn less(&self, part: [f64; 2], column: usize) -> [f64; 2] {
         [self.0[column][0] - part[0], self.0[column][1] - part[1]]
     }
-}
-
-/// A row that may be a summary.
-struct Suspect<'a, T> {
-    batch: &'a Batch<T>,
-    row: usize,
-    is_named: bool,
-    /// The bits that it takes to rule out chance.
-    needed: f64,
-}
-
-impl<'a, T: Real> Suspect<'a, T> {
-    fn new(batch: &'a Batch<T>, row: usize, is_at_margin: bool) -> Self {
-        let labels = batch.labels(row).filter(|label| label.len() <= LONGEST_NAME);
-        let words = labels.flat_map(|label| label.split(|c: char| !c.is_alphabetic()));
-        let is_named =
-            words.filter(|it| it.len() > 2).any(|it| Word::Total.has(it) || Word::Average.has(it));
-        let places = if is_at_margin { 0 } else { batch.rows().ilog2() + 1 };
-        Self { batch, row, is_named, needed: ENOUGH_BITS + f64::from(places) }
-    }
-
-    /// The values of a column in the batch's other rows.
-    fn others(&self, column: usize) -> impl Iterator<Item = f64> + Clone {
-        let rows = (0..self.batch.rows()).filter(|&row| row != self.row);
-        rows.map(move |row| self.batch.row(row)[column].to_f64()).filter(|value| !value.is_nan())
-    }
-
-    /// Compares the row with `rows`, which gives the sum and the count of each column.
-    fn judge(&self, rows: impl Fn(usize) -> [f64; 2]) -> Verdict {
-        let noise = (100.0 * T::EPSILON.to_f64()).min(1e-6);
-        let (mut sums, mut means, mut columns, mut most) = (Vec::new(), Vec::new(), 0, 0.0_f64);
-        for (column, x) in self.batch.row(self.row).iter().map(|x| x.to_f64()).enumerate() {
-            let [sum, count] = rows(column);
-            // Gaps, and zeros under zeros, say nothing.
-            if x.is_nan() || count == 0.0 || (x, sum) == (0.0, 0.0) {
-                continue;
-            }
-            let unit = last_digit(x, noise);
-            let rounding = if self.is_named { f64::MAX } else { unit * (1.0 + count.sqrt()) / 2.0 };
-            if (x - sum).abs() <= rounding.min(ROUNDING * sum.abs()) + noise * sum.abs() {
-                sums.push((column, (x.abs() / unit.max(2.0 * (x - sum).abs())).log2()));
-            } else if (x - sum / count).abs() <= unit * (1.0 + count.sqrt().recip()) / 2.0 {
-                means.push((column, unit));
-            }
-            (columns, most) = (columns + 1, most.max(count));
-        }
-        if columns == 0 || (!self.is_named && (most < 3.0 || columns < 2)) {
-            return Verdict::Data;
-        }
-        let sum_bits = together(sums.iter().map(|&(_, bits)| bits));
-        let mean_bits = || together(means.iter().take(8).map(|&(j, unit)| self.mean_bits(j, unit)));
-        let exceeds = |column: usize, times: f64| {
-            let x = self.batch.row(self.row)[column].to_f64();
-            self.others(column).all(|other| times * other.abs() < x.abs())
-        };
-        let is_largest = |&(column, _): &(usize, f64)| exceeds(column, 1.0 + ROUNDING);
-        let (is_sum, is_mean) = (sums.len() == columns, means.len() == columns);
-        let needed = if self.is_named { ENOUGH_BITS / 2.0 } else { self.needed };
-        if (is_sum && self.is_named && (most > 1.0 || columns > 1))
-            || (is_sum
-                && !self.is_named
-                && ((most > 3.0 && sum_bits >= needed) || sums.iter().all(is_largest)))
-            || (is_mean && most > 1.0 && mean_bits() >= needed)
-        {
-            return Verdict::Summary;
-        }
-        // Some columns may be rates, which nobody adds up.
-        let is_mostly = self.is_named && 2 * (sums.len() + means.len()) > columns;
-        let stands_out = || self.is_named || sums.iter().any(|&(column, _)| exceeds(column, 2.0));
-        let is_partly = (8 * sums.len() >= columns && sum_bits >= needed && stands_out())
-            || (is_mostly && sum_bits + mean_bits() >= needed);
-        if most > 1.0 && is_partly { Verdict::Doubtful } else { Verdict::Data }
-    }
-
-    /// What it says that a cell is its column's mean to the last digit, which is `unit`. The middle
-    /// of a series or of a design says nothing, nor does a value that fills several gaps.
-    fn mean_bits(&self, column: usize, unit: f64) -> f64 {
-        let (x, others) = (self.batch.row(self.row)[column].to_f64(), self.others(column));
-        let (least, most) = others.clone().fold((x, x), |(a, b), it| (a.min(it), b.max(it)));
-        let is_common = others.filter(|&other| other == x).nth(1).is_some();
-        let is_middle = (least.midpoint(most) - x).abs() <= unit / 2.0;
-        if is_common || is_middle { 0.0 } else { ((most - least) / unit / 2.0).log2().max(0.0) }
-    }
-
-    /// Whether a row at the margin is called an average, and is near the middle of every column.
-    fn is_central(&self) -> bool {
-        let is_near = |(column, x): (usize, &T)| {
-            let (count, x) = (self.others(column).count(), x.to_f64());
-            let share = |side: fn(&f64, &f64) -> bool| {
-                self.others(column).filter(|other| side(other, &x)).count() as f64 / count as f64
-            };
-            x.is_nan() || (count >= 5 && share(f64::lt).max(share(f64::gt)) <= 0.8)
-        };
-        let is_called = |row| self.batch.labels(row).any(|label| Word::Average.is(label));
-        (is_called(self.row) && self.batch.features > 1)
-            && (0..self.batch.rows()).filter(|&row| is_called(row)).count() <= 2
-            && self.batch.row(self.row).iter().enumerate().all(is_near)
-    }
-}
-
-/// The worth of a number's last digit but for zeros: 0.01 for 3.25, and 100 for 1200.
-fn last_digit(x: f64, noise: f64) -> f64 {
-    let first = if x == 0.0 { 1.0 } else { 10_f64.powf(x.abs().log10().floor()) };
-    let is_whole = |unit: &f64| (x / unit - (x / unit).round()).abs() <= noise * (x / unit).abs();
-    let mut units = std::iter::successors(Some(first), |unit| Some(unit / 10.0)).take(16);
-    units.find(is_whole).unwrap_or(0.0).max(noise * x.abs())
-}
-
-/// The bits of several columns. These go together, so each further one counts for less.
-fn together(bits: impl Iterator<Item = f64>) -> f64 {
-    let mut bits = Vec::from_iter(bits);
-    bits.sort_by(|a, b| b.total_cmp(a));
-    bits.iter().zip([1.0, 2.0, 3.0, 4.0]).map(|(bits, rank)| bits / rank).sum()
 }
 
 /// Goes through rows in one direction, and compares each with those before it.
@@ -203,7 +75,7 @@ impl Scan {
 }
 
 fn is_statistic(label: &str) -> bool {
-    Word::Statistic.starts(label) || Word::Average.starts(label) || label.ends_with('%')
+    Word::Statistic.is(label) || Word::Average.is(label) || ["25%", "50%", "75%"].contains(&label)
 }
 
 /// Takes the summaries out of a table's batches.
@@ -231,10 +103,11 @@ impl<T: Real> Summaries<T> {
         };
         let mut verdicts = vec![Verdict::Data; rows];
         // A block of statistics, as pandas describes a table, is too odd to compare the others with.
-        let is_called = |row: &usize| batch.labels(*row).any(is_statistic);
-        let block = (0..rows).rev().take_while(is_called).count();
-        if is_whole && (3..=rows / 2).contains(&block) {
-            verdicts[rows - block..].fill(Verdict::Doubtful);
+        let called = |row: usize| batch.labels(row).find(|label| is_statistic(label));
+        let block = Vec::from_iter((0..rows).rev().map_while(called));
+        if is_whole && (3..=rows / 2).contains(&block.len()) && are_distinct(block.iter().copied())
+        {
+            verdicts[rows - block.len()..].fill(Verdict::Doubtful);
         }
         for row in 0..rows {
             let suspect = suspect(row);
@@ -253,7 +126,9 @@ impl<T: Real> Summaries<T> {
             let mut up = Scan::new(batch.features);
             (0..rows).rev().for_each(|row| up.see(&suspect(row), row < MARGIN, &mut verdicts[row]));
             // A total above the rows hides their mean below, until it is known itself.
-            for _ in 0..2 {
+            let before = verdicts.clone();
+            judge_among_all(&suspect, &mut verdicts);
+            if verdicts != before {
                 judge_among_all(&suspect, &mut verdicts);
             }
             for row in (0..rows).filter(|&row| row < MARGIN || row + MARGIN >= rows) {
@@ -352,8 +227,8 @@ fn judge_among_all<'a, T: Real>(
         let rest = |j| all.less(own(j).map_or([0.0; 2], |x| [x, 1.0]), j);
         let is_near = |(column, x): (usize, &T)| {
             let ([sum, count], x) = (rest(column), x.to_f64());
-            let off = (x - sum / count).abs();
-            (x - sum).abs() < ROUNDING * sum.abs() || (off <= 1.0 && off <= last_digit(x, 1e-6))
+            let is_mean = || is_rounded_to(x, (x - sum / count).abs());
+            (x - sum).abs() < ROUNDING * sum.abs() || (column == 0 && is_mean())
         };
         if suspect.is_named || row.iter().enumerate().take(3).any(is_near) {
             *verdict = suspect.judge(rest).max(*verdict);

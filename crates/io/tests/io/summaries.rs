@@ -117,6 +117,7 @@ fn a_word_alone_and_a_match_by_chance_are_no_evidence() {
         (0..21).map(|i| Vec::from_iter([1.5, 2.25, -3.125, 7.0].map(|x| x * f64::from(i)))),
     );
     texts.push(text(&series, &[]).replace("firm,a,b,c,d", "firm,a,b,c,e"));
+    texts.push("smokes,a,b\nY,1,5\nY,4,4\nY,2,9\nY,8,1\nN,3,3\nN,7,2\nN,6,8\n".into());
     texts.push(format!("grade,a\n{}", "Good,1\nAverage,2\nPoor,3\n".repeat(10)));
     texts.extend((0..200).map(|seed| text(&counts(4 + seed as usize % 30, seed), &[])));
     for text in texts {

@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 
+use half::{bf16, f16};
 use hotelling_matrix::Real;
 
 use crate::survey::Precision;
@@ -55,10 +56,8 @@ impl Element {
         match (self.class, self.size) {
             (Class::Float, 8) => self.each(bytes, values, f64::from_le_bytes),
             (Class::Float, 4) => self.each(bytes, values, |b| f32::from_le_bytes(b).into()),
-            (Class::Float, _) => self.each(bytes, values, |b| half(u16::from_le_bytes(b))),
-            (Class::BrainFloat, _) => {
-                self.each(bytes, values, |[a, b]| f32::from_le_bytes([0, 0, a, b]).into());
-            }
+            (Class::Float, _) => self.each(bytes, values, |b| f16::from_le_bytes(b).into()),
+            (Class::BrainFloat, _) => self.each(bytes, values, |b| bf16::from_le_bytes(b).into()),
             (Class::Signed, 8) => self.each(bytes, values, |b| i64::from_le_bytes(b) as f64),
             (Class::Signed, 4) => self.each(bytes, values, |b| i32::from_le_bytes(b).into()),
             (Class::Signed, 2) => self.each(bytes, values, |b| i16::from_le_bytes(b).into()),
@@ -85,16 +84,4 @@ impl Element {
             values.extend(elements.map(|&b| T::from_f64(from_little(b))));
         }
     }
-}
-
-/// IEEE 754 half precision: a sign, five bits of exponent and ten of fraction.
-pub(crate) fn half(bits: u16) -> f64 {
-    let (exponent, fraction) = (i32::from(bits >> 10 & 31), f64::from(bits & 1023));
-    let magnitude = match exponent {
-        0 => fraction * 2f64.powi(-24),
-        31 if fraction == 0.0 => f64::INFINITY,
-        31 => f64::NAN,
-        _ => (1024.0 + fraction) * 2f64.powi(exponent - 25),
-    };
-    if bits >> 15 == 1 { -magnitude } else { magnitude }
 }

@@ -4,7 +4,6 @@ use chrono::DateTime;
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type};
 use parquet::schema::types::ColumnDescriptor;
 
-use crate::formats::array::element::half;
 use crate::formats::distribute::label_text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -101,7 +100,9 @@ impl Meaning {
             (Value::Whole(value), Self::Unsigned) => value as u64 as f64,
             (Value::Whole(value), Self::Decimal(places)) => decimal(value as f64, places),
             (Value::Whole(value), _) => value as f64,
-            (Value::Bytes(&[low, high]), Self::Single) => half(u16::from_le_bytes([low, high])),
+            (Value::Bytes(&[low, high]), Self::Single) => {
+                half::f16::from_le_bytes([low, high]).into()
+            }
             (Value::Bytes(bytes), Self::Decimal(places)) => decimal(twos_complement(bytes), places),
             (Value::Bytes(_), _) => f64::NAN,
         }
