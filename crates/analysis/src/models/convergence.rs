@@ -18,6 +18,9 @@ pub fn advice(settings: &FitSettings) -> Message {
     match settings.method {
         // Its answer is the same in any units.
         Method::Factor { .. } => message!["Use ", fewer, ", or raise ", cap, "."],
+        Method::Probabilistic { .. } if !settings.scale => {
+            message!["Use ", Setting::Scale, " or ", fewer, ", or raise ", cap, "."]
+        }
         _ if !settings.scale => message!["Use ", Setting::Scale, ", or raise ", cap, "."],
         // Its rank is not limited by the components that are kept.
         Method::Robust { .. } => message!["Raise ", cap, "."],
