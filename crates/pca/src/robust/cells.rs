@@ -25,6 +25,8 @@ pub(super) struct Cells {
     pub(super) unit: f64,
     /// How far a typical cell of Z lies from its column's median, and at most 1.
     pub(super) spread: f64,
+    /// How many times smaller than that each column's own spread is. It is 0 for a constant one.
+    pub(super) smallness: Vec<f64>,
     /// The one value of each column of X that has only one.
     pub(super) constants: Vec<Option<f64>>,
 }
@@ -82,13 +84,15 @@ impl Cells {
             sizes[j] = if origin[j] == 0.0 { column.size / scale[j] } else { spreads[j] };
         }
         let unit = typical(sizes).clamp(f64::MIN_POSITIVE, f64::MAX);
-        let spread = (typical(spreads) / unit).min(1.0);
+        let spread = (typical(spreads.clone()) / unit).min(1.0);
         let z = Matrix::from_fn(rows.len(), d, |i, j| {
             (x[(rows[i], j)].to_f64() - origin[j]) / scale[j] / unit
         });
         let constants = columns.iter().map(|c| c.is_constant.then_some(c.median)).collect();
         let spread = if spread > 0.0 { spread } else { 1.0 };
-        Ok(Self { z, rows, limit, origin, scale, unit, spread, constants })
+        let smallness = |&own: &f64| if own > 0.0 { spread * unit / own } else { 0.0 };
+        let smallness = spreads.iter().map(smallness).collect();
+        Ok(Self { z, rows, limit, origin, scale, unit, spread, smallness, constants })
     }
 
     /// 1/√(p·max(m, d)). Gaps take their share 1 − p out of ‖S‖₁ but nothing out of ‖L‖⁎.

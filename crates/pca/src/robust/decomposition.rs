@@ -154,7 +154,7 @@ fn in_own_units<T: Real>(
     for ((&i, l), z) in cells.rows.iter().zip(l.iter_rows()).zip(cells.z.iter_rows()) {
         for j in 0..d {
             low_rank[(i, j)] = T::from_f64(restore(j, l[j]));
-            if (z[j] - l[j]).abs() > solution.resolution {
+            if (z[j] - l[j]).abs() > solution.resolution[j] {
                 outliers[(i, j)] = x[(i, j)] - low_rank[(i, j)];
             }
         }
@@ -175,7 +175,7 @@ fn principal_components<T: Real>(
         Some(value) => Some((value - origin[j]) / scale[j]),
         None => l
             .iter_rows()
-            .all(|row| (row[j] - l[(0, j)]).abs() <= resolution)
+            .all(|row| (row[j] - l[(0, j)]).abs() <= resolution[j])
             .then(|| l[(0, j)] * unit),
     };
     let levels: Vec<Option<f64>> = (0..l.columns()).map(level).collect();

@@ -38,8 +38,8 @@ impl RobustOptions {
         seed,
         /// The default is 20,000.
         max_iterations,
-        /// It is the larger of the relative primal and dual residuals. The default is 10⁻⁶, or 10⁻⁵
-        /// for `f32`.
+        /// It is the larger of the relative primal and dual residuals, and a hundredth of any
+        /// column's primal residual against its own spread. The default is 10⁻⁶, or 10⁻⁵ for `f32`.
         tolerance,
     }
 

@@ -21,6 +21,9 @@
 //! their number: the last two steps see L moved on past its new value, away from X − S (Eckstein and
 //! Bertsekas 1992).
 
+use alloc::vec;
+use alloc::vec::Vec;
+
 use hotelling_matrix::vector::{add_multiple, norm, scale};
 use hotelling_matrix::{Matrix, Real};
 
@@ -51,6 +54,10 @@ const COARSEST_RESOLUTION: f64 = 1e-3;
 /// The error is not spread evenly: a cell may hold this many times its share.
 const UNEVENNESS: f64 = 100.0;
 
+/// The whole residual hardly sees a small column. So each must also meet this many times the
+/// tolerance against its own spread.
+const COLUMN_LEEWAY: f64 = 100.0;
+
 /// The iterates, in the units of [`Cells::z`].
 pub(super) struct Pursuit<'a> {
     cells: &'a Cells,
@@ -68,8 +75,8 @@ pub(super) struct Pursuit<'a> {
 pub(super) struct Solution {
     /// L, in the units of [`Cells::z`].
     pub(super) low_rank: Matrix<f64>,
-    /// A cell of X − L that is smaller than this is not known to differ from zero.
-    pub(super) resolution: f64,
+    /// A cell of X − L that is smaller than its column's entry here is not known to differ from zero.
+    pub(super) resolution: Vec<f64>,
     pub(super) rank: usize,
     pub(super) lambda: f64,
     pub(super) objective: f64,
@@ -134,27 +141,36 @@ impl<'a> Pursuit<'a> {
         self.shrinker.shrink(&self.target, threshold, search, &mut self.l)?;
 
         let bound = effective(self.lambda, z) * threshold;
-        let (mut misfit, mut primal, mut dual) = (0.0, 0.0, 0.0);
-        let known = z.as_slice().iter().zip(self.l.as_slice());
-        let moving = self.u.as_mut_slice().iter_mut().zip(self.target.as_mut_slice());
-        for ((&x, &l), (u, target)) in known.zip(moving) {
-            let error = |l: f64| if x.is_nan() { 0.0 } else { x - l };
-            let next_u = |l: f64| (error(l) + *u).max(-bound).min(bound);
-            // The residuals are those of the plain step. X − S is the target less U.
-            let (u_step, s_step) = (next_u(l) - *u, *target - next_u(l) - l);
-            let relaxed = l + relaxation * (l - (*target - *u));
-            let clipped = next_u(relaxed);
-            (*u, *target) = (clipped, relaxed + (clipped - *u) + clipped);
-            misfit += error(l).abs();
-            primal += u_step * u_step;
-            dual += s_step * s_step;
+        let (mut misfit, mut by_column, mut dual) = (0.0, vec![0.0; z.columns()], 0.0);
+        let known = z.iter_rows().zip(self.l.iter_rows());
+        for ((x, l), (u, target)) in
+            known.zip(self.u.iter_rows_mut().zip(self.target.iter_rows_mut()))
+        {
+            let moving = u.iter_mut().zip(target).zip(&mut by_column);
+            for ((&x, &l), ((u, target), primal)) in x.iter().zip(l).zip(moving) {
+                let error = |l: f64| if x.is_nan() { 0.0 } else { x - l };
+                let next_u = |l: f64| (error(l) + *u).max(-bound).min(bound);
+                // The residuals are those of the plain step. X − S is the target less U.
+                let (u_step, s_step) = (next_u(l) - *u, *target - next_u(l) - l);
+                let relaxed = l + relaxation * (l - (*target - *u));
+                let clipped = next_u(relaxed);
+                (*u, *target) = (clipped, relaxed + (clipped - *u) + clipped);
+                misfit += error(l).abs();
+                *primal += u_step * u_step;
+                dual += s_step * s_step;
+            }
         }
 
         let beyond_rounding = |square: f64| (Real::sqrt(square) - self.rounding()).max(0.0);
+        let columns = by_column.iter().zip(&self.cells.smallness);
+        let worst =
+            columns.map(|(&square, &small)| beyond_rounding(square) * small).fold(0.0, f64::max);
+        let of_column = worst * Real::sqrt(z.columns() as f64) / COLUMN_LEEWAY;
+        let primal = beyond_rounding(by_column.iter().sum()).max(of_column);
         let nuclear_norm: f64 = self.shrinker.values().iter().sum();
         Ok(Progress {
             objective: ((nuclear_norm + self.lambda * misfit) * self.cells.unit).min(f64::MAX),
-            primal: beyond_rounding(primal) / self.variation(),
+            primal: (primal / self.variation()).min(f64::MAX),
             dual: beyond_rounding(dual) / norm(self.u.as_slice()).max(threshold),
         })
     }
@@ -171,7 +187,9 @@ impl<'a> Pursuit<'a> {
     fn finish(self, objective: f64, convergence: Convergence) -> Solution {
         let error = |size: f64| self.tolerance.min(COARSEST_RESOLUTION) * size + self.rounding();
         let rank = self.shrinker.values().partition_point(|&value| value > error(self.variation()));
-        let resolution = error(self.variation().min(UNEVENNESS * self.cells.spread));
+        let of_cell = self.variation().min(UNEVENNESS * self.cells.spread);
+        let of_column = |small: &f64| error(of_cell / (small / COLUMN_LEEWAY).max(1.0));
+        let resolution = self.cells.smallness.iter().map(of_column).collect();
         Solution { low_rank: self.l, resolution, rank, lambda: self.lambda, objective, convergence }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use hotelling_matrix::Matrix;
+use hotelling_matrix::{Matrix, Random};
 use hotelling_pca::support::{SharedOptions, Stopping, ignore};
 use hotelling_pca::{
-    Error, FactorAnalysis, Pca, ProbabilisticPca, RotationMethod, SparsePca, SparseSolver, Step,
+    Error, FactorAnalysis, Pca, ProbabilisticPca, RobustPca, RotationMethod, SparsePca,
+    SparseSolver, Step,
 };
 use hotelling_testkit::*;
 use proptest::prelude::*;
@@ -148,4 +149,18 @@ fn em_finds_the_pair_that_the_filled_table_hides() {
     let model = ProbabilisticPca::options().components(1).fit(&x).unwrap();
     // One component serves both pairs, and leaves only the differences within them.
     assert_close(&[model.noise_variance()], &[0.02], 1e-5);
+}
+
+#[test]
+fn robust_pca_settles_small_columns_too() {
+    let (mut random, unit) = (Random::new(1), |j: usize| if j < 2 { 1e-4 } else { 1.0 });
+    let common = random.normal_matrix::<f64>(24, 2) * random.normal_matrix(2, 6);
+    let x =
+        Matrix::from_fn(24, 6, |i, j| unit(j) * (common[(i, j)] + 0.2 * random.normal::<f64>()));
+    let found = RobustPca::options().fit(&x).unwrap();
+    let exact = RobustPca::options().tolerance(1e-9).fit(&x).unwrap();
+    let in_own_units = |a: &Matrix<f64>| Matrix::from_fn(24, 6, |i, j| a[(i, j)] / unit(j));
+    let l = in_own_units(found.low_rank());
+    assert_near(l.as_slice(), in_own_units(exact.low_rank()).as_slice(), 3e-3);
+    assert_near((l + in_own_units(found.outliers())).as_slice(), in_own_units(&x).as_slice(), 3e-3);
 }
