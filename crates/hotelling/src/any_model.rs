@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 use hotelling_pca::support::Sealed;
 
 use crate::{
-    AsMatrix, Autoencoder, Baseline, Error, FactorAnalysis, KernelPca, LinearMap, Matrix, Model,
-    Pca, ProbabilisticPca, Real, RobustPca, RotatedPca, SparsePca, SparseView,
+    AsMatrix, Autoencoder, Baseline, Error, FactorAnalysis, Interpret, KernelPca, LinearMap,
+    Matrix, Model, Pca, ProbabilisticPca, Real, RobustPca, RotatedPca, SparsePca, SparseView,
 };
 
 /// A model whose kind is known only at run time. Each kind converts with `into`.

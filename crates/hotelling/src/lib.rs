@@ -56,25 +56,27 @@ pub mod saved;
 
 pub use any_model::AnyModel;
 pub use hotelling_autoencoder::{Autoencoder, AutoencoderOptions, Decoder, Optimizer};
+pub use hotelling_interpret::{
+    Adequacy, Bartlett, Baseline, Dependencies, Dependency, Interpret, RotatedPca, RotationMethod,
+    SupplementaryCategory, SupplementaryNumber, empirical_limit,
+};
 pub use hotelling_matrix::{
     AsMatrix, Cholesky, Matrix, MatrixError, MatrixView, Operator, Qr, Real, SparseIndex,
     SparseMatrix, SparseView,
 };
 pub use hotelling_pca::{
-    Adequacy, Bartlett, Baseline, Choice, Convergence, CrossValidation, Dependency, Error,
-    FactorAnalysis, FactorOptions, Keep, Kernel, KernelOptions, KernelPca, LinearMap, Model,
-    Moments, Outlier, Pca, PcaOptions, ProbabilisticOptions, ProbabilisticPca, RobustDecomposition,
-    RobustOptions, RobustPca, RotatedPca, RotationMethod, SecondPass, Solver, SparseOptions,
-    SparsePca, SparseSolver, Step, SupplementaryCategory, SupplementaryNumber, empirical_limit,
-    principal_angles,
+    Choice, Convergence, CrossValidation, Error, Keep, LinearMap, Model, Moments, Outlier, Pca,
+    PcaOptions, Preparation, Preparer, ProbabilisticOptions, ProbabilisticPca, RobustDecomposition,
+    RobustOptions, RobustPca, RowStep, SecondPass, Solver, SparseOptions, SparsePca, SparseSolver,
+    Step, TopColumns, principal_angles,
 };
-pub use hotelling_pca::{Preparation, Preparer, RowStep, TopColumns};
+pub use hotelling_relatives::{FactorAnalysis, FactorOptions, Kernel, KernelOptions, KernelPca};
 
 /// What most programs need, for one `use hotelling::prelude::*`.
 pub mod prelude {
     pub use crate::{
-        Autoencoder, FactorAnalysis, Keep, KernelPca, Matrix, MatrixView, Model, Moments, Pca,
-        ProbabilisticPca, RobustPca, Solver, SparsePca,
+        Autoencoder, Dependencies, FactorAnalysis, Interpret, Keep, KernelPca, Matrix, MatrixView,
+        Model, Moments, Pca, ProbabilisticPca, RobustPca, Solver, SparsePca,
     };
 }
 

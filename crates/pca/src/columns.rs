@@ -76,30 +76,30 @@ impl<T: Real> Columns<T> {
 /// They are the model's own methods and not a trait's, so that a caller needs no import.
 #[macro_export]
 macro_rules! column_accessors {
-    ($($field:ident).+) => {
+    ($($path:tt)+) => {
         /// What is subtracted from each feature: its mean, or zero without centring.
         pub fn mean(&self) -> &[T] {
-            &self.$($field).+.mean
+            &self.$($path)+.mean
         }
 
         /// Whether the fit was asked to centre.
         pub fn is_centered(&self) -> bool {
-            self.$($field).+.preprocessing.center
+            self.$($path)+.preprocessing.center
         }
 
         /// What each feature is then divided by: its spread if standardised, or else one.
         pub fn scale(&self) -> &[T] {
-            &self.$($field).+.scale
+            &self.$($path)+.scale
         }
 
         /// Each feature's standard deviation after that division.
         pub fn feature_deviations(&self) -> &[T] {
-            &self.$($field).+.deviations
+            &self.$($path)+.deviations
         }
 
         /// The features that do not vary at all.
         pub fn constant_features(&self) -> alloc::vec::Vec<usize> {
-            self.$($field).+.constant()
+            self.$($path)+.constant()
         }
     };
 }

@@ -55,8 +55,10 @@ const SOLVER_ULPS: f64 = 16.0;
 /// A table's means and scales.
 #[derive(Debug, Clone)]
 pub struct Frame {
-    pub(crate) preprocessing: Preprocessing,
-    pub(crate) tally: Tally,
+    /// What was asked for.
+    pub preprocessing: Preprocessing,
+    /// The rows.
+    pub tally: Tally,
     /// The most components that the table's shape allows.
     pub limit: usize,
     /// What is subtracted from each column: zeros if there is no centring.
@@ -73,7 +75,7 @@ pub struct Frame {
     /// Turns a root mean square for the solvers into a standard deviation in the model.
     pub deviation_unit: f64,
     /// The ε of the data or of the model, whichever is coarser.
-    pub(crate) epsilon: f64,
+    pub epsilon: f64,
 }
 
 impl Frame {

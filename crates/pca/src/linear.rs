@@ -12,7 +12,7 @@ use hotelling_matrix::{
     AsMatrix, Centering, Matrix, MatrixView, Operand, Real, SparseView, memory,
 };
 
-use crate::model::{Sealed, check_output, check_width};
+use crate::model::{Sealed, check_output, check_row, check_width};
 use crate::{Error, Model};
 
 /// Residuals are found for this many cells at a time, so that they need no second table.
@@ -116,6 +116,23 @@ impl<'a, T: Real> LinearMap<'a, T> {
         check_row(code, x)
     }
 
+    /// The squared residual of one row, given its `code` from [`transform_row`](Self::transform_row), in 2dk
+    /// operations and without allocating.
+    ///
+    /// # Errors
+    /// If a slice has the wrong length, a cell is not finite, or the result overflows.
+    pub fn squared_residual_of_row(&self, x: &[T], code: &[T]) -> Result<T, Error> {
+        self.check_row_widths(x, code)?;
+        let square = |j: usize| {
+            let loadings = self.decoder[j..].iter().step_by(x.len());
+            let rebuilt: T = code.iter().zip(loadings).map(|(&score, &r)| score * r).sum();
+            let residual = (x[j] - self.mean[j]) / self.scale[j] - rebuilt;
+            residual * residual
+        };
+        let sum = (0..x.len()).map(square).sum();
+        check_row(x, &[sum]).and(Ok(sum))
+    }
+
     fn check_row_widths(&self, x: &[T], code: &[T]) -> Result<(), Error> {
         check_width(x.len(), self.mean.len())?;
         check_width(code.len(), self.code_length())
@@ -145,11 +162,6 @@ impl<'a, T: Real> LinearMap<'a, T> {
             Centering { mean: self.mean, remainder, column_factors, row_factors: None },
         )))
     }
-}
-
-fn check_row<T: Real>(input: &[T], output: &[T]) -> Result<(), Error> {
-    let row = |values| MatrixView::from_row_major(values, 1, <[T]>::len(values));
-    check_output(row(input)?, row(output)?)
 }
 
 impl<T> Sealed for LinearMap<'_, T> {}

@@ -116,10 +116,20 @@ pub fn check_output<T: Real>(
     })
 }
 
+/// The same for one row.
+///
+/// # Errors
+/// Those of [`check_output`].
+pub fn check_row<T: Real>(input: &[T], output: &[T]) -> Result<(), Error> {
+    let row = |values| MatrixView::from_row_major(values, 1, <[T]>::len(values));
+    check_output(row(input)?, row(output)?)
+}
+
 /// Implements [`Model`] for a type that has a `linear_map` method.
+#[macro_export]
 macro_rules! linear_model {
     ($model:ident) => {
-        impl<T> $crate::model::Sealed for $model<T> {}
+        impl<T> $crate::support::Sealed for $model<T> {}
 
         impl<T: hotelling_matrix::Real> $crate::Model<T> for $model<T> {
             fn code_length(&self) -> usize {

@@ -26,8 +26,10 @@ const PACKING_COST: usize = 16;
 /// Borrowed rows, with positive weights if they have any.
 #[derive(Debug, Clone, Copy)]
 pub struct Table<'a, T> {
-    pub(crate) x: MatrixView<'a, T>,
-    pub(crate) weights: Option<&'a [T]>,
+    /// The rows.
+    pub x: MatrixView<'a, T>,
+    /// A positive weight for each, unless they all weigh one.
+    pub weights: Option<&'a [T]>,
 }
 
 impl<'a, T: Real> Table<'a, T> {
@@ -37,7 +39,10 @@ impl<'a, T: Real> Table<'a, T> {
     }
 
     /// Checks the weights and runs `job` on the rows. Those of weight zero are left out, by a copy.
-    pub(crate) fn with_weights<R>(
+    ///
+    /// # Errors
+    /// Those of `job`, or unless there is one finite weight of at least 0 for each row.
+    pub fn with_weights<R>(
         x: MatrixView<'_, T>,
         weights: &[T],
         job: impl FnOnce(Table<'_, T>) -> Result<R, Error>,

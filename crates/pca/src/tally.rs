@@ -17,12 +17,13 @@ const ROUNDING: f64 = 1e-9;
 
 /// The rows of positive weight.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Tally {
-    pub(crate) rows: u64,
+pub struct Tally {
+    /// Their number.
+    pub rows: u64,
     /// The sum of their weights.
-    pub(crate) weight: f64,
+    pub weight: f64,
     /// Between 1 and `rows`, which it equals if the weights are all the same.
-    pub(crate) effective_rows: f64,
+    pub effective_rows: f64,
     /// Whether old weights have been shrunk, so that their sum no longer counts anything.
     pub(crate) has_forgotten: bool,
 }
@@ -74,13 +75,13 @@ impl Tally {
     }
 
     /// The tally, unless it stands for the countless rows of a covariance matrix.
-    pub(crate) fn if_known(self) -> Option<Self> {
+    pub fn if_known(self) -> Option<Self> {
         (self.rows < u64::MAX).then_some(self)
     }
 
     /// The number of rows, with each counted as often as its weight says. Weights that average
     /// less than one only share the rows out.
-    pub(crate) fn counted_rows(self) -> f64 {
+    pub fn counted_rows(self) -> f64 {
         self.weight.max(self.effective_rows)
     }
 

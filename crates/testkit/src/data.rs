@@ -80,3 +80,10 @@ pub fn table_with_spectrum(
     });
     naive_product(&scores, &orthonormal_rows(rank, columns, !seed))
 }
+
+/// Uncorrelated blocks of so many features, which correlate within each by its number.
+pub fn correlated_blocks(blocks: &[(usize, f64)]) -> Matrix<f64> {
+    let of = Vec::from_iter(blocks.iter().enumerate().flat_map(|(b, &(size, _))| vec![b; size]));
+    let entry = |i: usize, j: usize| if of[i] == of[j] { blocks[of[i]].1 } else { 0.0 };
+    Matrix::from_fn(of.len(), of.len(), |i, j| if i == j { 1.0 } else { entry(i, j) })
+}

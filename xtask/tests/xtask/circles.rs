@@ -11,7 +11,7 @@ use rustc_lexer::TokenKind;
 
 /// The circles that are yet to be removed, by their crates' sources.
 const KNOWN: [&str; 4] = [
-    "crates/pca/src: choose, diagnostics, plain, solvers",
+    "crates/pca/src: choose, plain, solvers",
     "crates/pca/src: error, frame, location, model, options, prepare, progress, tally",
     "crates/pca/src: plain::assemble, plain::options, plain::second_pass",
     "crates/pca/src: robust::decomposition, robust::options",

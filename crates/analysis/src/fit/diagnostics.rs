@@ -1,6 +1,6 @@
 //! The file that tells how each row stands to a plain PCA.
 
-use hotelling::{Baseline, Matrix, Pca, Real};
+use hotelling::{Baseline, Interpret, Matrix, Pca, Real};
 use hotelling_io::{OutputFile, Schema};
 
 use crate::error::Result;

@@ -1,7 +1,7 @@
 //! What the columns' covariances tell besides the model: near-exact dependencies, and whether the
 //! columns have enough in common for loadings to be read. Both take O(d³) operations.
 
-use hotelling::{Adequacy, Moments, Real};
+use hotelling::{Adequacy, Dependencies, Moments, Real};
 
 use super::Remains;
 use crate::findings::Findings;

@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use hotelling_pca::support::{calibration as parts, check_width};
+use hotelling_interpret::parts;
+use hotelling_pca::support::check_width;
 
 use super::Calibration;
 use super::judge::{among, has_moved, usable_rows};

@@ -29,8 +29,8 @@ mod verdict;
 
 use alloc::vec::Vec;
 
-use hotelling_pca::support::{Quadratics, calibration as parts, has_rows_to_hold_out};
-pub use hotelling_pca::{Basis, BlockMoments, Calibration};
+pub use hotelling_interpret::{Basis, BlockMoments, Calibration};
+use hotelling_interpret::{Quadratics, has_rows_to_hold_out, parts};
 
 pub use calibrator::Calibrator;
 pub use verdict::Verdict;

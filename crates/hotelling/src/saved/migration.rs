@@ -7,11 +7,12 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use hotelling_autoencoder::saved::AutoencoderRecord;
+use hotelling_interpret::rotation::{MethodRecord, RotatedRecord};
 use hotelling_pca::saved::{
-    ColumnsRecord, ConvergenceRecord, FactorRecord, KernelRecord, MethodRecord, MomentsRecord,
-    PcaRecord, Precision, ProbabilisticRecord, RobustRecord, RotatedRecord, SolverRecord,
-    SparseRecord,
+    ColumnsRecord, ConvergenceRecord, MomentsRecord, PcaRecord, Precision, ProbabilisticRecord,
+    RobustRecord, SolverRecord, SparseRecord,
 };
+use hotelling_relatives::{FactorRecord, KernelRecord};
 use serde::{Deserialize, Deserializer};
 
 use super::model::{self, Record};

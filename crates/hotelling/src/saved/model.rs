@@ -4,10 +4,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use hotelling_autoencoder::saved::AutoencoderRecord;
-use hotelling_pca::saved::{
-    CalibrationRecord, FactorRecord, KernelRecord, PcaRecord, Precision, ProbabilisticRecord,
-    RobustRecord, RotatedRecord, SparseRecord,
-};
+use hotelling_interpret::CalibrationRecord;
+use hotelling_interpret::rotation::RotatedRecord;
+use hotelling_pca::saved::{PcaRecord, Precision, ProbabilisticRecord, RobustRecord, SparseRecord};
+use hotelling_relatives::{FactorRecord, KernelRecord};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::error::inconsistent;

@@ -16,7 +16,7 @@ use libm::{acos, atan2, sqrt};
 
 use super::{Scree, Verdict};
 use crate::Error;
-use crate::distributions::bisect;
+use crate::bisect::bisect;
 
 pub(crate) fn verdict(scree: &Scree) -> Result<Verdict, Error> {
     scree.require_all()?;

@@ -21,7 +21,7 @@ use crate::Error;
 use crate::tally::Tally;
 
 /// The error of an eigenvalue from a covariance matrix, in units of ε·λ₁.
-pub(crate) const ROUNDING: f64 = 16.0;
+pub const ROUNDING: f64 = 16.0;
 
 /// What a rule makes of a [`Scree`].
 #[derive(Debug, Clone)]

@@ -20,7 +20,7 @@ use libm::{cbrt, sqrt};
 
 use super::{Scree, Verdict};
 use crate::Error;
-use crate::distributions::bisect;
+use crate::bisect::bisect;
 
 /// The bounds, as fractions of the eigenvalues. The extrapolation needs twice as many as it hides.
 const DIVISORS: [usize; 4] = [2, 4, 8, 16];

@@ -8,9 +8,8 @@ use hotelling_matrix::{Matrix, Real, memory};
 use super::{Pca, PcaOptions};
 use crate::Error;
 use crate::columns::Columns;
-use crate::diagnostics::Level;
 use crate::frame::Frame;
-use crate::solvers::Spectrum;
+use crate::solvers::{Level, Spectrum};
 
 impl<T: Real> Pca<T> {
     /// `epsilon` is that of the data, which may be coarser than the model's.
@@ -83,7 +82,7 @@ pub(crate) fn with_constant_columns(
 }
 
 /// The encoder divides each score by its standard deviation, and the decoder multiplies again.
-pub(crate) fn whitening<T: Real>(components: &Matrix<T>, variances: &[T]) -> [Matrix<T>; 2] {
+pub fn whitening<T: Real>(components: &Matrix<T>, variances: &[T]) -> [Matrix<T>; 2] {
     let (mut encoder, mut decoder) = (components.clone(), components.clone());
     for ((w, r), variance) in encoder.iter_rows_mut().zip(decoder.iter_rows_mut()).zip(variances) {
         let deviation = variance.sqrt();

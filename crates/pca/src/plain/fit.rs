@@ -11,9 +11,9 @@ use alloc::boxed::Box;
 use hotelling_matrix::{Matrix, Real, SparseView};
 
 use super::{Keep, Pca, PcaOptions, SecondPass};
-use crate::diagnostics::probe;
 use crate::frame::Frame;
 use crate::progress::Observer;
+use crate::solvers::probe;
 use crate::solvers::{Direct, Goal, Implicit, Iteration, Plan, Spectrum};
 use crate::solvers::{covariance, gram, krylov, randomized, sparse, svd};
 use crate::table::Table;

@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 
 use hotelling_matrix::{Matrix, Real};
 
-pub(crate) use assemble::whitening;
+pub use assemble::whitening;
 pub(crate) use assemble::with_constant_columns;
 pub use keep::Keep;
 pub(crate) use keep::Wanted;
@@ -18,8 +18,8 @@ pub use options::PcaOptions;
 pub use second_pass::SecondPass;
 
 use crate::columns::Columns;
-use crate::diagnostics::Level;
 use crate::model::linear_model;
+use crate::solvers::Level;
 use crate::tally::Tally;
 use crate::{Convergence, LinearMap, Solver, column_accessors};
 

@@ -13,24 +13,24 @@ use crate::model::check_width;
 use crate::table::Table;
 
 /// W and σ, for features that are centred, scaled, and then measured in `units`.
-pub(crate) struct Latent<'a, T> {
+#[derive(Debug)]
+pub struct Latent<'a, T> {
     columns: &'a Columns<T>,
     units: Vec<f64>,
     model: Gaussian,
 }
 
 impl<'a, T: Real> Latent<'a, T> {
-    pub(crate) fn new(
-        columns: &'a Columns<T>,
-        units: Vec<f64>,
-        w: Matrix<f64>,
-        sigma: f64,
-    ) -> Self {
+    /// The model with the weights `w` and the noise deviation `sigma`.
+    pub fn new(columns: &'a Columns<T>, units: Vec<f64>, w: Matrix<f64>, sigma: f64) -> Self {
         Self { columns, units, model: Gaussian { mean: vec![0.0; w.columns()], w, sigma } }
     }
 
     /// In the model's units, where each cell's density is smaller by its unit.
-    pub(crate) fn log_likelihoods(&self, x: MatrixView<'_, T>) -> Result<Vec<T>, Error> {
+    ///
+    /// # Errors
+    /// Those of [`codes`](Self::codes).
+    pub fn log_likelihoods(&self, x: MatrixView<'_, T>) -> Result<Vec<T>, Error> {
         let inner: Matrix<f64> = self.of_each_row(x, 1, |rows| rows.log_likelihoods)?;
         let logarithms = Vec::from_iter(self.units.iter().map(|&unit| Real::ln(unit)));
         let outer = |i, _| {
@@ -41,11 +41,22 @@ impl<'a, T: Real> Latent<'a, T> {
     }
 
     /// In the model's units.
-    pub(crate) fn squared_residuals(&self, x: MatrixView<'_, T>) -> Result<Vec<T>, Error> {
+    ///
+    /// # Errors
+    /// Those of [`codes`](Self::codes).
+    pub fn squared_residuals(&self, x: MatrixView<'_, T>) -> Result<Vec<T>, Error> {
         let units = &self.units;
         let square = |r: &[f64]| r.iter().zip(units).map(|(r, u)| (r * u) * (r * u)).sum::<f64>();
         let squares = |rows: Posteriors| rows.residuals.iter_rows().map(square).collect();
         self.of_each_row(x, 1, squares).map(Matrix::into_vec)
+    }
+
+    /// The mean of each row's code, times the transpose of the k × k matrix `mixing`.
+    ///
+    /// # Errors
+    /// If the rows have the wrong width, a cell is infinite, or the result overflows.
+    pub fn codes(&self, x: MatrixView<'_, T>, mixing: &Matrix<f64>) -> Result<Matrix<T>, Error> {
+        self.of_each_row(x, mixing.rows(), |rows| (rows.codes * mixing.transposed()).into_vec())
     }
 
     /// The `width` numbers that `pick` takes from each row's posterior.

@@ -23,7 +23,7 @@ use alloc::vec::Vec;
 
 use hotelling_matrix::{Matrix, Real};
 
-pub(crate) use latent::Latent;
+pub use latent::Latent;
 pub use options::ProbabilisticOptions;
 
 use crate::columns::Columns;

@@ -6,7 +6,7 @@ use hotelling_matrix::vector::{is_finite, largest_magnitude};
 use hotelling_matrix::{Matrix, Real};
 
 /// Numbers that should agree may differ by this share. That is damage, and not rounding in `f32`.
-pub(super) const TOLERANCE: f64 = 1e-3;
+pub const TOLERANCE: f64 = 1e-3;
 
 /// A field of a record that no fit could have written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -104,7 +104,10 @@ pub fn orthonormal<T: Real>(rows: &[Vec<f64>], columns: usize) -> Result<Matrix<
 }
 
 /// A matrix that the file repeats for other programs' sake, and that must be the `derived` one.
-pub(super) fn agreeing<T: Real>(
+///
+/// # Errors
+/// If it is not.
+pub fn agreeing<T: Real>(
     field: &'static str,
     rows: &[Vec<f64>],
     derived: &Matrix<T>,

@@ -4,24 +4,17 @@
 //! hold every number as `f64`, which holds every `f32` exactly. A record comes from outside, so
 //! `restore` checks all that the model's methods rely on.
 
-mod calibration;
 mod check;
-mod factor;
-mod kernel;
 mod moments;
 mod plain;
-mod rotated;
 mod shared;
 mod variants;
 
-pub use calibration::CalibrationRecord;
 pub use check::{
-    Invalid, matrix, orthonormal, positive, require, rows_of, variances, vector, widened,
+    Invalid, TOLERANCE, agreeing, matrix, orthonormal, positive, require, rows_of, variances,
+    vector, widened,
 };
-pub use factor::FactorRecord;
-pub use kernel::KernelRecord;
 pub use moments::MomentsRecord;
 pub use plain::{PcaRecord, SolverRecord};
-pub use rotated::{MethodRecord, RotatedRecord};
 pub use shared::{ColumnsRecord, ConvergenceRecord, Precision};
 pub use variants::{ProbabilisticRecord, RobustRecord, SparseRecord};

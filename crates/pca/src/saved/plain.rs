@@ -10,9 +10,9 @@ use super::check::{
 };
 use super::moments::{tally, unequal_rows};
 use super::shared::{ColumnsRecord, ConvergenceRecord, Precision};
-use crate::diagnostics::Level;
 use crate::frame::Preprocessing;
 use crate::plain::whitening;
+use crate::solvers::Level;
 use crate::tally::Tally;
 use crate::{Pca, Solver};
 

@@ -9,6 +9,7 @@ mod deflation;
 pub(crate) mod gram;
 pub(crate) mod krylov;
 mod plan;
+mod probe;
 mod problem;
 pub(crate) mod randomized;
 pub(crate) mod sparse;
@@ -16,6 +17,8 @@ mod spectrum;
 pub(crate) mod svd;
 
 pub(crate) use plan::{Direct, Iteration, Plan};
+pub use probe::Level;
+pub(crate) use probe::probe;
 pub(crate) use problem::{Goal, Implicit};
 pub(crate) use spectrum::Spectrum;
 

@@ -4,19 +4,9 @@ use std::ops::ControlFlow;
 
 use hotelling_matrix::{Matrix, Random};
 use hotelling_pca::support::{SharedOptions, Stopping, ignore};
-use hotelling_pca::{
-    Error, FactorAnalysis, Pca, ProbabilisticPca, RobustPca, RotationMethod, SparsePca,
-    SparseSolver, Step,
-};
+use hotelling_pca::{Error, ProbabilisticPca, RobustPca, SparsePca, SparseSolver, Step};
 use hotelling_testkit::*;
 use proptest::prelude::*;
-
-/// Uncorrelated blocks of so many features, which correlate within each by its number.
-fn blocks(blocks: &[(usize, f64)]) -> Matrix<f64> {
-    let of = Vec::from_iter(blocks.iter().enumerate().flat_map(|(b, &(size, _))| vec![b; size]));
-    let entry = |i: usize, j: usize| if of[i] == of[j] { blocks[of[i]].1 } else { 0.0 };
-    Matrix::from_fn(of.len(), of.len(), |i, j| if i == j { 1.0 } else { entry(i, j) })
-}
 
 #[test]
 fn only_the_caller_can_make_an_unconverged_fit_a_result() {
@@ -61,47 +51,11 @@ fn the_best_start_is_kept_with_its_own_ending() {
     assert_eq!(best(&[(3.0, 1), (2.0, 9)]), None);
 }
 
-/// The largest loading of a feature beside its own, over its deviation.
-fn largest_cross_loading(loadings: &Matrix<f64>, deviations: &[f64]) -> f64 {
-    let second = |j: usize| {
-        let mut sizes = Vec::from_iter(loadings.iter_rows().map(|row| row[j].abs()));
-        sizes.sort_by(|a, b| b.total_cmp(a));
-        sizes[1] / deviations[j]
-    };
-    (0..loadings.columns()).map(second).fold(0.0, f64::max)
-}
-
-/// Without noise, the three blocks are a perfect simple structure. Equal ones make PCA's a saddle.
-#[test]
-fn oblimin_finds_three_blocks_whatever_their_sizes() {
-    for units in [[1.0; 3], [10.0, 1.0, 1.0], [1e3, 1.0, 0.5], [1.0, 1e-2, 1e-4]] {
-        let covariance = Matrix::from_fn(9, 9, |i, j| {
-            units[i / 3] * units[j / 3] * if i / 3 == j / 3 { 1.0 } else { 0.3 }
-        });
-        let pca = Pca::options().components(3).fit_covariance(&covariance).unwrap();
-        let rotated = pca.rotated(RotationMethod::Oblimin).unwrap();
-        let cross = largest_cross_loading(rotated.loadings(), pca.feature_deviations());
-        assert!(cross < 1e-6, "{units:?}: {cross}");
-        let phi = Matrix::from_fn(3, 3, |i, j| if i == j { 1.0 } else { 0.3 });
-        assert!(distance(&rotated.component_correlations(), &phi) < 1e-6);
-    }
-}
-
-/// Of one factor, a block is left the misfit that its determinant says: (1 + (n − 1)ρ)(1 − ρ)ⁿ⁻¹.
-/// The regressions start under the first block, PCA under the last, and the second is the best.
-#[test]
-fn the_factor_is_the_most_likely_block() {
-    let r = blocks(&[(2, 0.9), (5, 0.65), (9, 0.35)]);
-    let model = FactorAnalysis::options().components(1).fit_covariance(&r).unwrap();
-    let expected = Vec::from_iter((0..16).map(|j| if (2..7).contains(&j) { 0.35 } else { 1.0 }));
-    assert_near(model.uniquenesses(), &expected, 1e-6);
-}
-
 /// With s features of the variance λ together, the criterion is −(λ − λ₁√s/2)²/λ. So a penalty of
 /// 1.5 prefers the pair, although the ten have more variance.
 #[test]
 fn the_sparse_component_is_the_block_with_the_least_criterion() {
-    let r = blocks(&[(10, 0.2), (2, 0.95)]);
+    let r = correlated_blocks(&[(10, 0.2), (2, 0.95)]);
     let model = SparsePca::options().components(1).l1(&[1.5]).fit_covariance(&r).unwrap();
     assert!(model.components().row(0)[..10].iter().all(|&loading| loading == 0.0));
 }

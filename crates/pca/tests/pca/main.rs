@@ -3,13 +3,7 @@
 mod advice;
 mod choose;
 mod convergence;
-mod dependencies;
-mod diagnostics;
-mod factor;
 mod hard_tables;
-mod interpret;
-mod kernel;
-mod limits;
 mod moments;
 mod options;
 mod paper;

@@ -1,12 +1,11 @@
 //! Probabilistic PCA, against the definitions written out with d × d matrices.
 
-use std::f64::consts::TAU;
 use std::ops::ControlFlow;
 
-use hotelling_matrix::{Cholesky, Matrix, MatrixError, Random};
+use hotelling_matrix::{Matrix, MatrixError, Random};
 use hotelling_pca::{Error, Model, ProbabilisticOptions, ProbabilisticPca};
 use hotelling_testkit::{
-    assert_close, assert_near, case, distance, exact_pca, naive_product, seeded,
+    assert_close, assert_near, case, condition, distance, exact_pca, naive_product, seeded,
     sine_of_largest_angle, table_with_spectrum, weather,
 };
 use proptest::prelude::*;
@@ -31,21 +30,6 @@ fn covariance(model: &ProbabilisticPca<f64>) -> Matrix<f64> {
     let (k, d) = model.components().shape();
     let w = Matrix::from_vec(model.linear_map().decoder().to_vec(), k, d).unwrap();
     naive_product(&w.transposed(), &w) + Matrix::identity(d) * model.noise_variance()
-}
-
-/// The log-density of the cells of `row` under N(mean, c), and the row's mean given them.
-pub fn condition(row: &[f64], mean: &[f64], c: &Matrix<f64>) -> (f64, Vec<f64>) {
-    let seen: Vec<usize> = (0..row.len()).filter(|&j| !row[j].is_nan()).collect();
-    let block = Matrix::from_fn(seen.len(), seen.len(), |i, j| c[(seen[i], seen[j])]);
-    let cholesky = Cholesky::new(&block).unwrap();
-    let mut solved: Vec<f64> = seen.iter().map(|&j| row[j] - mean[j]).collect();
-    cholesky.solve_in_place(&mut solved);
-    let against = |value: &dyn Fn(usize) -> f64| -> f64 {
-        seen.iter().zip(&solved).map(|(&j, weight)| value(j) * weight).sum()
-    };
-    let misfit = against(&|j| row[j] - mean[j]) + cholesky.log_determinant();
-    let expected = (0..row.len()).map(|i| mean[i] + against(&|j| c[(i, j)]));
-    (-0.5 * (seen.len() as f64 * TAU.ln() + misfit), expected.collect())
 }
 
 fn log_likelihood(x: &Matrix<f64>, mean: &[f64], c: &Matrix<f64>) -> f64 {

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use hotelling_matrix::{Matrix, Random, SparseMatrix, SparseView};
+use hotelling_pca::support::PcaParts;
 use hotelling_pca::{Error, Keep, Model, Pca, ProbabilisticPca, Solver, SparsePca};
 use hotelling_testkit::*;
 use proptest::prelude::*;
@@ -48,7 +49,7 @@ proptest! {
                 assert_close(&pca.explained_variance_ratio(), &dense.explained_variance_ratio(), 1e-12);
                 assert_close(pca.mean(), dense.mean(), 1e-14);
                 assert!(distance(pca.components(), dense.components()) < 1e-6);
-                assert!(pca.baseline().q_limit(0.99).unwrap().is_some());
+                assert!(pca.unresolved().is_none_or(|sketch| !sketch.is_empty()));
             });
         }
     }

@@ -1,6 +1,6 @@
 //! The kept components, turned to axes that are easier to name.
 
-use hotelling::{Real, RotationMethod};
+use hotelling::{Interpret, Real, RotationMethod};
 
 use crate::error::Result;
 use crate::findings::{Loadings, doubles};

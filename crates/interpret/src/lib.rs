@@ -1,0 +1,39 @@
+//! Questions to ask of a fit: which rows are unusual and why, what the components are about, which
+//! columns repeat others or have enough in common, and which other columns go with the components.
+//!
+//! A row can be unusual in two ways, which Hotelling's T² and the squared residual SPE measure.
+//! Start reading at `baseline.rs`.
+//!
+//! This crate is a part of `hotelling`, which re-exports what users need. The rest may change in
+//! any release.
+
+#![no_std]
+
+extern crate alloc;
+
+mod adequacy;
+mod baseline;
+mod blame;
+mod calibration;
+mod contributions;
+mod dependencies;
+mod distributions;
+mod empirical;
+mod limits;
+mod methods;
+mod regression;
+pub mod rotation;
+mod rowwise;
+mod supplementary;
+
+pub use adequacy::{Adequacy, Bartlett};
+pub use baseline::Baseline;
+pub use blame::{Quadratics, Slopes};
+#[cfg(feature = "serde")]
+pub use calibration::CalibrationRecord;
+pub use calibration::{Basis, BlockMoments, Calibration, has_rows_to_hold_out, parts};
+pub use dependencies::{Dependencies, Dependency};
+pub use empirical::empirical_limit;
+pub use methods::Interpret;
+pub use rotation::{RotatedPca, RotationMethod};
+pub use supplementary::{SupplementaryCategory, SupplementaryNumber};

@@ -1,0 +1,6 @@
+//! The readings of a fit, against simulations and answers from outside our code.
+
+mod dependencies;
+mod diagnostics;
+mod limits;
+mod reading;

@@ -1,0 +1,99 @@
+//! The options of factor analysis, and its entry points.
+
+use core::ops::ControlFlow;
+
+use hotelling_matrix::{AsMatrix, Real};
+use hotelling_pca::support::{MomentsParts, Preprocessing, SharedOptions, Table, ignore};
+use hotelling_pca::{Error, Moments, PcaOptions, Step, shared_setters};
+
+use super::FactorAnalysis;
+use super::fit::fit;
+
+/// The settings of a fit, from [`FactorAnalysis::options`].
+///
+/// The fit maximises the likelihood, so every variance has the divisor m.
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct FactorOptions {
+    shared: SharedOptions,
+}
+
+impl Default for FactorOptions {
+    fn default() -> Self {
+        let preprocessing = Preprocessing { ddof: 0, ..Preprocessing::default() };
+        Self { shared: SharedOptions { preprocessing, ..SharedOptions::default() } }
+    }
+}
+
+impl FactorOptions {
+    shared_setters! {
+        /// They are the factors. The default is 2, or 1 if the table identifies no more.
+        components,
+        center,
+        /// The loadings, uniquenesses and scores are the same either way. It sets the units of the
+        /// likelihood and of the residuals.
+        standardize,
+        /// The default is 1000 for each start.
+        max_iterations,
+        /// It is the largest share by which a step changes a uniqueness. The default is 10⁻⁷.
+        tolerance,
+    }
+
+    /// Fits m rows of d features, in md² operations and then O(d³) for each step, or O(kd³) after
+    /// the eighth. It gives the same answer in every run, and the table is not copied.
+    ///
+    /// The likelihood can have several peaks, and the highest that is found is kept. The search is
+    /// made from two starts and, unless the factors stand far above the rest, from up to 53 more.
+    ///
+    /// # Errors
+    /// If the table has too few rows, a constant column, a cell that is not finite or a variance
+    /// out of range; if it cannot identify so many factors, which needs (d − k)² ≥ d + k; if
+    /// the cap is zero or the tolerance is negative or not finite; or if the search reaches the
+    /// default cap, or can go no further.
+    pub fn fit<T: Real>(&self, x: &impl AsMatrix<T>) -> Result<FactorAnalysis<T>, Error> {
+        self.fit_observed(x, ignore)
+    }
+
+    /// Like [`fit`](Self::fit), and shows `observer` each step.
+    ///
+    /// The objective is the mean log-likelihood of a row, which within one search never falls by
+    /// more than rounding. If the observer breaks, the model is unconverged.
+    ///
+    /// # Errors
+    /// Those of `fit`.
+    pub fn fit_observed<T: Real>(
+        &self,
+        x: &impl AsMatrix<T>,
+        mut observer: impl FnMut(&Step<'_, T>) -> ControlFlow<()>,
+    ) -> Result<FactorAnalysis<T>, Error> {
+        let x = x.as_matrix();
+        self.shared.preprocessing.component_limit(x.rows(), x.columns())?;
+        fit(self.shared, &Moments::of(Table::new(x))?, Some(x.rows() as u64), &mut observer)
+    }
+
+    /// Fits a covariance or correlation matrix. The model's mean is zero.
+    ///
+    /// # Errors
+    /// Those of [`fit`](Self::fit), or if the matrix is not symmetric or not positive semi-definite.
+    pub fn fit_covariance<T: Real>(
+        &self,
+        covariance: &impl AsMatrix<T>,
+    ) -> Result<FactorAnalysis<T>, Error> {
+        self.fit_covariance_observed(covariance, ignore)
+    }
+
+    /// Like [`fit_covariance`](Self::fit_covariance), and shows `observer` each step.
+    ///
+    /// # Errors
+    /// Those of `fit_covariance`.
+    pub fn fit_covariance_observed<T: Real>(
+        &self,
+        covariance: &impl AsMatrix<T>,
+        mut observer: impl FnMut(&Step<'_, T>) -> ControlFlow<()>,
+    ) -> Result<FactorAnalysis<T>, Error> {
+        // PCA looks at every eigenvalue, and refuses a negative one.
+        PcaOptions::default().components(1).standardize(true).fit_covariance(covariance)?;
+        let moments = Moments::of_covariance(covariance.as_matrix())?;
+        fit(self.clone().center(true).shared, &moments, None, &mut observer)
+    }
+}
