@@ -4,9 +4,9 @@ use hotelling::patches::{ImageShape, Patches};
 use hotelling_io::{Image, ImageFormat, OutputFile, Source};
 use serde_json::json;
 
+use crate::Setting;
 use crate::error::{Error, Result};
 use crate::outcome::Outcome;
-use crate::remedy::Setting;
 use crate::words::{counted, percent};
 
 /// How to cut up a picture, and how much of it to keep.

@@ -3,9 +3,9 @@
 use hotelling::Real;
 use hotelling_io::Batch;
 
+use crate::Setting;
 use crate::message::Message;
 use crate::naming::Naming;
-use crate::remedy::Setting;
 use crate::words::counted;
 
 /// The empty rows seen so far.

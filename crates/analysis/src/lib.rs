@@ -1,7 +1,7 @@
 //! The one way from a table to what was found in it, for every front end.
 //!
 //! A [`fit`] reads a table, fits a model, writes the files that are asked for, and gives
-//! [`Findings`]. Those are computed once, and can then be shown as text, as JSON or as a page.
+//! [`Findings`]. Those are computed once, and the crate `hotelling-report` shows them.
 //! [`apply`], [`monitor`], [`moments`], [`eigen`] and [`compress`] are the other jobs.
 //!
 //! Settings are plain values, tables come from a [`Source`](hotelling_io::Source), and nothing here
@@ -16,8 +16,8 @@
 //! let findings = fit(table, &FitSettings::default(), FitFiles::default(), &Silent)?;
 //!
 //! let wording = |remedy: &Remedy| format!("the control {:?}", remedy.setting);
-//! assert!(findings.summary().worded(&wording).contains("3 rows, 2 features"));
-//! assert!(findings.warnings()[0].worded(&wording).ends_with("use the control Scale."));
+//! assert_eq!((findings.rows, findings.features().len()), (Some(3), 2));
+//! assert!(findings.warnings[0].worded(&wording).ends_with("use the control Scale."));
 //! # Ok::<(), hotelling_analysis::Error>(())
 //! ```
 
@@ -40,7 +40,7 @@ macro_rules! message {
 
 mod apply;
 mod compress;
-mod dates;
+pub mod dates;
 mod eigen;
 mod empty_rows;
 mod error;
@@ -56,26 +56,24 @@ mod naming;
 mod observer;
 mod outcome;
 mod pipeline;
-mod report;
 mod restore;
 mod settings;
-mod words;
+pub mod words;
 
 pub use apply::{Application, apply};
 pub use compress::{CompressSettings, compress};
 pub use eigen::{EigenSettings, Tracer, eigen};
 pub use error::{Error, Result};
 pub use files::FitFiles;
-pub use findings::Findings;
-use hotelling_message as remedy;
+pub use findings::{Findings, Limits, Loadings, Row, Sample, Suggestion, Table};
 pub use hotelling_message::{Remedy, Setting};
-pub use message::{Message, Wording};
+pub use message::{Message, lines};
 pub use moments::{Shards, moments};
-pub use monitor::{MonitorSettings, Monitoring, monitor};
+pub use monitor::{History, MonitorSettings, Monitoring, Run, Stretch, monitor};
+pub use naming::Naming;
 pub use observer::{Observer, Progress, Silent};
 pub use outcome::Outcome;
 pub use pipeline::{fit, fit_shards};
-pub use report::Plot;
 pub use settings::{
     AutoencoderSettings, Detail, FitSettings, KernelSettings, Method, MissingRule, PcaSettings,
     Sparsity, TableSettings,

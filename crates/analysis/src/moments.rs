@@ -5,6 +5,7 @@ use hotelling::{Moments, Real};
 use hotelling_io::{Batch, Missing, OutputFile, Source, printable, same_name};
 use serde_json::json;
 
+use crate::Setting;
 use crate::error::{Error, Result};
 use crate::files::check_json_memory;
 use crate::input::{Input, push};
@@ -12,7 +13,6 @@ use crate::message::lines;
 use crate::naming::Naming;
 use crate::observer::Observer;
 use crate::outcome::Outcome;
-use crate::remedy::Setting;
 use crate::settings::{MissingRule, TableSettings};
 use crate::words::{counted, listed};
 

@@ -6,15 +6,17 @@ use hotelling::eigen::EigenError;
 use hotelling::{Error as Refusal, Real, RowStep};
 use hotelling_io::{Batch, printable};
 
+use crate::Setting;
 use crate::error::{Error, Result};
 use crate::message::Message;
-use crate::remedy::Setting;
 use crate::words::{counted, rounded};
 
 /// What an input and its parts are called.
 #[derive(Debug, Clone, Default)]
 pub struct Naming {
+    /// The input, as the user named it.
     pub file: String,
+    /// The columns that a model sees.
     pub features: Arc<[String]>,
     /// All the table's columns in their order, or none if they are not known.
     pub columns: Arc<[String]>,
@@ -35,17 +37,17 @@ impl Naming {
     }
 
     /// For an error about a fit as a whole.
-    pub fn explain(&self, error: impl Into<Refusal>) -> Error {
+    pub(crate) fn explain(&self, error: impl Into<Refusal>) -> Error {
         self.explain_at(error.into(), &|row| format!("row {}", row + 1))
     }
 
     /// For an error from a call that was given these rows.
-    pub fn explain_in<T: Real>(&self, rows: &Batch<T>, error: impl Into<Refusal>) -> Error {
+    pub(crate) fn explain_in<T: Real>(&self, rows: &Batch<T>, error: impl Into<Refusal>) -> Error {
         self.explain_at(error.into(), &|row| format!("{} {}", self.place, rows.place(row)))
     }
 
     /// Explains the error in `result` if it is the library's, and lets any other pass.
-    pub fn locate<T: Real, R>(&self, rows: &Batch<T>, result: Result<R>) -> Result<R> {
+    pub(crate) fn locate<T: Real, R>(&self, rows: &Batch<T>, result: Result<R>) -> Result<R> {
         match result {
             Err(Error::Library(error)) => Err(self.explain_in(rows, error)),
             other => other,
@@ -53,11 +55,11 @@ impl Naming {
     }
 
     /// A fault of this input.
-    pub fn error(&self, message: impl Into<Message>) -> Error {
+    pub(crate) fn error(&self, message: impl Into<Message>) -> Error {
         Error::in_file(&self.file, message)
     }
 
-    pub fn column(&self, column: usize) -> String {
+    pub(crate) fn column(&self, column: usize) -> String {
         let name = self.features.get(column).map(|name| format!("\"{}\"", printable(name)));
         format!("column {}", name.unwrap_or_else(|| (column + 1).to_string()))
     }

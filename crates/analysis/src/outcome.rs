@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::message::{Message, Wording};
+use crate::message::Message;
 
 /// A finished job, for a person and for a program.
 #[derive(Debug, Clone, Default)]
@@ -15,13 +15,4 @@ pub struct Outcome {
     pub notes: Vec<Message>,
     /// What the user must not miss.
     pub warnings: Vec<Message>,
-}
-
-impl Outcome {
-    /// The object, with the notes in it.
-    pub fn to_json(&self, wording: Wording<'_>) -> Value {
-        let mut json = self.json.clone();
-        json["notes"] = self.notes.iter().map(|note| note.worded(wording)).collect();
-        json
-    }
 }

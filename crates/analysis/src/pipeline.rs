@@ -3,6 +3,7 @@
 use hotelling::Real;
 use hotelling_io::Source;
 
+use crate::Setting;
 use crate::error::{Error, Result};
 use crate::files::FitFiles;
 use crate::findings::Findings;
@@ -11,7 +12,6 @@ use crate::input::Input;
 use crate::models;
 use crate::moments::{Shards, merge};
 use crate::observer::Observer;
-use crate::remedy::Setting;
 use crate::settings::{FitSettings, Method};
 
 /// Fits a model to a table, to a covariance matrix, or to one file of [`moments`](crate::moments).

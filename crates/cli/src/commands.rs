@@ -9,6 +9,7 @@ use hotelling_analysis::{
     Tracer,
 };
 use hotelling_io::Source;
+use hotelling_report::Illustrated;
 
 use crate::args::{
     ApplyArgs, Arguments, Command, CompressArgs, EigenArgs, FitCommand, MomentsArgs, MonitorArgs,
@@ -70,7 +71,7 @@ fn fit(command: &dyn FitCommand) -> Result<()> {
     if let Some(folder) = &results.plots {
         plots::write(&mut run, &findings, folder, results.plot_format)?;
     }
-    run.finish_fit(&findings)
+    run.finish(&findings)
 }
 
 fn refuse_repeats(paths: &[PathBuf]) -> Result<()> {
@@ -109,7 +110,7 @@ fn monitor(args: &MonitorArgs) -> Result<()> {
     if let Some(file) = report {
         file.finish_with(monitoring.to_html(&flags::flag).as_bytes())?;
     }
-    run.finish(&monitoring.outcome())
+    run.finish(&monitoring)
 }
 
 fn moments(args: &MomentsArgs) -> Result<()> {

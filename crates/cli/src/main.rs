@@ -1,4 +1,5 @@
-//! The `hotelling` program: arguments, paths and the terminal. The work is `hotelling_analysis`'s.
+//! The `hotelling` program: arguments, paths and the terminal. The work is `hotelling_analysis`'s,
+//! and the words and pictures are `hotelling_report`'s.
 //!
 //! A command opens its outputs first, so that a wrong path fails before the work, and commits them
 //! last, so that a failure leaves nothing behind.

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use hotelling_analysis::{Error, Findings, Plot, Result};
+use hotelling_analysis::{Error, Findings, Result};
 use hotelling_plot::Picture;
+use hotelling_report::{Illustrated, Plot};
 
 use crate::args::PlotFormat;
 use crate::console;

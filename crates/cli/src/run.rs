@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use hotelling_analysis::{Error, Findings, Message, Outcome, Result};
+use hotelling_analysis::{Error, Result};
 use hotelling_io::{LabelSheet, OutputFile, Source};
+use hotelling_report::Report;
 
 use crate::args::TableArgs;
 use crate::outputs::{Content, Outputs};
@@ -59,26 +60,13 @@ impl Run {
         self.outputs.uses_stdout()
     }
 
-    pub fn finish(self, outcome: &Outcome) -> Result<()> {
-        let text = if self.json {
-            outcome.to_json(&flags::flag).to_string()
+    /// Prints the JSON or the summary. If a file has taken standard output, it goes beside that.
+    pub fn finish(self, report: &dyn Report) -> Result<()> {
+        let mut text = if self.json {
+            report.to_json(&flags::flag).to_string()
         } else {
-            flags::worded(&outcome.summary)
+            flags::worded(&report.summary())
         };
-        self.commit_and_print(text, &outcome.warnings)
-    }
-
-    pub fn finish_fit(self, findings: &Findings) -> Result<()> {
-        let text = if self.json {
-            findings.to_json(&flags::flag).to_string()
-        } else {
-            flags::worded(&findings.summary())
-        };
-        self.commit_and_print(text, findings.warnings())
-    }
-
-    /// `text` is the JSON or the summary. If a file has taken standard output, it goes beside that.
-    fn commit_and_print(self, mut text: String, warnings: &[Message]) -> Result<()> {
         let uses_stdout = self.uses_stdout();
         for sentence in self.outputs.commit()?.iter().filter(|_| !self.json) {
             text += &format!("\n{}", console::one_line(sentence));
@@ -91,7 +79,7 @@ impl Run {
         } else {
             console::print(&text)
         };
-        warnings.iter().for_each(|warning| console::tell("warning", warning));
+        report.warnings().iter().for_each(|warning| console::tell("warning", warning));
         printed
     }
 }

@@ -6,6 +6,7 @@ use hotelling::saved::SavedModel;
 use hotelling::{AnyModel, Model, Real};
 use hotelling_io::{Missing, OutputFile, Precision, ReadOptions, Source};
 
+use crate::Setting;
 use crate::empty_rows::EmptyRows;
 use crate::error::{Error, Result};
 use crate::files::RowFile;
@@ -13,7 +14,6 @@ use crate::input::{Gaps, Input, Rows};
 use crate::message::lines;
 use crate::observer::Observer;
 use crate::outcome::Outcome;
-use crate::remedy::Setting;
 use crate::restore::Restorer;
 use crate::settings::{MissingRule, TableSettings};
 use crate::words::{counted, numbered};

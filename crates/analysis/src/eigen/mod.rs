@@ -12,6 +12,7 @@ use hotelling::{Matrix, Real};
 use hotelling_io::{OutputFile, ReadOptions, Source};
 use serde_json::json;
 
+use crate::Setting;
 use crate::error::{Error, Result};
 use crate::files::write_matrix;
 use crate::findings::doubles;
@@ -19,7 +20,6 @@ use crate::input::Input;
 use crate::message::Message;
 use crate::observer::Observer;
 use crate::outcome::Outcome;
-use crate::remedy::Setting;
 use crate::words::{abridged, number, table};
 use trace::Trace;
 

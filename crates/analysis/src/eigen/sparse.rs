@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use hotelling::eigen::{EigenError, LanczosOptions, SymmetricEigen};
 use hotelling::{MatrixError, Real, SparseMatrix, SparseView};
 
+use crate::Setting;
 use crate::error::Result;
 use crate::input::{Input, SparseTable};
 use crate::observer::{Progress, Stage};
-use crate::remedy::Setting;
 
 pub fn decompose<T: Real>(
     input: &mut Input<'_>,

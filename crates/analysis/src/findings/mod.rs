@@ -1,89 +1,88 @@
-//! What any fit has found, in the one form from which the JSON, the summary and the page are made.
+//! What any fit has found, in the one form from which any report of it is made.
 
-mod dependencies;
-mod json;
 mod loadings;
 mod rows;
-mod summary;
 
 use hotelling::{Convergence, Dependency, Matrix, Pca, Real};
 use hotelling_io::{Dialect, printable};
 use serde_json::{Map, Value};
 
+use crate::Setting;
 use crate::input::Input;
 use crate::message::Message;
 use crate::naming::Naming;
-use crate::remedy::Setting;
 use crate::settings::FitSettings;
 use crate::words::{counted, listed, numbered};
 pub use loadings::Loadings;
 pub use rows::{Limits, Row, Sample};
 
-/// The most columns named for one component, and the least share of the largest loading that earns
-/// a name.
-const NAMED_LOADINGS: usize = 4;
-const NAMED_SHARE: f64 = 1.0 / 3.0;
-
 /// What a fit has found. Each way of showing it shows whatever the model has.
 #[derive(Debug, Clone, Default)]
 pub struct Findings {
     /// The kind of model in words, such as "Sparse PCA".
-    pub(crate) method: &'static str,
-    pub(crate) naming: Naming,
-    pub(crate) labels: Vec<String>,
-    pub(crate) dialect: Dialect,
+    pub method: &'static str,
+    /// What the input and its features are called.
+    pub naming: Naming,
+    /// The columns that were carried along, and not fitted.
+    pub labels: Vec<String>,
+    /// How the input writes its cells.
+    pub dialect: Dialect,
     /// Unknown for a covariance matrix.
-    pub(crate) rows: Option<u64>,
+    pub rows: Option<u64>,
     /// k, the length of a row's code.
-    pub(crate) kept: usize,
+    pub kept: usize,
     /// k x d. A nonlinear model has none.
-    pub(crate) components: Option<Matrix<f64>>,
+    pub components: Option<Matrix<f64>>,
     /// If the model has these, they are shown in place of the components.
-    pub(crate) loadings: Option<Loadings>,
+    pub loadings: Option<Loadings>,
     /// Whether the loadings have been rotated, so that their variances are not the components'.
-    pub(crate) is_rotated: bool,
+    pub is_rotated: bool,
     /// The share of each column that the factors leave. Only factor analysis has these.
-    pub(crate) uniquenesses: Vec<f64>,
+    pub uniquenesses: Vec<f64>,
     /// Whether the scores are a network's codes, and not coordinates along the components.
-    pub(crate) has_codes: bool,
+    pub has_codes: bool,
     /// Whether the scores are plain coordinates along orthonormal components.
-    pub(crate) keeps_distances: bool,
+    pub keeps_distances: bool,
     /// The correlation of each component's scores with each column, k x d.
-    pub(crate) correlations: Option<Matrix<f64>>,
+    pub correlations: Option<Matrix<f64>>,
     /// The correlations among the scores or the factors, k x k, if those are known not to be zero.
-    pub(crate) score_correlations: Option<Matrix<f64>>,
+    pub score_correlations: Option<Matrix<f64>>,
     /// The variances of the kept components and then of any dropped ones that are known.
-    pub(crate) variances: Vec<f64>,
-    pub(crate) total_variance: f64,
+    pub variances: Vec<f64>,
+    /// That of all the features together.
+    pub total_variance: f64,
     /// Each feature's standard deviation, as the model sees it.
-    pub(crate) deviations: Vec<f64>,
-    pub(crate) scaled: bool,
+    pub deviations: Vec<f64>,
+    /// Whether each feature was divided by its spread.
+    pub scaled: bool,
     /// Whether the variances are those of a cleaned table, and not of the input.
-    pub(crate) cleaned: bool,
+    pub cleaned: bool,
     /// `None` if nobody looked.
-    pub(crate) dependencies: Option<Vec<Dependency>>,
+    pub dependencies: Option<Vec<Dependency>>,
     /// `None` if no advice was sought.
-    pub(crate) suggestion: Option<Suggestion>,
+    pub suggestion: Option<Suggestion>,
     /// The variance that the chosen or the suggesting rule compares each component's with.
-    pub(crate) thresholds: Vec<f64>,
+    pub thresholds: Vec<f64>,
     /// What it means, as a sentence, if the chosen rule has found no component.
-    pub(crate) none_passed: Option<&'static str>,
+    pub none_passed: Option<&'static str>,
     /// Which label goes with which component, as sentences.
-    pub(crate) relations: Vec<String>,
-    pub(crate) sample: Sample,
+    pub relations: Vec<String>,
+    /// The rows for the pictures, if a report was asked for.
+    pub sample: Sample,
     /// That of the control limits.
-    pub(crate) confidence: f64,
+    pub confidence: f64,
     /// The components that the pictures show, unless they are the first two.
-    pub(crate) axes: Option<[usize; 2]>,
+    pub axes: Option<[usize; 2]>,
     /// The reader's notes. The summary leaves these out, since the observer has been told them.
-    pub(crate) reading: Vec<Message>,
+    pub reading: Vec<Message>,
     /// How the table was prepared, what was dropped, and how the fit ended.
-    pub(crate) notes: Vec<Message>,
-    pub(crate) warnings: Vec<Message>,
+    pub notes: Vec<Message>,
+    /// What the reader must not miss.
+    pub warnings: Vec<Message>,
     /// What only this kind of fit has to show, such as the worst cells of a robust one.
-    pub(crate) tables: Vec<Table>,
+    pub tables: Vec<Table>,
     /// The keys of the JSON that only this kind of fit has.
-    pub(crate) keys: Map<String, Value>,
+    pub keys: Map<String, Value>,
 }
 
 /// Advice on the number of components.
@@ -98,17 +97,15 @@ pub struct Suggestion {
 /// A table of text.
 #[derive(Debug, Clone, Default)]
 pub struct Table {
+    /// What it shows.
     pub title: String,
+    /// The name of each column.
     pub header: Vec<String>,
+    /// The cells of each row.
     pub rows: Vec<Vec<String>>,
 }
 
 impl Findings {
-    /// What the reader must not miss. The summary leaves these out.
-    pub fn warnings(&self) -> &[Message] {
-        &self.warnings
-    }
-
     /// All that was left out, filled or read in a way of its own, and how the fit went.
     pub fn notes(&self) -> Vec<Message> {
         [&self.reading[..], &self.notes].concat()
@@ -226,66 +223,58 @@ impl Findings {
         self.keys.insert(key.to_owned(), value.into());
     }
 
-    pub(crate) fn features(&self) -> &[String] {
+    /// The names of the fitted columns.
+    pub fn features(&self) -> &[String] {
         &self.naming.features
     }
 
     /// The components that the pictures show across and up.
-    pub(crate) fn axes(&self) -> [usize; 2] {
+    pub fn axes(&self) -> [usize; 2] {
         self.axes.unwrap_or([0, 1])
     }
 
     /// The weight of each column in each score, if the scores lie along components.
-    pub(crate) fn shown_loadings(&self) -> Option<&Matrix<f64>> {
+    pub fn shown_loadings(&self) -> Option<&Matrix<f64>> {
         self.weights().filter(|_| !self.has_codes)
     }
 
     /// The same, or else the directions that an autoencoder's rebuilt rows span.
-    pub(crate) fn weights(&self) -> Option<&Matrix<f64>> {
+    pub fn weights(&self) -> Option<&Matrix<f64>> {
         self.loadings.as_ref().map(|loadings| &loadings.matrix).or(self.components.as_ref())
     }
 
     /// "PC1", or "code 1" for an autoencoder.
-    pub(crate) fn component_name(&self, index: usize) -> String {
+    pub fn component_name(&self, index: usize) -> String {
         format!("{}{}", if self.has_codes { "code " } else { "PC" }, index + 1)
     }
 
-    pub(crate) fn score_names(&self) -> Vec<String> {
+    /// PC1, PC2, …, as the files call the scores.
+    pub fn score_names(&self) -> Vec<String> {
         numbered("PC", self.kept)
     }
 
     /// The variances that go with the [`weights`](Self::weights), and any further ones.
-    pub(crate) fn shown_variances(&self) -> &[f64] {
+    pub fn shown_variances(&self) -> &[f64] {
         self.loadings.as_ref().map_or(&self.variances, |loadings| &loadings.variances)
     }
 
     /// Each as a fraction of the whole variance.
-    pub(crate) fn shares(&self) -> Vec<f64> {
+    pub fn shares(&self) -> Vec<f64> {
         self.shares_of(self.shown_variances())
     }
 
-    pub(crate) fn shares_of(&self, variances: &[f64]) -> Vec<f64> {
+    /// Any variances, as fractions of the whole.
+    pub fn shares_of(&self, variances: &[f64]) -> Vec<f64> {
         variances.iter().map(|variance| variance / self.total_variance).collect()
     }
 
-    pub(crate) fn running_shares(&self) -> Vec<f64> {
+    /// The share of the first component, of the first two, and so on.
+    pub fn running_shares(&self) -> Vec<f64> {
         let add = |sum: &mut f64, share| {
             *sum += share;
             Some(*sum)
         };
         self.shares().into_iter().scan(0.0, add).collect()
-    }
-
-    /// The few largest loadings of a component, with their columns.
-    pub(crate) fn strongest(&self, component: usize) -> Vec<(f64, usize)> {
-        let Some(weights) = self.weights().map(|all| all.row(component)) else { return Vec::new() };
-        let largest = weights.iter().fold(0.0, |largest: f64, weight| largest.max(weight.abs()));
-        let mut loadings: Vec<_> = weights.iter().copied().zip(0..).collect();
-        loadings.retain(|(loading, _)| loading.abs() > NAMED_SHARE * largest);
-        // Loadings that print alike stay in the table's order.
-        loadings.sort_by_key(|(loading, _)| -(loading.abs() / largest * 1e6).round() as i64);
-        loadings.truncate(NAMED_LOADINGS);
-        loadings
     }
 }
 

@@ -7,6 +7,7 @@ pub struct Sample {
     pub spread: Vec<Row>,
     /// The rows that lie furthest beyond a limit, whether or not they are in the spread.
     pub outlying: Vec<Row>,
+    /// What the rows are judged by.
     pub limits: Option<Limits>,
     /// The name of the column that groups the rows.
     pub group_name: Option<String>,
@@ -34,6 +35,7 @@ pub struct Row {
     pub date: Option<String>,
     /// Its leading scores, as far as the pictures need them.
     pub scores: Vec<f64>,
+    /// Its distance within the model.
     pub t2: Option<f64>,
     /// `None` if the model drops nothing, where Q is only rounding.
     pub q: Option<f64>,
@@ -46,7 +48,9 @@ pub struct Limits {
     pub components: usize,
     /// The chance that an ordinary row stays under one limit, such as 0.99.
     pub confidence: f64,
+    /// `None` if the rows are too few.
     pub t2: Option<f64>,
+    /// `None` if the model drops nothing.
     pub q: Option<f64>,
     /// How many of all the rows, not only of the sample, exceed either limit.
     pub rows_beyond: usize,

@@ -9,12 +9,12 @@ use super::examine::examine;
 use super::relations::Relations;
 use super::sample::Sampler;
 use super::{DiagnosticsFile, Fitted, Job, Judge, Remains, variables};
+use crate::Setting;
 use crate::error::{Error, Result};
 use crate::files::{FitFiles, RowFile, check_json_memory, write_matrix};
 use crate::findings::Findings;
 use crate::input::{Input, Rows};
 use crate::naming::Naming;
-use crate::remedy::Setting;
 use crate::settings::{Detail, FitSettings};
 
 pub fn finish<T: Real>(mut job: Job<'_>, mut fitted: Fitted<T>) -> Result<Findings> {

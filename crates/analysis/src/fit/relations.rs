@@ -9,10 +9,10 @@ use hotelling::{Matrix, Real, SupplementaryCategory, SupplementaryNumber};
 use hotelling_io::{Batch, CellReader, printable};
 use serde_json::{Map, json};
 
+use crate::Setting;
 use crate::error::Result;
 use crate::findings::{Findings, Table};
 use crate::input::Input;
-use crate::remedy::Setting;
 use crate::words::{counted, hundredths, percent, thousands};
 
 /// The most groups of a category that was asked for, and of one that is only tried.

@@ -8,10 +8,10 @@ use hotelling::eigen::Svd;
 use hotelling::{AnyModel, Matrix, Model, Real};
 use hotelling_io::{Batch, OutputFile};
 
+use crate::Setting;
 use crate::error::{Error, Result};
 use crate::files::write_matrix;
 use crate::findings::Findings;
-use crate::remedy::Setting;
 use crate::words::numbered;
 
 /// `rows` serve a model that does not know its correlations.

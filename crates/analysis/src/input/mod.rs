@@ -11,11 +11,11 @@ mod square;
 use hotelling::{Moments, Preparation, Real};
 use hotelling_io::{Batch, Missing, ReadOptions, Schema, Source, Table};
 
+use crate::Setting;
 use crate::error::Result;
 use crate::message::Message;
 use crate::naming::Naming;
 use crate::observer::{Observer, Progress, Stage};
-use crate::remedy::Setting;
 use crate::settings::{MissingRule, TableSettings};
 pub use gaps::Gaps;
 use gaps::Tally;

@@ -5,9 +5,9 @@ use hotelling_io::limits::DENSIFIED_CELLS;
 use hotelling_io::{Batch, SparseRows};
 
 use super::Input;
+use crate::Setting;
 use crate::error::Result;
 use crate::message::Message;
-use crate::remedy::Setting;
 use crate::words::thousands;
 
 /// The columns that a table too large to be dense is advised to keep, as is usual for genes.

@@ -5,9 +5,9 @@ use hotelling::{Error as Refusal, Matrix, Real};
 use hotelling_io::{Batch, Missing, ReadOptions, Source, find_columns};
 
 use super::Input;
+use crate::Setting;
 use crate::error::{Error, Result};
 use crate::observer::Observer;
-use crate::remedy::Setting;
 use crate::settings::TableSettings;
 use crate::words::{counted, rounded};
 

@@ -3,10 +3,10 @@
 use hotelling::{Autoencoder, Decoder, Real};
 
 use super::convergence::advice;
+use crate::Setting;
 use crate::error::{Error, Result};
 use crate::files::FitFiles;
 use crate::fit::{Fitted, Job, Remains};
-use crate::remedy::Setting;
 use crate::settings::AutoencoderSettings;
 use crate::words::{counted, number, percent};
 

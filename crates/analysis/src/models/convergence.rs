@@ -1,9 +1,9 @@
 //! What to do about a fit that has not converged, whether that is an error or was asked for.
 
+use crate::Setting;
 use crate::error::Error;
 use crate::fit::Job;
 use crate::message::Message;
-use crate::remedy::Setting;
 use crate::settings::{FitSettings, Method};
 use crate::words::counted;
 

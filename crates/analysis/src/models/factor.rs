@@ -3,11 +3,11 @@
 use hotelling::{FactorAnalysis, Real, RotationMethod};
 
 use super::convergence::advice;
+use crate::Setting;
 use crate::error::Result;
 use crate::findings::{Findings, Loadings, doubles};
 use crate::fit::{Fitted, Job, Remains};
 use crate::message::Message;
-use crate::remedy::Setting;
 use crate::words::{listed, number};
 
 pub fn fit<T: Real>(job: &mut Job<'_>, rotation: Option<RotationMethod>) -> Result<Fitted<T>> {

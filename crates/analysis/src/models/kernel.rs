@@ -2,11 +2,11 @@
 
 use hotelling::{Kernel, KernelPca, Model, Real};
 
+use crate::Setting;
 use crate::error::{Error, Result};
 use crate::files::FitFiles;
 use crate::findings::doubles;
 use crate::fit::{Fitted, Job, Remains};
-use crate::remedy::Setting;
 use crate::settings::{FitSettings, KernelSettings};
 use crate::words::rounded;
 

@@ -3,11 +3,11 @@
 use hotelling::{ProbabilisticPca, Real};
 
 use super::convergence::advice;
+use crate::Setting;
 use crate::empty_rows::EmptyRows;
 use crate::error::Result;
 use crate::fit::{Fitted, Job, Remains};
 use crate::message::Message;
-use crate::remedy::Setting;
 use crate::restore::write_filled;
 use crate::words::number;
 

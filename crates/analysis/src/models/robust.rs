@@ -6,11 +6,11 @@ use hotelling::{Outlier, Real, RobustPca, Step};
 use hotelling_io::{Batch, Schema, printable};
 
 use super::convergence::advice;
+use crate::Setting;
 use crate::empty_rows::EmptyRows;
 use crate::error::Result;
 use crate::findings::Table;
 use crate::fit::{Fitted, Job, Remains};
-use crate::remedy::Setting;
 use crate::restore::write_split;
 use crate::words::{counted, number, rounded};
 

@@ -3,9 +3,9 @@
 use hotelling::{Real, SparseOptions, SparsePca};
 
 use super::convergence::advice;
+use crate::Setting;
 use crate::error::{Error, Result};
 use crate::fit::{Fitted, Job, Remains};
-use crate::remedy::Setting;
 use crate::settings::{FitSettings, Sparsity};
 use crate::words::listed;
 

@@ -11,19 +11,26 @@ use crate::dates;
 const MOST_STRETCHES: usize = 2000;
 const MOST_RUNS: usize = 10;
 
+/// All the rows so far.
 #[derive(Debug, Default)]
 pub struct History {
-    /// The rows with a verdict, those without, and the place of the first of the latter.
+    /// The rows with a verdict.
     pub rows: u64,
+    /// The rows without one.
     pub unjudged: u64,
+    /// The place of the first of those.
     pub first_unjudged: Option<u64>,
+    /// The rows that raised an alarm.
     pub alarms: u64,
-    /// For T² and for Q: the rows beyond the limit, and each feature's part summed over them.
+    /// For T² and for Q: the rows beyond the limit.
     pub beyond: [u64; 2],
+    /// Each feature's part, summed over those rows.
     pub parts: [Vec<f64>; 2],
     /// Every row is in one of these. When they grow too many, neighbours merge.
     pub stretches: Vec<Stretch>,
+    /// How many rows each holds.
     pub rows_in_stretch: u64,
+    /// The longest first.
     pub longest_runs: Vec<Run>,
     /// Each run that was longer than all before it. Their lengths rise, so there are few.
     pub record_runs: Vec<Run>,
@@ -36,31 +43,36 @@ pub struct History {
 /// Neighbouring rows, which a chart shows by their largest T² and Q so that no alarm is lost.
 #[derive(Debug, Clone)]
 pub struct Stretch {
-    /// The place and the date of its first row.
+    /// The place of its first row.
     pub start: u64,
+    /// The date of that row.
     pub date: Option<String>,
+    /// T² and Q.
     pub largest: [f64; 2],
 }
 
 /// Alarms with no normal row between them.
 #[derive(Debug, Clone)]
 pub struct Run {
-    /// The place, the first label and the blamed feature of its first row.
+    /// The place of its first row.
     pub start: u64,
+    /// The first label of that row.
     pub label: Option<String>,
+    /// The feature that is blamed for that row.
     pub blame: usize,
+    /// Its length.
     pub rows: u64,
     /// That of so long a run among as many normal rows as there were, once that number is known.
     pub chance: f64,
 }
 
 impl History {
-    pub fn new(features: usize) -> Self {
+    pub(crate) fn new(features: usize) -> Self {
         let parts = [vec![0.0; features], vec![0.0; features]];
         Self { parts, blamed: vec![0; features], rows_in_stretch: 1, ..Self::default() }
     }
 
-    pub fn add(&mut self, rows: &Batch<f64>, verdicts: &[Option<Verdict>]) {
+    pub(crate) fn add(&mut self, rows: &Batch<f64>, verdicts: &[Option<Verdict>]) {
         if self.rows == 0 {
             self.date_label = dates::label_of(rows);
         }
@@ -87,7 +99,7 @@ impl History {
     }
 
     /// Counts a row that is beyond the limit of T² (0) or of Q (1), with each feature's part.
-    pub fn add_parts(&mut self, which: usize, parts: &[f64]) {
+    pub(crate) fn add_parts(&mut self, which: usize, parts: &[f64]) {
         self.beyond[which] += 1;
         self.parts[which].iter_mut().zip(parts).for_each(|(sum, part)| *sum += part);
     }
@@ -115,7 +127,7 @@ impl History {
     }
 
     /// After the last row, gives each run its `chance`, which depends on its length and the rows.
-    pub fn finish(&mut self, chance: impl Fn(u64, u64) -> f64) {
+    pub(crate) fn finish(&mut self, chance: impl Fn(u64, u64) -> f64) {
         self.end_run();
         for run in self.record_runs.iter_mut().chain(&mut self.longest_runs) {
             run.chance = chance(run.rows, self.rows);

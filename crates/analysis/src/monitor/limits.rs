@@ -5,10 +5,10 @@ use hotelling::monitor::{Basis, Calibration, Calibrator, Monitor};
 use hotelling::saved::SavedModel;
 use hotelling_io::Batch;
 
+use crate::Setting;
 use crate::error::{Error, Result};
 use crate::input::{Gaps, Input};
 use crate::message::Message;
-use crate::remedy::Setting;
 use crate::words::{counted, level, listed, thousands};
 
 /// The limits of the `normal` rows, and any notes about those.

@@ -2,8 +2,6 @@
 
 mod history;
 mod limits;
-mod page;
-mod summary;
 
 use std::borrow::Cow;
 
@@ -12,6 +10,7 @@ use hotelling::monitor::{Monitor, Verdict};
 use hotelling::saved::SavedModel;
 use hotelling_io::{Batch, Missing, OutputFile, Source, TableWriter};
 
+use crate::Setting;
 use crate::apply::{ModelFile, open_for};
 use crate::error::{Error, Result};
 use crate::files::write_rows;
@@ -19,10 +18,9 @@ use crate::input::Input;
 use crate::message::Message;
 use crate::naming::Naming;
 use crate::observer::Observer;
-use crate::remedy::Setting;
 use crate::settings::{MissingRule, TableSettings};
 use crate::words::counted;
-use history::History;
+pub use history::{History, Run, Stretch};
 
 /// How to judge new rows.
 #[derive(Debug)]
@@ -40,17 +38,31 @@ pub struct MonitorSettings {
 /// What [`monitor`] saw.
 #[derive(Debug)]
 pub struct Monitoring {
-    naming: Naming,
-    confidence: f64,
-    /// Those of T² and Q, and where they come from, in a few words.
-    limits: [Option<f64>; 2],
-    basis: String,
-    false_alarm_rate: f64,
-    history: History,
-    /// The reader's notes, which the observer has been told, and the others.
-    reading: Vec<Message>,
-    notes: Vec<Message>,
-    warnings: Vec<Message>,
+    /// What the input and its features are called.
+    pub naming: Naming,
+    /// The chance that a normal row stays under a limit.
+    pub confidence: f64,
+    /// Those of T² and Q.
+    pub limits: [Option<f64>; 2],
+    /// Where they come from, in a few words.
+    pub basis: String,
+    /// The share of normal rows that would raise an alarm.
+    pub false_alarm_rate: f64,
+    /// The alarms, and the course of T² and Q.
+    pub history: History,
+    /// The reader's notes, which the observer has been told.
+    pub reading: Vec<Message>,
+    /// The other notes.
+    pub notes: Vec<Message>,
+    /// What the user must not miss.
+    pub warnings: Vec<Message>,
+}
+
+impl Monitoring {
+    /// All that was left out, filled or read in a way of its own.
+    pub fn notes(&self) -> Vec<Message> {
+        [&self.reading[..], &self.notes].concat()
+    }
 }
 
 /// Judges each row of a `table` by a saved `model`, in memory that does not grow with the rows.

@@ -6,6 +6,7 @@ mod remedies;
 
 use hotelling_analysis::{Error, Findings, FitFiles, Message, Method, Silent, fit};
 use hotelling_io::{LabelSheet, OutputFile, Source};
+use hotelling_report::{Illustrated, Report};
 use serde::Serialize;
 
 use form::Form;

@@ -3,12 +3,12 @@
 use hotelling::{CrossValidation, Keep, Pca, PcaOptions, Real, Solver};
 use hotelling_io::Batch;
 
+use crate::Setting;
 use crate::error::{Error, Result};
 use crate::files::FitFiles;
 use crate::findings::{Findings, Suggestion, doubles};
 use crate::fit::Remains;
 use crate::message::Message;
-use crate::remedy::Setting;
 use crate::settings::{Detail, FitSettings, PcaSettings};
 
 /// Up to so many eigenvalues, a report is worth a second fit that finds them all.

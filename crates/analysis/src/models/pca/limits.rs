@@ -3,10 +3,10 @@
 use hotelling::monitor::Calibration;
 use hotelling::{Baseline, Interpret, Keep, Pca, Real};
 
+use crate::Setting;
 use crate::error::Result;
 use crate::findings::Findings;
 use crate::fit::{Job, Judge, Remains};
-use crate::remedy::Setting;
 use crate::words::{counted, level, number};
 
 /// A PCA of a table.

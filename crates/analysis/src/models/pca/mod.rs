@@ -8,13 +8,13 @@ mod stream;
 
 use hotelling::{Moments, Pca, PcaOptions, Real, Solver};
 
+use crate::Setting;
 use crate::error::Result;
 use crate::files::FitFiles;
 use crate::findings::Findings;
 use crate::fit::{DiagnosticsFile, Fitted, Job, Remains};
 use crate::message::Message;
 use crate::naming::Naming;
-use crate::remedy::Setting;
 use crate::settings::{FitSettings, PcaSettings};
 use limits::Fit;
 

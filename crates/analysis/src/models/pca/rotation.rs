@@ -2,10 +2,10 @@
 
 use hotelling::{Interpret, Real, RotationMethod};
 
+use crate::Setting;
 use crate::error::Result;
 use crate::findings::{Loadings, doubles};
 use crate::fit::Fitted;
-use crate::remedy::Setting;
 
 /// The JSON keeps its keys of the unrotated fit. All else is of the rotated model from now on.
 pub fn rotated<T: Real>(

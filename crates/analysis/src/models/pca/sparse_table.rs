@@ -3,9 +3,9 @@
 use hotelling::{Keep, Pca, PcaOptions, Real};
 use hotelling_io::limits::DENSIFIED_CELLS;
 
+use crate::Setting;
 use crate::error::Result;
 use crate::fit::{Job, Remains};
-use crate::remedy::Setting;
 use crate::words::thousands;
 
 /// The number of components that is suggested. It is the custom for single cells.

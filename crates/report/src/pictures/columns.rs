@@ -4,11 +4,15 @@ use std::collections::BTreeSet;
 use std::f64::consts::TAU;
 
 use hotelling::Matrix;
+use hotelling_analysis::Findings;
+use hotelling_analysis::words::counted;
 use hotelling_plot::{Axis, Chart, Color, HeatMap, Mark, Point, shorten};
 
-use super::layout::{HEIGHT, Plot, WIDTH, largest_first, without_shared_ends};
-use crate::findings::Findings;
-use crate::words::counted;
+use super::layout::{
+    HEIGHT, Plot, WIDTH, feature_name, largest_first, leading_and_axes, without_shared_ends,
+};
+use crate::components::count_of;
+use crate::loadings::{meaning_of_loadings, sorted_features};
 
 /// As many arrows as can be named legibly, and as many characters in one name and in all.
 const MOST_ARROWS: usize = 15;
@@ -39,7 +43,7 @@ fn drawn_and_other(findings: &Findings, tips: &[Point]) -> (Vec<usize>, Vec<usiz
     let mut drawn = longest_first(tips);
     let mut characters = 0;
     let has_room = |&&j: &&usize| {
-        characters += findings.feature_name(j).chars().count().min(ARROW_NAME_LENGTH);
+        characters += feature_name(findings, j).chars().count().min(ARROW_NAME_LENGTH);
         characters <= ALL_NAMES_LENGTH
     };
     let count = drawn.iter().take(MOST_ARROWS).take_while(has_room).count();
@@ -52,7 +56,7 @@ pub fn arrows(findings: &Findings, tips: &[Point]) -> Vec<Mark> {
     let drawn = drawn_and_other(findings, tips).0;
     let arrow = |(&j, name): (&usize, String)| {
         let label = Mark::label(tips[j], shorten(&name, ARROW_NAME_LENGTH));
-        [Mark::arrow((0.0, 0.0), tips[j]).size(1.25).hints([findings.feature_name(j)]), label]
+        [Mark::arrow((0.0, 0.0), tips[j]).size(1.25).hints([feature_name(findings, j)]), label]
     };
     drawn.iter().zip(distinct_names(findings, &drawn)).flat_map(arrow).collect()
 }
@@ -82,7 +86,7 @@ pub fn correlation_circle(findings: &Findings) -> Option<Plot> {
     let stride = others.len().div_ceil(MOST_DOTS).max(1);
     let dotted = others.iter().step_by(stride);
     let dots = Mark::dots(dotted.clone().map(|&j| tips[j]))
-        .hints(dotted.map(|&j| findings.feature_name(j)));
+        .hints(dotted.map(|&j| feature_name(findings, j)));
     let dots_note = match (others.len(), stride) {
         (0, _) => "",
         (_, 1) => "Dots are the other columns.",
@@ -118,20 +122,20 @@ pub fn correlation_circle(findings: &Findings) -> Option<Plot> {
 
 pub fn heat_map(findings: &Findings) -> Option<Plot> {
     let loadings = findings.shown_loadings().filter(|matrix| !matrix.as_slice().is_empty())?;
-    let components = findings.leading_and_axes(MAP_COLUMNS);
+    let components = leading_and_axes(findings, MAP_COLUMNS);
     let mut features: Vec<usize> = match loadings.columns() {
         count @ ..=WHOLE_MAP_ROWS => (0..count).collect(),
         _ => heaviest_columns(loadings, &components),
     };
     if findings.loadings.is_some() {
         let chosen = BTreeSet::from_iter(features);
-        features = findings.sorted_features(loadings);
+        features = sorted_features(findings, loadings);
         features.retain(|j| chosen.contains(j));
     }
 
     let mut note = String::new();
     if components.len() < loadings.rows() {
-        note += &format!("{} of {}. ", components.len(), findings.count_of(loadings.rows()));
+        note += &format!("{} of {}. ", components.len(), count_of(findings, loadings.rows()));
     }
     if features.len() < loadings.columns() {
         let all = counted(loadings.columns(), "column");
@@ -152,7 +156,7 @@ pub fn heat_map(findings: &Findings) -> Option<Plot> {
     let caption = format!(
         "{} Blue is positive, orange is negative and a dot is exactly zero. Turning all the signs of \
          a {} changes nothing.",
-        findings.meaning_of_loadings(),
+        meaning_of_loadings(findings),
         findings.noun()
     );
     Some(Plot { name: "loadings", caption, picture })

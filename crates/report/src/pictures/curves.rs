@@ -1,11 +1,12 @@
 //! Loadings as lines, for features that have an order: wavelengths, maturities, hours of the day.
 
 use hotelling::Matrix;
+use hotelling_analysis::Findings;
+use hotelling_analysis::dates::is_series;
 use hotelling_plot::{Axis, Chart, Color, Mark, shorten};
 
-use super::layout::{Plot, WIDE, WIDE_HEIGHT};
-use crate::dates::is_series;
-use crate::findings::Findings;
+use super::layout::{Plot, WIDE, WIDE_HEIGHT, axis_label, leading_and_axes};
+use crate::loadings::meaning_of_loadings;
 
 const USUAL_LINES: usize = 3;
 const FEWEST_FEATURES: usize = 5;
@@ -21,13 +22,13 @@ pub fn plot(findings: &Findings) -> Option<Plot> {
     let loadings =
         findings.shown_loadings().filter(|matrix| matrix.columns() >= FEWEST_FEATURES)?;
     let (axis, places) = along(findings.features(), loadings)?;
-    let shown = findings.leading_and_axes(USUAL_LINES);
+    let shown = leading_and_axes(findings, USUAL_LINES);
 
     let stride = places.len().div_ceil(MOST_POINTS);
     let lines = shown.iter().enumerate().map(|(index, &component)| {
         let points = places.iter().copied().zip(loadings.row(component).iter().copied());
         let line = Mark::line(points.step_by(stride)).size(1.75).color(Color::series(index));
-        line.named(findings.axis_label(component))
+        line.named(axis_label(findings, component))
     });
     let picture = Chart::new(axis, Axis::linear("loading"))
         .title("Loadings along the features")
@@ -37,7 +38,7 @@ pub fn plot(findings: &Findings) -> Option<Plot> {
         .draw();
     let caption = "The features have an order, so each component is a curve: the shape that a row \
         has more or less of, according to its score.";
-    let caption = format!("{caption} {}", findings.meaning_of_loadings());
+    let caption = format!("{caption} {}", meaning_of_loadings(findings));
     Some(Plot { name: "curves", caption, picture })
 }
 

@@ -1,8 +1,8 @@
 use hotelling::Matrix;
+use hotelling_analysis::{Findings, Limits, Naming, Row, Sample, Suggestion, Table};
 use hotelling_plot::Picture;
 
-use crate::findings::{Findings, Limits, Row, Sample, Suggestion, Table};
-use crate::naming::Naming;
+use crate::Illustrated;
 
 /// The text of each element called `tag`. Panics unless the picture is well-formed XML.
 fn elements(picture: &Picture, tag: &str) -> Vec<String> {

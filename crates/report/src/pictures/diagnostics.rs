@@ -1,11 +1,11 @@
 //! T² against Q, and the rows that exceed their limits.
 
+use hotelling_analysis::words::{counted, level};
+use hotelling_analysis::{Findings, Row, Table};
 use hotelling_plot::{Axis, Chart, Color, Mark, number, shorten};
 
 use super::layout::{HEIGHT, NAME_LENGTH, Plot, WIDTH};
 use super::rows::{self, Shown};
-use crate::findings::{Findings, Row, Table};
-use crate::words::{counted, level};
 
 /// The most rows that the picture names, and the most characters in one name and in all.
 const MOST_NAMED: usize = 8;

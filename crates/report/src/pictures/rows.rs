@@ -1,11 +1,11 @@
 //! Which rows the pictures show, and how each is named.
 
+use hotelling_analysis::words::thousands;
+use hotelling_analysis::{Findings, Row};
 use hotelling_plot::{Mark, Point, shorten};
 
 use super::groups::{Group, Groups};
 use super::layout::{NAME_LENGTH, largest_first};
-use crate::findings::{Findings, Row};
-use crate::words::thousands;
 
 /// The rows that the pictures show.
 pub struct Shown<'a> {

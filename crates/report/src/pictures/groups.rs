@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
+use hotelling_analysis::words::counted;
+use hotelling_analysis::{Findings, Row};
 use hotelling_io::Decimal;
 use hotelling_plot::{Color, Mark, Point, Symbol, number, shorten};
-
-use crate::findings::{Findings, Row};
-use crate::words::counted;
 
 /// As many as there are pairs of a colour and a symbol; smaller groups share grey.
 const MOST_GROUPS: usize = 12;

@@ -1,10 +1,11 @@
 //! The fit in plain words, as text that is not yet HTML.
 
+use hotelling_analysis::words::{counted, level, listed, percent, thousands};
+use hotelling_analysis::{Findings, Table};
 use hotelling_plot::number;
 
-use super::rows::Shown;
-use crate::findings::{Findings, Table};
-use crate::words::{counted, level, listed, percent, thousands};
+use crate::components::{advice, count_of, strongest};
+use crate::pictures::{Shown, drawn_shares, feature_name};
 
 /// Which columns were fitted, and which were carried along.
 pub fn columns(findings: &Findings) -> Vec<String> {
@@ -30,7 +31,7 @@ pub fn sentences(findings: &Findings, shown: &Shown<'_>) -> Vec<String> {
     let found = [
         Some(variance(findings)),
         first_component(findings),
-        findings.advice(),
+        advice(findings),
         outliers(findings),
         sample,
     ];
@@ -41,9 +42,9 @@ fn variance(findings: &Findings) -> String {
     if let Some(verdict) = findings.none_passed {
         return verdict.to_owned();
     }
-    let shares = findings.drawn_shares();
+    let shares = drawn_shares(findings);
     let share_of = |count| shares.get(..count).map(|first| percent(first.iter().sum(), 1));
-    let kept = findings.count_of(findings.kept);
+    let kept = count_of(findings, findings.kept);
     let whole = if findings.cleaned { "the cleaned table's variance" } else { "the variance" };
     match (share_of(findings.kept), share_of(2)) {
         (Some(all), Some(two)) if findings.kept > 2 => {
@@ -59,14 +60,16 @@ fn variance(findings: &Findings) -> String {
 fn first_component(findings: &Findings) -> Option<String> {
     findings.shown_loadings()?;
     let (rising, falling): (Vec<_>, Vec<_>) =
-        findings.strongest(0).into_iter().partition(|(weight, _)| *weight > 0.0);
+        strongest(findings, 0).into_iter().partition(|(weight, _)| *weight > 0.0);
     let trends = [("rises", rising), ("falls", falling)].into_iter();
     let trends: Vec<String> = trends
         .filter(|(_, columns)| !columns.is_empty())
         .map(|(verb, columns)| {
             format!(
                 "{verb} with {}",
-                in_a_sentence(columns.into_iter().map(|(_, j)| findings.feature_name(j)).collect())
+                in_a_sentence(
+                    columns.into_iter().map(|(_, j)| feature_name(findings, j)).collect()
+                )
             )
         })
         .collect();
@@ -98,10 +101,10 @@ fn in_a_sentence(mut names: Vec<String>) -> String {
 
 /// Each kept component's share and heaviest columns.
 pub fn components(findings: &Findings) -> Option<Table> {
-    let (shares, running) = (findings.drawn_shares(), findings.running_shares());
+    let (shares, running) = (drawn_shares(findings), findings.running_shares());
     let row = |index: usize| {
-        let term = |(weight, j)| format!("{} ({})", findings.feature_name(j), number(weight));
-        let columns: Vec<String> = findings.strongest(index).into_iter().map(term).collect();
+        let term = |(weight, j)| format!("{} ({})", feature_name(findings, j), number(weight));
+        let columns: Vec<String> = strongest(findings, index).into_iter().map(term).collect();
         let [share, total] = [shares[index], running[index]].map(|share| percent(share, 1));
         vec![findings.component_name(index), share, total, columns.join(", ")]
     };

@@ -1,9 +1,8 @@
 //! What the pictures share: their size, and the names of their axes and columns.
 
+use hotelling_analysis::Findings;
+use hotelling_analysis::words::percent;
 use hotelling_plot::{Picture, shorten};
-
-use crate::findings::Findings;
-use crate::words::percent;
 
 /// The size of the charts, in pixels: two fit a laptop, and one stays legible on a phone.
 pub const WIDTH: f64 = 480.0;
@@ -28,29 +27,27 @@ pub struct Plot {
     pub picture: Picture,
 }
 
-impl Findings {
-    /// The shares of the variance, if the scores lie along the components.
-    pub(super) fn drawn_shares(&self) -> Vec<f64> {
-        if self.has_codes { Vec::new() } else { self.shares() }
-    }
+/// The shares of the variance, if the scores lie along the components.
+pub fn drawn_shares(findings: &Findings) -> Vec<f64> {
+    if findings.has_codes { Vec::new() } else { findings.shares() }
+}
 
-    /// The first `count` components, and those on the axes.
-    pub(super) fn leading_and_axes(&self, count: usize) -> Vec<usize> {
-        (0..self.kept).filter(|index| *index < count || self.axes().contains(index)).collect()
-    }
+/// The first `count` components, and those on the axes.
+pub fn leading_and_axes(findings: &Findings, count: usize) -> Vec<usize> {
+    (0..findings.kept).filter(|index| *index < count || findings.axes().contains(index)).collect()
+}
 
-    /// The component's name, with its share where that is known.
-    pub(super) fn axis_label(&self, index: usize) -> String {
-        let name = self.component_name(index);
-        match self.drawn_shares().get(index) {
-            Some(&share) => format!("{name} ({} of the variance)", percent(share, 1)),
-            None => name,
-        }
+/// The component's name, with its share where that is known.
+pub fn axis_label(findings: &Findings, index: usize) -> String {
+    let name = findings.component_name(index);
+    match drawn_shares(findings).get(index) {
+        Some(&share) => format!("{name} ({} of the variance)", percent(share, 1)),
+        None => name,
     }
+}
 
-    pub(super) fn feature_name(&self, index: usize) -> String {
-        shorten(&self.features()[index], NAME_LENGTH)
-    }
+pub fn feature_name(findings: &Findings, index: usize) -> String {
+    shorten(&findings.features()[index], NAME_LENGTH)
 }
 
 /// The indices below `count`, from the largest `size` to the smallest. NaN counts as least.

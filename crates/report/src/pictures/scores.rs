@@ -1,14 +1,16 @@
 //! The rows by their scores: in a plane, with the columns, in every plane, and over time.
 
+use hotelling_analysis::dates;
+use hotelling_analysis::words::level;
+use hotelling_analysis::{Findings, Row, Sample};
 use hotelling_plot::{Axis, Chart, Color, Mark, Picture, Point, number, shorten};
 
 use super::columns::{arrows, arrows_note, plane};
 use super::groups::ELLIPSE_SHARE;
-use super::layout::{HEIGHT, PANEL_HEIGHT, Plot, STACK_MARGIN, WIDE, WIDTH};
+use super::layout::{HEIGHT, PANEL_HEIGHT, Plot, STACK_MARGIN, WIDE, WIDTH, axis_label};
 use super::rows::{self, Shown};
-use crate::dates;
-use crate::findings::{Findings, Row, Sample};
-use crate::words::level;
+use super::time::time_axis;
+use crate::loadings::meaning_of_loadings;
 
 /// The most rows whose names are printed, and the most characters of one.
 const MOST_NAMED: usize = 45;
@@ -22,14 +24,14 @@ fn in_plane([across, up]: [usize; 2]) -> impl Fn(&Row) -> Option<Point> + Copy {
 }
 
 fn chart(findings: &Findings) -> Chart {
-    let [x, y] = findings.axes().map(|index| Axis::linear(findings.axis_label(index)));
+    let [x, y] = findings.axes().map(|index| Axis::linear(axis_label(findings, index)));
     Chart::new(x, y).equal_aspect().size(WIDTH, HEIGHT)
 }
 
 pub fn plot(findings: &Findings, shown: &Shown<'_>) -> Option<Plot> {
     if shown.score_count()? == 1 {
         let dots = shown.dots(0.75, |row| Some((row.number as f64, *row.scores.first()?)));
-        let chart = Chart::new(Axis::whole("row"), Axis::linear(findings.axis_label(0)));
+        let chart = Chart::new(Axis::whole("row"), Axis::linear(axis_label(findings, 0)));
         let chart = chart.size(WIDTH, HEIGHT).title("Scores").note(shown.sample_note());
         let caption = "Each dot is a row's one score, in the order of the table.".to_owned();
         return Some(Plot { name: "scores", caption, picture: chart.marks(dots).draw() });
@@ -82,7 +84,7 @@ pub fn biplot(findings: &Findings, shown: &Shown<'_>) -> Option<Plot> {
         true => "Both axes have the same scale, so distances and angles are true.",
         false => "Distances between these scores are not those between the rows.",
     };
-    let caption = format!("{caption} {geometry} {}", findings.meaning_of_loadings());
+    let caption = format!("{caption} {geometry} {}", meaning_of_loadings(findings));
     Some(Plot { name: "biplot", caption, picture })
 }
 
@@ -134,7 +136,7 @@ pub fn over_time(findings: &Findings, shown: &Shown<'_>) -> Option<Plot> {
             let points = group.rows.iter().filter_map(|row| place(row));
             group.dots(points).size(2.0).opacity(0.75)
         });
-        Chart::new(dates::axis("", &seconds), Axis::linear(findings.component_name(component)))
+        Chart::new(time_axis("", &seconds), Axis::linear(findings.component_name(component)))
             .size(WIDE, PANEL_HEIGHT)
             .left_margin(STACK_MARGIN)
             .mark(line.size(1.25).color(if is_plain { Color::BLUE } else { Color::GREY }))

@@ -1,9 +1,10 @@
 //! The scree plot: each component's share of the variance, over their running total.
 
+use hotelling_analysis::Findings;
 use hotelling_plot::{Axis, Chart, Color, Mark, Picture};
 
-use super::layout::{Plot, STACK_MARGIN, WIDTH};
-use crate::findings::Findings;
+use super::layout::{Plot, STACK_MARGIN, WIDTH, drawn_shares};
+use crate::components::{advice, count_of};
 
 /// The bars shown, unless the suggestion lies further out.
 const USUAL_BARS: usize = 30;
@@ -16,7 +17,7 @@ pub fn plot(findings: &Findings) -> Option<Plot> {
     let cut = suggested.unwrap_or(if findings.thresholds.is_empty() { 0 } else { findings.kept });
     let wanted = cut.saturating_add(5).clamp(USUAL_BARS, MOST_BARS);
     // A rotation shares out the kept variance anew, and leaves the dropped components as they are.
-    let (unrotated, mut all) = (findings.shares_of(&findings.variances), findings.drawn_shares());
+    let (unrotated, mut all) = (findings.shares_of(&findings.variances), drawn_shares(findings));
     all.extend(unrotated.iter().skip(all.len()).filter(|_| !findings.has_codes));
     let shares = &all[..wanted.min(all.len())];
     if shares.is_empty() {
@@ -52,7 +53,7 @@ pub fn plot(findings: &Findings) -> Option<Plot> {
 
     let mut note = String::new();
     if shares.len() < all.len() {
-        note = format!("The first {} of {}.", shares.len(), findings.count_of(all.len()));
+        note = format!("The first {} of {}.", shares.len(), count_of(findings, all.len()));
     }
     let panel = |across: &str, up: &str, height: f64| {
         let x = Axis::whole(across).range(0.3, shares.len() as f64 + 0.7);
@@ -76,6 +77,6 @@ pub fn plot(findings: &Findings) -> Option<Plot> {
     if findings.is_rotated && !findings.thresholds.is_empty() {
         caption += " The rule judges the shares before rotation.";
     }
-    caption.extend(findings.advice().map(|sentence| format!(" {sentence}")));
+    caption.extend(advice(findings).map(|sentence| format!(" {sentence}")));
     Some(Plot { name: "scree", caption, picture })
 }
