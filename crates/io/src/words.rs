@@ -25,14 +25,15 @@ pub(crate) enum Word {
     Class,
     /// Heads a column that describes a gene, and is no sample.
     Coordinate,
+    Month,
     Total,
     Average,
-    /// Names another summary, which is known only by standing beside one of those.
+    /// Names another summary, such as a standard deviation.
     Statistic,
 }
 
 /// Each word is in lower case, without spaces or punctuation.
-const TABLE: [&str; 13] = [
+const TABLE: [&str; 14] = [
     "id idref date datetime timestamp",
     "rownames rowname unnamed0 row index obs",
     "id ids uid rowid userid caseid subjid usubjid subjectid patientid sampleid geneid custid seqn",
@@ -43,6 +44,7 @@ const TABLE: [&str; 13] = [
     "mz wavelength wavenumber nm ppm raman chemicalshift 2theta",
     "class label group condition treatment phenotype genotype",
     "start end stop length width chr chromosome position",
+    "jan feb mar apr may jun jul aug sep oct nov dec",
     "total totals subtotal sum totale totaal summe somme suma gesamt insgesamt",
     "mean average avg median mittelwert moyenne media all overall grandtotal",
     "sd std stdev stddev standarddeviation se sem variance min max minimum maximum range count n cv",

@@ -65,8 +65,10 @@ impl Doubt {
         message
     }
 
-    /// The likeliest remedy that is complete as it stands, and is no other job.
+    /// The likeliest remedy that is complete as it stands. The literal reading is never that, since
+    /// the evidence is against it.
     pub fn remedy(&self) -> Option<&Remedy> {
-        self.readings.iter().map(|reading| &reading.remedy).find(|remedy| remedy.is_complete())
+        let mut remedies = self.readings.iter().map(|reading| &reading.remedy);
+        remedies.find(|remedy| remedy.is_complete() && remedy.setting != Setting::AsIs)
     }
 }

@@ -48,8 +48,9 @@ pub(super) fn is_serial(column: &Column, survey: &Survey) -> bool {
 /// The columns that could be matched with a file of labels, whose first `heading` is given.
 pub(crate) fn possible_keys(survey: &Survey, heading: &str, options: &ReadOptions) -> Vec<usize> {
     let named = [heading, options.id.as_deref().unwrap_or_default()];
-    let is_key = |(_, (role, column)): &(usize, (Role, &Column))| {
+    let is_key = |(index, (role, column)): &(usize, (Role, &Column))| {
         *role == Role::Label
+            || (*index == 0 && column.variety != Variety::Repeats && !column.has_fractions)
             || is_serial(column, survey)
             || named.iter().any(|name| !name.is_empty() && same_name(name, &column.name))
     };

@@ -171,17 +171,24 @@ impl Sample<'_> {
             && self.rows.get(index + 1).is_some_and(|next| !self.values(next).iter().any(is_year))
     }
 
-    /// Whether a first row's label is unlike those below, as `gene` is above `ENSG01` and `ENSG02`.
+    /// Whether a first row's label is a heading, or unlike those below, as `Plot` is above `ENSG01`
+    /// and `ENSG02`, or above `shop A` and `shop B`.
     fn starts_with_a_heading(&self, row: &Row<'_>, below: &[Row<'_>]) -> bool {
-        let is_numbered = |row: &Row<'_>| row.cell(0).written().contains(char::is_numeric);
+        fn stem(label: &str) -> &str {
+            label.split(|c: char| !c.is_alphabetic()).next().unwrap_or(label)
+        }
         let corner = row.cell(0).written();
-        let is_known =
-            corner.is_empty() || [Word::Corner, Word::Feature].iter().any(|it| it.starts(corner));
-        // `Site A` is no heading above `Site B`.
-        let is_alone = || !below.iter().take(COMPARED_ROWS).any(|it| starts_alike(it, row));
+        let labels =
+            Vec::from_iter(below.iter().take(COMPARED_ROWS).map(|it| it.cell(0).written()));
+        let is_numbered = |label: &&str| label.contains(char::is_numeric);
+        let is_alone = labels.iter().all(|label| stem(label) != stem(corner));
+        let are_alike = labels.len() >= 8 && labels.iter().all(|it| stem(it) == stem(labels[0]));
+        let is_known = Word::Corner.starts(corner) || Word::Feature.starts(corner);
         self.numeric.first() != Some(&0)
-            && ((is_known && (Word::Corner.is(corner) || is_alone()))
-                || (!is_numbered(row) && below.iter().take(COMPARED_ROWS).all(is_numbered)))
+            && (corner.is_empty()
+                || Word::Corner.is(corner)
+                || (is_alone && (is_known || are_alike))
+                || (!is_numbered(&corner) && labels.iter().all(is_numbered)))
     }
 
     /// A row under the header that gives each column a class shows that the columns are samples.
@@ -322,15 +329,6 @@ impl Sample<'_> {
         }
         names
     }
-}
-
-fn starts_alike(one: &Row<'_>, other: &Row<'_>) -> bool {
-    let stem = |row: &Row<'_>| {
-        row.cell(0).written().split(|c: char| !c.is_alphabetic()).next().map(str::to_owned)
-    };
-    stem(one) == stem(other)
-        && !other.cell(0).is_empty()
-        && stem(other).as_deref() != Some(other.cell(0).written())
 }
 
 fn on_one_line(name: &str) -> String {

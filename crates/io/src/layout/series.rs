@@ -67,8 +67,8 @@ pub(super) fn could_be_names(values: &[f64]) -> bool {
     values.len() >= 2 && (is_monotonic(values) || (!has_fractions(values) && is_monotonic(&sorted)))
 }
 
-/// Whether a `first` row could be names, and in every column is unlike the `others`: outside their
-/// range, and in most by more than its width.
+/// Whether a `first` row could be names, and is unlike the `others`: outside their range, and in
+/// most columns by more than its width.
 pub(super) fn could_be_codes(first: &[f64], others: &[Vec<f64>]) -> bool {
     let distance = |(column, x): (usize, &f64)| {
         let values = others.iter().filter_map(|row| row.get(column));
@@ -76,9 +76,10 @@ pub(super) fn could_be_codes(first: &[f64], others: &[Vec<f64>]) -> bool {
         (least - x).max(x - most) / (most - least)
     };
     let distances = Vec::from_iter(first.iter().enumerate().map(distance));
-    (first.len() >= 3 && others.len() >= 8 && !has_fractions(first) && could_be_names(first))
-        && distances.iter().all(|&distance| distance > 0.0)
-        && 2 * distances.iter().filter(|&&distance| distance > 1.0).count() >= first.len()
+    let beyond = |widths: f64| distances.iter().filter(|&&distance| distance > widths).count();
+    let are_outside = beyond(0.0) == first.len() && 2 * beyond(1.0) >= first.len();
+    (first.len() >= 3 && others.len() >= 8 && could_be_names(first))
+        && (are_outside || (is_monotonic(first) && 4 * beyond(1.0) >= 3 * first.len()))
         && !is_first_column(first, others)
 }
 

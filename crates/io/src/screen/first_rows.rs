@@ -6,7 +6,7 @@ use crate::batch::Batch;
 use crate::columns::plan::{Plan, Role};
 use crate::lines::Lines;
 use crate::message::printable;
-use crate::words::Word;
+use crate::words::{Word, words};
 use crate::{Doubt, Setting};
 
 /// The rows that are looked at, and the fewest from which a table's shape is judged.
@@ -49,7 +49,11 @@ pub(super) fn codes_above_dates<T: Real>(batch: &Batch<T>, plan: &Plan) -> Optio
     let is_date = |row: usize| {
         let runs: Vec<_> = label(row).split(|c: char| !c.is_numeric()).collect();
         let is_year = |run: &&str| [4, 6, 8].contains(&run.len()) && ("18".."21").contains(run);
-        runs.iter().any(is_year) || (runs.len() >= 3 && !runs.contains(&""))
+        let has_month =
+            words(label(row)).any(|word| Word::Month.has(word.get(..3).unwrap_or(word)));
+        (has_month && !is_word(&row))
+            || runs.iter().any(is_year)
+            || (runs.len() >= 3 && !runs.contains(&""))
     };
     let codes = (0..batch.rows().min(MOST_CODE_ROWS)).take_while(is_word).count();
     let mut dated = codes..batch.rows().min(MOST_ROWS);

@@ -74,11 +74,10 @@ impl LabelSheet {
                 let names_rows = is_first && !is_numeric && *variety != Variety::Repeats;
                 let is_shared = (has_key && 2 * shared > cells.len()) || (names_rows && shared > 0);
                 // Keys that do not match must be an error, and not a reason to go by position.
-                let is_alike = is_first
-                    && is_key
-                    && (is_asked || *variety != Variety::Repeats)
-                    && (is_numeric == cells.iter().all(are_numbers)
-                        && (!is_numeric || names_an_id(heading)));
+                let is_id = |name: &str| name.is_empty() || names_an_id(name);
+                let is_alike = (is_first && is_key && (is_asked || *variety != Variety::Repeats))
+                    && is_numeric == cells.iter().all(are_numbers)
+                    && (!is_numeric || (is_id(heading) && (is_asked || is_id(name))));
                 let is_counted = *variety == Variety::Running;
                 let rank =
                     (is_namesake, is_shared, is_asked, !is_counted, *variety != Variety::Repeats);

@@ -132,7 +132,7 @@ impl<T: Real> Summaries<T> {
                 judge_among_all(&suspect, &mut verdicts);
             }
             for row in (0..rows).filter(|&row| row < MARGIN || row + MARGIN >= rows) {
-                if verdicts[row] == Verdict::Data && suspect(row).is_central() {
+                if verdicts[row] == Verdict::Data && suspect(row).is_nearly() {
                     verdicts[row] = Verdict::Doubtful;
                 }
             }

@@ -118,19 +118,30 @@ impl<'a, T: Real> Suspect<'a, T> {
         if is_common || is_middle { 0.0 } else { ((most - least) / unit / 2.0).log2().max(0.0) }
     }
 
-    /// Whether a row at the margin is called an average, and is near the middle of every column.
-    pub fn is_central(&self) -> bool {
-        let is_near = |(column, x): (usize, &T)| {
-            let (count, x) = (self.others(column).count(), x.to_f64());
-            let share = |side: fn(&f64, &f64) -> bool| {
-                self.others(column).filter(|other| side(other, &x)).count() as f64 / count as f64
-            };
-            x.is_nan() || (count >= 5 && share(f64::lt).max(share(f64::gt)) <= 0.8)
+    /// Whether a row at the margin is called an average and is near the middle of every column, or
+    /// is called a statistic and is near every column's standard deviation.
+    pub fn is_nearly(&self) -> bool {
+        let is_central = |column: usize, x: f64, count: f64| {
+            let below = self.others(column).filter(|&other| other < x).count();
+            below.max(self.others(column).filter(|&other| other > x).count()) as f64 <= 0.8 * count
         };
-        let is_called = |row| self.batch.labels(row).any(|label| Word::Average.is(label));
-        (is_called(self.row) && self.batch.features > 1)
-            && (0..self.batch.rows()).filter(|&row| is_called(row)).count() <= 2
-            && self.batch.row(self.row).iter().enumerate().all(is_near)
+        let is_deviation = |column: usize, x: f64, count: f64| {
+            let mean = self.others(column).sum::<f64>() / count;
+            let squares = self.others(column).map(|other| (other - mean).powi(2)).sum::<f64>();
+            (x / (squares / count).sqrt() - 1.0).abs() < 0.2
+        };
+        let is = |word: Word, is_near: &dyn Fn(usize, f64, f64) -> bool| {
+            let is_called = |row| self.batch.labels(row).any(|label| word.is(label));
+            let is_near = |(column, x): (usize, &T)| {
+                let count = self.others(column).count() as f64;
+                x.is_nan() || (count >= 5.0 && is_near(column, x.to_f64(), count))
+            };
+            is_called(self.row)
+                && (0..self.batch.rows()).filter(|&row| is_called(row)).count() <= 2
+                && self.batch.row(self.row).iter().enumerate().all(is_near)
+        };
+        self.batch.features > 1
+            && (is(Word::Average, &is_central) || is(Word::Statistic, &is_deviation))
     }
 }
 

@@ -41,6 +41,9 @@ fn a_header_of_numbers_is_a_doubt_and_a_first_row_like_the_others_is_not() {
         "name,1,2,3,4",
         "kind of shop,5,10,20,50",
         "site,90,95,99,110",
+        "Plot,104,97,101,110",
+        "shop size,0.5,1.5,3,10",
+        "shop dose,1,10,100,1000",
     ] {
         let text = format!("{header}\n{}", shops());
         assert_eq!(followed(&text, ReadOptions::default()), (vec!["Header = yes".into()], (20, 4)));

@@ -125,6 +125,7 @@ fn years_under_a_title_name_the_columns_and_years_further_down_start_a_second_ta
 fn a_row_that_is_commented_out_is_skipped_unless_its_mark_may_be_a_label() {
     assert_eq!(read("a,b\n1,2\n#9,9\n3,4\n5,7\n").1.values(), [1.0, 2.0, 3.0, 4.0, 5.0, 7.0]);
     assert_eq!(offers(format!("n,a,b\n{ROWS}# w,8,9\n")), ["SkipLines = 5", "AsIs"]);
+    assert_eq!(offers("id,a,b\n1,5,2\n#2,9,9\n3,3,4\n4,5,7\n"), ["SkipLines = 3", "AsIs"]);
     assert_eq!(read(format!("n,a,b\n{ROWS}#4,8,9\n")).1.rows(), 4);
 }
 

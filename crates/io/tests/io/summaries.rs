@@ -80,6 +80,9 @@ fn a_total_that_only_the_end_of_a_long_table_shows_is_a_doubt() {
 #[test]
 fn a_row_that_is_partly_a_summary_is_a_doubt() {
     let rows = counts(20, 3);
+    let squares = |j: usize, mean: f64| rows.iter().map(|row| (row[j] - mean).powi(2)).sum::<f64>();
+    let deviations =
+        means(&rows).into_iter().enumerate().map(|(j, it)| (squares(j, it) / 19.0).sqrt());
     let with_a_rate = [&sums(&rows)[..3], &[17.5]].concat();
     for (more, lines) in [
         (vec![(20, "Total", with_a_rate.clone())], "22"),
@@ -96,6 +99,7 @@ fn a_row_that_is_partly_a_summary_is_a_doubt() {
             ],
             "22-24",
         ),
+        (vec![(20, "Std. dev.", deviations.collect())], "22"),
         (vec![(20, "All", vec![1001.0, 1002.5, 999.5, 998.5])], "22"),
         (vec![(20, "Median", vec![1001.0, 1002.5, 999.5, 998.5])], "22"),
     ] {

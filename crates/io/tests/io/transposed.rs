@@ -117,6 +117,9 @@ fn labels_are_joined_by_any_key_that_both_files_have() {
         assert_eq!(rows.labels(2).last(), Some("s3"), "{header}");
         assert!(remarks(&table).contains("by key"), "{header}");
     }
+    let tagged = options(|o| o.labels = sheet("tag,site\n74,c\n10,a\n37,b\n"));
+    let (_, rows) = read_with("animal,a,b\n10,1,2\n74,5,1\n37,3,3\n", &tagged).unwrap();
+    assert_eq!(labels(&rows), ["10 a", "74 c", "37 b"]);
     let keyless =
         options(|o| o.labels = sheet(&format!("site\n{}", backwards(|it| format!("s{it}\n")))));
     let (in_order, rows) = read_with(table("Year"), &keyless).unwrap();

@@ -110,10 +110,12 @@ impl Body {
             self.unmeasured.add(filled);
             empty.iter().for_each(|&line| self.empty.add(Seen::at(line)));
             batch.blanks.extend(empty);
-            // `#1` is a rank, and `#` alone a word.
+            // `#` alone is a word, and `#1` a rank unless the other labels are numbers.
             let is_marked = |&row: &usize| {
-                let rest = rows.label(row, 0).strip_prefix('#');
-                rest.is_some_and(|rest| rest.starts_with(|c: char| c.is_alphabetic() || c == ' '))
+                let rest = rows.label(row, 0).strip_prefix('#').filter(|rest| !rest.is_empty());
+                let is_numbered = |row| rows.label(row, 0).starts_with(char::is_numeric);
+                let among_numbers = || is_numbered(0) || is_numbered(rows.rows() - 1);
+                rest.is_some_and(|rest| !rest.starts_with(char::is_numeric) || among_numbers())
             };
             if plan.roles[0] == Role::Label && self.marked.len() <= MOST_MARKED {
                 self.marked.extend((0..rows.rows()).filter(is_marked).map(|row| rows.place(row)));
