@@ -3,7 +3,7 @@
 //! PCA replaces the d features of each of m points by k numbers, through the linear map from which
 //! a second linear map rebuilds them best. The answer is given by the eigenvectors u of the
 //! covariance matrix C that have the k largest eigenvalues λ, and the error that remains is the
-//! sum of the other eigenvalues. Start reading at `plain/fit.rs`.
+//! sum of the other eigenvalues. Start reading at `pca.rs`.
 //!
 //! This crate is a part of `hotelling`, which re-exports the stable
 //! items. The rest may change in any release.
@@ -17,14 +17,16 @@ mod bisect;
 mod choose;
 mod columns;
 mod cross_validation;
+mod crossovers;
+mod em;
 mod error;
 mod frame;
 mod linear;
 mod location;
 mod model;
 mod moments;
-mod momentum;
 mod options;
+mod pca;
 mod plain;
 mod prepare;
 mod probabilistic;
@@ -38,6 +40,7 @@ mod sparse_table;
 pub mod support;
 mod table;
 mod tally;
+mod tuned;
 
 pub use angles::principal_angles;
 pub use choose::Choice;
@@ -51,5 +54,5 @@ pub use prepare::{Preparation, Preparer, RowStep, TopColumns};
 pub use probabilistic::{ProbabilisticOptions, ProbabilisticPca};
 pub use progress::{Convergence, Step};
 pub use robust::{Outlier, RobustDecomposition, RobustOptions, RobustPca};
-pub use solvers::Solver;
 pub use sparse::{SparseOptions, SparsePca, SparseSolver};
+pub use tuned::plan::Solver;

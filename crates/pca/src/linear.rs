@@ -13,6 +13,7 @@ use hotelling_matrix::{
 };
 
 use crate::model::{Sealed, check_output, check_row, check_width};
+use crate::pca::project;
 use crate::{Error, Model};
 
 /// Residuals are found for this many cells at a time, so that they need no second table.
@@ -174,7 +175,7 @@ impl<T: Real> Model<T> for LinearMap<'_, T> {
     fn transform(&self, x: &impl AsMatrix<T>) -> Result<Matrix<T>, Error> {
         let (x, encoder) = (x.as_matrix(), self.matrix(self.encoder)?);
         memory::check::<T>([x.rows(), encoder.rows()])?;
-        let codes = self.with_standardized(x, |z| product(z, encoder.transposed()))?;
+        let codes = self.with_standardized(x, |z| project(z, encoder))?;
         check_output(x, codes.view())?;
         Ok(codes)
     }

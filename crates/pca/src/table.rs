@@ -1,10 +1,8 @@
 //! The caller's rows and weights: checked, summarised, and read as if standardised.
 
-use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use hotelling_matrix::block::pieces;
 use hotelling_matrix::columns::{self, MEMORY_COST};
 use hotelling_matrix::parallel::Work;
 use hotelling_matrix::{Centering, Matrix, MatrixView, Operand, Real, scan};
@@ -13,15 +11,6 @@ use crate::Error;
 use crate::frame::{Frame, Preprocessing};
 use crate::location::{Location, in_units, two_sum, unit_of};
 use crate::tally::Tally;
-
-/// A run of a long sum is at most this long, which `f32` can still add up,
-const LONGEST_RUN: usize = 8192;
-/// and a sum is cut only from this length on, where two threads gain by it.
-const SHORTEST_CUT: usize = 1024;
-/// Beyond this order, the square results of the runs are too large to hold many at once.
-const LARGE_ORDER: usize = 1024;
-/// Packing a cell takes as long as this many multiply-adds.
-const PACKING_COST: usize = 16;
 
 /// Borrowed rows, with positive weights if they have any.
 #[derive(Debug, Clone, Copy)]
@@ -208,24 +197,4 @@ impl<T: Real> Standardized<'_, T> {
     pub(crate) fn shape(&self) -> (usize, usize) {
         self.x.shape()
     }
-}
-
-/// Cuts a long sum into an even number of equal runs, which threads can take side by side.
-///
-/// A run is short enough to sum in `f32`, and long enough that adding up the runs costs little.
-pub(crate) fn runs(length: usize) -> Vec<Range<usize>> {
-    if length < SHORTEST_CUT {
-        return vec![0..length; usize::from(length > 0)];
-    }
-    pieces(0..length, length.div_ceil(length.div_ceil(LONGEST_RUN).next_multiple_of(2))).collect()
-}
-
-/// The work of summing `length` outer products into the triangle of a matrix of this `order`.
-pub(crate) fn work_of_square(length: usize, order: usize) -> Work {
-    Work::of([length, order, order / 2 + PACKING_COST])
-}
-
-/// The work that one of `count` runs may share out: none if the runs keep every thread busy.
-pub(crate) fn work_within_run(work: Work, count: usize, order: usize) -> Work {
-    if count < work.threads() || order > LARGE_ORDER { work } else { Work::NONE }
 }

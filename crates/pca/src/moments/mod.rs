@@ -14,24 +14,18 @@ use alloc::vec::Vec;
 
 use hotelling_matrix::parallel::{self, Work};
 use hotelling_matrix::product::{lower_product, mirror_lower_triangle};
-use hotelling_matrix::vector::add_multiple;
 use hotelling_matrix::{AsMatrix, Matrix, MatrixView, Real, memory};
 
 use crate::Error;
 use crate::error::check_order;
 use crate::frame::{Frame, Preprocessing};
-use crate::location::{Location, in_units, two_sum, unit_of};
+use crate::location::{Location, in_units, unit_of};
 use crate::model::check_width;
-use crate::table::{Table, runs, work_within_run};
+use crate::table::Table;
 use crate::tally::Tally;
+use crate::tuned::one_pass;
+use crate::tuned::runs::{runs, work_of_square, work_within_run};
 
-/// The rows whose mean stands in for the whole run's, and the fewest for which that pays.
-const SAMPLE: usize = 32;
-const FEWEST_FOR_ONE_PASS: usize = 32 * SAMPLE;
-/// The correction may take this share of a mean square, which costs three bits.
-const MOST_CORRECTION: f64 = 0.875;
-/// The rows of the sample lie within two units of each other, and so have at most this mean square.
-const MOST_MEAN_SQUARE: f64 = 4.0;
 /// Printing a matrix to four digits can make a correlation this large.
 const MOST_CORRELATION: f64 = 1.001;
 
@@ -73,8 +67,8 @@ pub(crate) struct Summary<T> {
 
 impl<T: Real> Summary<T> {
     fn of(table: Table<'_, T>, work: Work) -> Result<Self, Error> {
-        if let Some(summary) = Self::in_one_pass(table, work) {
-            return Ok(summary);
+        if let Some((location, products)) = one_pass::moments(table, work) {
+            return Ok(Self { location, products, count: table.x.rows() as f64 });
         }
         let location = table.locate(work)?;
         let centered = table.about(&location);
@@ -82,39 +76,6 @@ impl<T: Real> Summary<T> {
             location,
             products: lower_product(centered.operand(), work).0,
             count: centered.count,
-        })
-    }
-
-    /// Saves the pass that finds the mean, by centring on the mean of a few rows and correcting.
-    ///
-    /// The correction is a subtraction, so it stands only if it proves to cost at most three bits.
-    fn in_one_pass(table: Table<'_, T>, work: Work) -> Option<Self> {
-        let (rows, columns) = table.x.shape();
-        if table.weights.is_some() || rows < FEWEST_FOR_ONE_PASS {
-            return None;
-        }
-        let sample = Matrix::from_fn(SAMPLE, columns, |i, j| table.x[(i * rows / SAMPLE, j)]);
-        // Only a look at every row can tell a constant column from one that varies very little.
-        let mut location = Table::new(sample.view())
-            .locate(Work::NONE)
-            .ok()
-            .filter(|found| !found.units.contains(&0.0))?;
-        let (mut products, sums) = lower_product(table.about(&location).operand(), work);
-
-        let count = rows as f64;
-        for (j, (row, &sum)) in products.iter_rows_mut().zip(&sums).enumerate() {
-            let (miss, mean_square) = (sum.to_f64() / count, row[j].to_f64() / count);
-            // The second test is for rows far outside the sample's range, and for NaN.
-            (miss * miss <= MOST_CORRECTION * mean_square && mean_square <= MOST_MEAN_SQUARE)
-                .then_some(())?;
-            add_multiple(&mut row[..=j], T::from_f64(-miss), &sums[..=j]);
-            (location.mean[j], location.remainder[j]) =
-                two_sum(location.mean[j], location.remainder[j] + miss * location.units[j]);
-        }
-        Some(Self {
-            location: Location { tally: Tally::equal(rows as u64, count), ..location },
-            products,
-            count,
         })
     }
 }
@@ -198,7 +159,7 @@ impl Moments {
         // The sum, and the product of one run.
         memory::check::<f64>([d, d, 2])?;
         let mut moments = Self { epsilon: T::EPSILON.to_f64(), ..Self::new(d) };
-        let (runs, work) = (runs(m), Work::of([m, d, d / 2 + 16]));
+        let (runs, work) = (runs(m), work_of_square(m, d));
         let within = work_within_run(work, runs.len(), d);
         let summarize = |rows| Summary::of(table.rows(rows), within);
         parallel::in_pool(work, || {

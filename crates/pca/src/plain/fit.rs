@@ -13,10 +13,10 @@ use hotelling_matrix::{Matrix, Real, SparseView};
 use super::{Keep, Pca, PcaOptions, SecondPass};
 use crate::frame::Frame;
 use crate::progress::Observer;
-use crate::solvers::probe;
-use crate::solvers::{Direct, Goal, Implicit, Iteration, Plan, Spectrum};
+use crate::solvers::{Goal, Implicit, Spectrum, probe};
 use crate::solvers::{covariance, gram, krylov, randomized, sparse, svd};
 use crate::table::Table;
+use crate::tuned::plan::{Direct, Iteration, Plan};
 use crate::{Error, Moments, Solver, Step, sparse_table};
 
 impl PcaOptions {

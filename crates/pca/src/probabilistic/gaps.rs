@@ -3,14 +3,11 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use hotelling_matrix::block::pieces;
-use hotelling_matrix::parallel::{self, Work};
-use hotelling_matrix::{Matrix, MatrixView, Real};
+use hotelling_matrix::{MatrixView, Real};
 
 use crate::Error;
 use crate::frame::{Frame, Preprocessing};
 use crate::location::{Location, in_units, two_sum, unit_of};
-use crate::table::Standardized;
 use crate::tally::Tally;
 
 /// The row, column and value of each cell that is present.
@@ -60,28 +57,4 @@ pub(super) fn frame<T: Real>(
     let location =
         Location { tally: Tally::equal(rows as u64, rows as f64), mean, remainder, units };
     Frame::new::<T>(&location, (0..d).map(|j| squares[j] / counts[j]), f64::EPSILON, preprocessing)
-}
-
-/// Hands `part` each block of rows, in `f64` and on any thread, and `add` the results in order.
-///
-/// A result may take `part_bytes`, and a cell's work is that of a code of length `k`.
-pub(super) fn fold_blocks<T: Real, R: Send>(
-    z: &Standardized<'_, T>,
-    (k, part_bytes): (usize, usize),
-    part: impl Fn(Matrix<f64>) -> R + Sync,
-    mut add: impl FnMut(R),
-) {
-    /// A block and its residuals stay in the second-level cache.
-    const CELLS: usize = 1 << 16;
-    /// Fewer rows make slow products, and more leave a short table to one thread.
-    const ROWS: (usize, usize) = (64, 1024);
-    let (m, d) = z.shape();
-    let blocks = pieces(0..m, (CELLS / d).clamp(ROWS.0, ROWS.1));
-    let read = |rows| part(z.operand().block(rows, 0..d).to_matrix().cast());
-    // A cell enters four products with the codes, and is copied and searched a few times.
-    let work = Work::of([m, d, 8 * k + 32]);
-    let Ok(()) = parallel::fold_in_order(blocks, (work, part_bytes), read, |result| {
-        add(result);
-        Ok::<(), core::convert::Infallible>(())
-    });
 }

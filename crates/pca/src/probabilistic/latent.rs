@@ -5,12 +5,14 @@ use alloc::vec::Vec;
 
 use hotelling_matrix::{Matrix, MatrixView, Real, scan};
 
-use super::gaps::{fold_blocks, refuse_infinity};
-use super::posterior::{Gaussian, Inference, Posteriors};
+use super::gaps::refuse_infinity;
 use crate::Error;
 use crate::columns::Columns;
+use crate::em::Gaussian;
 use crate::model::check_width;
 use crate::table::Table;
+use crate::tuned::em::{Inference, Posteriors};
+use crate::tuned::runs::fold_blocks;
 
 /// W and σ, for features that are centred, scaled, and then measured in `units`.
 #[derive(Debug)]

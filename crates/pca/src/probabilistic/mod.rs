@@ -1,20 +1,18 @@
 //! Probabilistic PCA (Tipping and Bishop 1999): the fitted model.
 //!
-//! Each row is taken to be a linear image of a hidden code c, plus noise:
+//! Each row is taken to be a linear image of a hidden code y, plus noise:
 //!
-//! > x = μ + Wᵀc + ε,   c ~ N(0, I),   ε ~ N(0, σ²I),
+//! > x = μ + Wᵀy + η,   y ~ N(0, I),   η ~ N(0, σ²I),
 //!
 //! so that x ~ N(μ, WᵀW + σ²I). The most likely W spans PCA's subspace. In return for the
 //! assumption, a row has a likelihood, and the cells that it has say something about those it
-//! lacks. Read `closed_form.rs`, `posterior.rs` and `em.rs` in that order.
+//! lacks. Read `closed_form.rs`, and then the crate's `em.rs`.
 
 mod closed_form;
-mod em;
 mod gaps;
 mod iteration;
 mod latent;
 mod options;
-mod posterior;
 mod rows;
 mod start;
 mod surplus;
@@ -32,7 +30,7 @@ use crate::{Convergence, LinearMap, column_accessors};
 /// PCA as a Gaussian model, which gives rows a likelihood and takes missing cells as NaN.
 ///
 /// As a [`Model`](crate::Model), it encodes a row by the mean of its code given the cells that it
-/// has, and decodes c as μ + Wᵀc. Codes have a variance just under one, and the noise shrinks a
+/// has, and decodes y as μ + Wᵀy. Codes have a variance just under one, and the noise shrinks a
 /// rebuilt row a little towards the mean. Residuals are summed over the cells that a row has.
 /// Its [`mean`](Self::mean) is μ, which with gaps is not just the mean of the cells present.
 ///

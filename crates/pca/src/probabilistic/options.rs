@@ -4,8 +4,8 @@ use core::ops::ControlFlow;
 
 use hotelling_matrix::{AsMatrix, Real, memory, scan};
 
-use super::posterior::Gaussian;
 use super::{ProbabilisticPca, closed_form, gaps, iteration, surplus};
+use crate::em::Gaussian;
 use crate::error::check_order;
 use crate::frame::Preprocessing;
 use crate::options::{SharedOptions, Stopping};

@@ -9,7 +9,7 @@ use alloc::vec;
 
 use hotelling_matrix::{Matrix, Random, Real};
 
-use super::posterior::Gaussian;
+use crate::em::Gaussian;
 use crate::frame::Frame;
 use crate::table::Standardized;
 use crate::{Error, Pca};

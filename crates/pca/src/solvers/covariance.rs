@@ -9,8 +9,8 @@ use hotelling_matrix::product::mirror_lower_triangle;
 
 use super::deflation::{self, Source};
 use super::spectrum::resolvable_share;
-use super::{Goal, Implicit, Solver, Spectrum};
-use crate::{Error, Moments};
+use super::{Goal, Implicit, Spectrum};
+use crate::{Error, Moments, Solver};
 
 pub(crate) fn solve(moments: &Moments, goal: &Goal<'_>) -> Result<Spectrum, Error> {
     let q = moments.in_frame(goal.frame, &goal.frame.varying)?;

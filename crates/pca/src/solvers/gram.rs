@@ -10,10 +10,10 @@ use hotelling_matrix::vector::normalize;
 use hotelling_matrix::{Matrix, Operand, Real, memory};
 
 use super::deflation::{self, Source};
-use super::{Goal, Implicit, Solver, Spectrum, covariance};
-use crate::Error;
+use super::{Goal, Implicit, Spectrum, covariance};
 use crate::error::check_order;
-use crate::table::{runs, work_of_square, work_within_run};
+use crate::tuned::runs::{runs, work_of_square, work_within_run};
+use crate::{Error, Solver};
 
 /// The vectors Zᵀv are orthogonal only to ε·λ₁/λ. Below this ratio they are straightened.
 const STRAIGHTEN_BELOW: f64 = 1e-2;

@@ -8,20 +8,10 @@ use hotelling_eigen::{Lanczos, Settings};
 use hotelling_matrix::{Matrix, Random};
 
 use super::deflation::{self, Deflated, Source};
-use super::{Goal, Implicit, Solver, Spectrum};
+use super::{Goal, Implicit, Spectrum};
 use crate::progress::Observer;
-use crate::{Convergence, Error, Step};
-
-/// What the plan allows an iteration.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Budget {
-    pub(super) settings: Settings,
-    pub(super) max_steps: usize,
-    /// Whether the table is too large for a direct solver to take over.
-    pub(super) is_last_resort: bool,
-    /// Whether the table is so dear to multiply that forming the components each step is no burden.
-    pub(super) shows_components: bool,
-}
+use crate::tuned::plan::Budget;
+use crate::{Convergence, Error, Solver, Step};
 
 /// The leading pairs, or `None` if a direct solver should take over.
 pub(crate) fn solve(

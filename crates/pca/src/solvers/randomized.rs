@@ -11,10 +11,10 @@ use hotelling_matrix::qr::orthonormalize;
 use hotelling_matrix::vector::{add_multiple, norm};
 use hotelling_matrix::{Matrix, Random, memory};
 
-use super::{Goal, Implicit, Solver, Spectrum};
-use crate::Error;
+use super::{Goal, Implicit, Spectrum};
 use crate::options::Stopping;
 use crate::progress::Observer;
+use crate::{Error, Solver};
 
 /// The spare rows in the block and the number of sweeps, about as in scikit-learn.
 const OVERSAMPLING: usize = 10;

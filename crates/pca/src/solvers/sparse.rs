@@ -10,10 +10,11 @@ use hotelling_matrix::sparse::CenteredSparse;
 use hotelling_matrix::{Matrix, Real, memory};
 
 use super::deflation::{self, Deflated, Source};
-use super::{Direct, Goal, Implicit, Plan, Solver, Spectrum, covariance, gram};
-use crate::Error;
+use super::{Goal, Implicit, Spectrum, covariance, gram};
 use crate::error::check_order;
 use crate::frame::Frame;
+use crate::tuned::plan::{Direct, Plan};
+use crate::{Error, Solver};
 
 /// The rows of the identity that are multiplied at once.
 const BATCH: usize = 8;

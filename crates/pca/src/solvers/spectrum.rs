@@ -5,8 +5,7 @@ use alloc::vec::Vec;
 use hotelling_matrix::Matrix;
 
 use super::Level;
-use super::Solver;
-use crate::Convergence;
+use crate::{Convergence, Solver};
 
 /// A solver's sums are off by up to this many ε of their terms' size.
 pub(super) const ROUNDING: f64 = 16.0;

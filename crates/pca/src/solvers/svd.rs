@@ -14,12 +14,9 @@ use hotelling_matrix::{Interrupt, Matrix, Operand, Real, memory};
 
 use super::{Goal, Spectrum};
 use crate::Error;
+use crate::crossovers::{SHORTEST_SVD_RUN, SVD_RUN_PER_COLUMN};
 use crate::error::check_order;
 
-/// A run of rows is this many times as long as it is wide, so that merging triangles costs little,
-const RUN_PER_COLUMN: usize = 8;
-/// and a narrow table's are this long, so that they are worth a thread.
-const SHORTEST_RUN: usize = 1024;
 /// A run is held as rows and as reflectors, on each of two threads.
 const RUN_COPIES: usize = 4;
 
@@ -31,7 +28,7 @@ pub(crate) fn solve<T: Real>(
 ) -> Result<Spectrum, Error> {
     let (m, d) = z.shape();
     check_order(m.min(d))?;
-    let run = (RUN_PER_COLUMN * d).max(SHORTEST_RUN);
+    let run = (SVD_RUN_PER_COLUMN * d).max(SHORTEST_SVD_RUN);
     memory::check::<f64>([m.min(run), d, RUN_COPIES])?;
     let copy = |rows| z.block(rows, 0..d).to_matrix().cast::<f64>();
     if m <= d {

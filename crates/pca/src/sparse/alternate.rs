@@ -25,9 +25,9 @@ use super::search::largest_entries;
 use super::turn::Turns;
 use crate::Error;
 use crate::frame::Frame;
-use crate::momentum::Momentum;
 use crate::plain::with_constant_columns;
 use crate::progress::Monitor;
+use crate::tuned::momentum::Momentum;
 
 /// A penalty under this share of Σα is as good as none.
 const NEGLIGIBLE: f64 = 1e-12;

@@ -1,42 +1,44 @@
 //! The choice of solver, from the table's shape and estimates of what each would cost.
 //!
-//! Times are in the multiply-adds of a large dense product. Their factors are measured.
+//! Times are in the multiply-adds of a large dense product. Their factors are in `crossovers.rs`.
 
 use hotelling_eigen::Settings;
 
-use super::Solver;
-use super::krylov::Budget;
+use crate::crossovers::{
+    EIGENVALUES, MAX_STEPS, ORTHOGONALIZING, PATIENCE, READING, RISK, SMALL_EIGENVALUES,
+    SMALL_SIDE, SPARE_ROWS, SPARSE_BLOCK, SQUARING, TILE_ROWS, TYPICAL_STEPS, WIDEST_BLOCK,
+};
 use crate::error::check_order;
 
-/// The time of a dense table's square matrix, for each cell and each row of that matrix.
-const SQUARING: f64 = 0.55;
-/// The time of the eigenvalues and a few eigenvectors of a matrix of order n, over n³.
-const EIGENVALUES: f64 = 1.5;
-/// The same for the small matrices within an iteration, which run further from full speed.
-const SMALL_EIGENVALUES: f64 = 3.0;
-/// Reading a dense table from memory takes as long as multiplying it by this many more vectors.
-const READING: f64 = 16.0;
-/// Keeping a vector orthogonal to another takes this long for each entry, in thin products.
-const ORTHOGONALIZING: f64 = 10.0;
+/// How the principal directions are computed. All but `Randomized` give the same answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Solver {
+    /// The fastest for the table's shape. It goes back to the data if small variances need it.
+    #[default]
+    Auto,
+    /// The d × d covariance matrix: md² + O(d³) operations. Variances under ε·λ₁ are lost.
+    Covariance,
+    /// The m × m matrix of inner products: m²d + O(m³) operations. Variances under ε·λ₁ are lost.
+    Gram,
+    /// The singular value decomposition: several times slower, and accurate down to ε²·λ₁.
+    /// A sparse table gets that accuracy from the covariance or Gram solver, refined.
+    Svd,
+    /// Block Lanczos iteration for a given number of components: O(mdk) operations a step.
+    /// It stops on residuals, and hands over to the others where they are cheaper.
+    #[doc(alias = "lanczos", alias = "arpack")]
+    Krylov,
+    /// A fixed number of sweeps from a random start. **It need not converge**: see
+    /// [`Pca::convergence`](crate::Pca::convergence) for its residual.
+    Randomized,
+}
 
-/// The steps that a spectrum with a moderate decay takes, in blocks that hold all wanted pairs.
-const TYPICAL_STEPS: usize = 8;
-/// Unasked, an iteration may risk this share of the time of a direct solver.
-const RISK: f64 = 0.5;
-/// Asked for by name, it gets all of that time, or else this: a tenth of a second.
-const PATIENCE: f64 = 4e9;
-/// The cap on steps where no direct solver can take over.
-const MAX_STEPS: usize = 20_000;
-
-/// A dense block has this many rows beyond the k wanted, rounded up to whole tiles of the product,
-const SPARE_ROWS: usize = 2;
-const TILE_ROWS: usize = 12;
-/// but no more than this, from which on the product runs at full speed.
-const WIDEST_BLOCK: usize = 48;
-/// A sparse product takes this many vectors at once.
-const SPARSE_BLOCK: usize = 8;
-/// Up to this order, or 128 MiB, a square matrix is small beside what a sparse table stands for.
-const SMALL_SIDE: usize = 4096;
+impl Solver {
+    /// Whether it finds only the eigenvalues that are kept.
+    pub(crate) fn is_partial(self) -> bool {
+        matches!(self, Self::Krylov | Self::Randomized)
+    }
+}
 
 /// How a table is to be fitted.
 #[derive(Debug, Clone, Copy)]
@@ -54,6 +56,17 @@ pub(crate) struct Plan {
 pub(crate) enum Iteration {
     Krylov(Budget),
     Randomized,
+}
+
+/// What the plan allows an iteration.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Budget {
+    pub(crate) settings: Settings,
+    pub(crate) max_steps: usize,
+    /// Whether the table is too large for a direct solver to take over.
+    pub(crate) is_last_resort: bool,
+    /// Whether the table is so dear to multiply that forming the components each step is no burden.
+    pub(crate) shows_components: bool,
 }
 
 /// A solver that finds every eigenvalue.

@@ -1,13 +1,7 @@
-//! What the cells of a row say about its code.
+//! The E step for a block of rows, which a fitted model uses on new rows too.
 //!
-//! Let y hold the n cells that the row has, less their means, and let Wₒ hold their columns of W.
-//! Given y, the code is Gaussian with
-//!
-//! > mean c = M⁻¹Wₒy,   covariance P = σ²M⁻¹,   where M = WₒWₒᵀ + σ²I.
-//!
-//! M is only k × k, and it gives the likelihood too. With the residual r = y − Wₒᵀc,
-//!
-//! > −2 ln p(y) = n ln 2πσ² + ln det(M/σ²) + ‖r‖²/σ² + ‖c‖².
+//! The formulas are those of `em.rs`: M = WₒWₒᵀ + σ²I, ȳ = M⁻¹Wₒz and P = σ²M⁻¹. Here all rows
+//! without gaps share one M, and their Wz come from one matrix product.
 //!
 //! A row takes O(dk) operations. One with g gaps has an M of its own, for O(gk² + k³) more.
 
@@ -21,27 +15,21 @@ use hotelling_matrix::triangular::{back_substitute, forward_substitute};
 use hotelling_matrix::vector::dot;
 use hotelling_matrix::{Matrix, Real};
 
+use crate::em::Gaussian;
+
 /// A pivot under this share of its gapless value has lost four digits to cancellation.
 const SOUND_PIVOT: f64 = 1e-4;
-
-/// μ, W and σ, in units where the rows have a size near 1.
-#[derive(Debug, Clone)]
-pub(super) struct Gaussian {
-    pub(super) mean: Vec<f64>,
-    pub(super) w: Matrix<f64>,
-    pub(super) sigma: f64,
-}
 
 /// What the model makes of a block of rows.
 pub(crate) struct Posteriors {
     pub(crate) codes: Matrix<f64>,
     /// Zero in the gaps.
-    pub(super) residuals: Matrix<f64>,
-    pub(super) log_likelihoods: Vec<f64>,
+    pub(crate) residuals: Matrix<f64>,
+    pub(crate) log_likelihoods: Vec<f64>,
 }
 
 /// A model, with what all rows share.
-pub(super) struct Inference<'a> {
+pub(crate) struct Inference<'a> {
     model: &'a Gaussian,
     /// Wᵀ, with a row for each feature.
     columns: Matrix<f64>,
@@ -51,7 +39,7 @@ pub(super) struct Inference<'a> {
 }
 
 impl<'a> Inference<'a> {
-    pub(super) fn new(model: &'a Gaussian) -> Self {
+    pub(crate) fn new(model: &'a Gaussian) -> Self {
         let (k, d) = model.w.shape();
         let m = &model.w * model.w.transposed() + Matrix::identity(k) * (model.sigma * model.sigma);
         let gapless = Factor::by_reflections(model, &vec![0.0; d], &[]).0;
@@ -59,47 +47,47 @@ impl<'a> Inference<'a> {
     }
 
     /// Shows `visit` the gaps, code and factor of each row that has some cells but not all.
-    pub(super) fn infer(
+    pub(crate) fn infer(
         &self,
-        mut y: Matrix<f64>,
+        mut z: Matrix<f64>,
         mut visit: impl FnMut(&[usize], &[f64], &Factor),
     ) -> Posteriors {
         let Gaussian { mean, w, sigma } = self.model;
-        let gaps = Vec::from_iter(y.iter_rows_mut().map(|row| center_and_find_gaps(row, mean)));
-        let mut codes = &y * &self.columns;
-        let mut log_determinants = vec![0.0; y.rows()];
+        let gaps = Vec::from_iter(z.iter_rows_mut().map(|row| center_and_find_gaps(row, mean)));
+        let mut codes = &z * &self.columns;
+        let mut log_determinants = vec![0.0; z.rows()];
         for (i, code) in codes.iter_rows_mut().enumerate() {
             if gaps[i].is_empty() {
                 forward_substitute(self.gapless.l.iter_rows(), code);
                 back_substitute(self.gapless.l.iter_rows(), code);
                 log_determinants[i] = self.gapless.log_determinant;
             } else if gaps[i].len() < mean.len() {
-                let factor = self.solve_with_gaps(y.row(i), &gaps[i], code);
+                let factor = self.solve_with_gaps(z.row(i), &gaps[i], code);
                 visit(&gaps[i], code, &factor);
                 log_determinants[i] = factor.log_determinant;
             }
         }
 
-        add_product(&mut y, -1.0, &codes, w);
+        add_product(&mut z, -1.0, &codes, w);
         let per_cell = Real::ln(TAU * sigma * sigma);
-        let rows = y.iter_rows_mut().zip(codes.iter_rows()).zip(gaps).zip(log_determinants);
-        let log_likelihoods = Vec::from_iter(rows.map(|(((r, c), gaps), log_determinant)| {
+        let rows = z.iter_rows_mut().zip(codes.iter_rows()).zip(gaps).zip(log_determinants);
+        let log_likelihoods = Vec::from_iter(rows.map(|(((r, y), gaps), log_determinant)| {
             gaps.iter().for_each(|&j| r[j] = 0.0);
             let n = (r.len() - gaps.len()) as f64;
-            -0.5 * (n * per_cell + log_determinant + dot(r, r) / (sigma * sigma) + dot(c, c))
+            -0.5 * (n * per_cell + log_determinant + dot(r, r) / (sigma * sigma) + dot(y, y))
         }));
-        Posteriors { codes, residuals: y, log_likelihoods }
+        Posteriors { codes, residuals: z, log_likelihoods }
     }
 
-    /// Turns `code` from Wₒy into c.
-    fn solve_with_gaps(&self, y: &[f64], gaps: &[usize], code: &mut [f64]) -> Factor {
+    /// Turns `code` from Wₒz into ȳ.
+    fn solve_with_gaps(&self, z: &[f64], gaps: &[usize], code: &mut [f64]) -> Factor {
         let factor = match self.factor_without(gaps) {
             Some(factor) => {
                 forward_substitute(factor.l.iter_rows(), code);
                 factor
             }
             None => {
-                let (factor, halfway) = Factor::by_reflections(self.model, y, gaps);
+                let (factor, halfway) = Factor::by_reflections(self.model, z, gaps);
                 code.copy_from_slice(&halfway);
                 factor
             }
@@ -139,7 +127,7 @@ fn center_and_find_gaps(row: &mut [f64], mean: &[f64]) -> Vec<usize> {
 }
 
 /// M = L·Lᵀ, where L is lower triangular.
-pub(super) struct Factor {
+pub(crate) struct Factor {
     l: Matrix<f64>,
     sigma: f64,
     /// ln det(M/σ²).
@@ -152,18 +140,18 @@ impl Factor {
         Self { log_determinant: logarithms.sum(), l, sigma }
     }
 
-    /// L and L⁻¹Wₒy, in O(dk²) operations. M is never formed, so σ² cannot drown in its rounding.
+    /// L and L⁻¹Wₒz, in O(dk²) operations. M is never formed, so σ² cannot drown in its rounding.
     ///
-    /// The code minimises ‖y − Wₒᵀc‖² + σ²‖c‖². That is least squares, which QR solves:
+    /// The code minimises ‖z − Wₒᵀy‖² + σ²‖y‖². That is least squares, which QR solves:
     ///
     /// ```text
-    /// Wₒᵀ  y   =  Q · Lᵀ  L⁻¹Wₒy
+    /// Wₒᵀ  z   =  Q · Lᵀ  L⁻¹Wₒz
     /// σI   0          0   ×
     /// ```
-    fn by_reflections(model: &Gaussian, y: &[f64], gaps: &[usize]) -> (Self, Vec<f64>) {
+    fn by_reflections(model: &Gaussian, z: &[f64], gaps: &[usize]) -> (Self, Vec<f64>) {
         let (k, d) = model.w.shape();
         let mut stacked = Matrix::zeros(k + 1, d + k);
-        for (row, values) in stacked.iter_rows_mut().zip(model.w.iter_rows().chain([y])) {
+        for (row, values) in stacked.iter_rows_mut().zip(model.w.iter_rows().chain([z])) {
             row[..d].copy_from_slice(values);
             gaps.iter().for_each(|&j| row[j] = 0.0);
         }

@@ -1,13 +1,8 @@
-//! One step of expectation–maximisation.
+//! The M step from sums over the rows, so that no row's posterior is kept.
 //!
-//! If the codes were known, each feature would be a linear regression on them, over the rows that
-//! have it. They are not, so the E step finds each code's mean c and covariance P, and the M step
-//! solves the regressions with E[ccᵀ] = ccᵀ + P. A gap is simply left out of its feature's
-//! regression: nothing is filled in. No step can lower the likelihood.
-//!
-//! Alone, this corrects the *lengths* of W's rows ever more slowly as the noise falls. So the M
-//! step also fits the codes' own mean and covariance, and moves them into μ and W (parameter
-//! expansion; Liu, Rubin and Wu 1998).
+//! Features that have no gap share one regression, and each of the others takes its own gaps out of
+//! those sums. The regressions are solved for the *change* of W, from the residuals r, which keeps
+//! the digits of a small noise.
 //!
 //! Symmetric matrices are kept as their lower triangles, row after row. A code has a 1 appended,
 //! which makes μ one more coefficient of the regression.
@@ -18,10 +13,11 @@ use alloc::vec::Vec;
 use hotelling_matrix::vector::{add_multiple, dot};
 use hotelling_matrix::{Cholesky, Matrix, Real};
 
-use super::gaps::fold_blocks;
-use super::posterior::{Gaussian, Inference, Posteriors};
+use super::posterior::{Inference, Posteriors};
 use crate::Error;
+use crate::em::Gaussian;
 use crate::table::Standardized;
+use crate::tuned::runs::fold_blocks;
 
 /// A feature with few cells leaves its regression undecided. This penalty on the *change*, for
 /// each row, decides it without moving the optimum.
@@ -43,9 +39,9 @@ pub(super) struct Expectations {
     pub(super) cells: f64,
     /// Σ ‖r‖².
     squares: f64,
-    /// Σ r·cᵀ, with a row for each feature.
+    /// Σ r·ȳᵀ, with a row for each feature.
     correlations: Matrix<f64>,
-    /// Σ ccᵀ and then Σ P.
+    /// Σ ȳȳᵀ and then Σ P.
     moments: Vec<f64>,
     /// For each feature, the same over the rows that lack it. It is empty if there is no gap.
     absent: Vec<f64>,
@@ -87,7 +83,7 @@ impl Expectations {
         let Posteriors { codes, residuals, log_likelihoods } =
             inference.infer(block, |gaps, code, factor| {
                 own.clear();
-                (0..k).for_each(|i| own.extend(code[..=i].iter().map(|c| c * code[i])));
+                (0..k).for_each(|i| own.extend(code[..=i].iter().map(|y| y * code[i])));
                 own.extend(code.iter().chain(&[1.0]));
                 own.extend(factor.covariance());
                 sums.add_row_with_gaps(&own, gaps, d);
@@ -111,7 +107,7 @@ impl Expectations {
         }
     }
 
-    /// `own` holds the row's ccᵀ and P.
+    /// `own` holds the row's ȳȳᵀ and P.
     fn add_row_with_gaps(&mut self, own: &[f64], gaps: &[usize], d: usize) {
         self.cells -= gaps.len() as f64;
         add_multiple(&mut self.moments, 1.0, own);
@@ -136,7 +132,7 @@ impl Expectations {
         let ((k, d), width) = (model.w.shape(), self.moments.len());
         let all = Regression::new(&self.moments, k, center, self.rows())?;
         let mut next = model.clone();
-        // E‖y − Wₒᵀc‖² = ‖r‖² + tr(P·WₒWₒᵀ), and that trace is σ²(k − tr P).
+        // E‖z − Wₒᵀy‖² = ‖r‖² + tr(P·WₒWₒᵀ), and that trace is σ²(k − tr P).
         let trace: f64 = (0..k).map(|i| all.uncertainty[(i, i)]).sum();
         let mut squares =
             self.squares + model.sigma * model.sigma * (self.rows() * k as f64 - trace);
@@ -154,7 +150,7 @@ impl Expectations {
             squares -= saving;
         }
         next.sigma = Real::sqrt(squares.max(0.0) / self.cells);
-        Ok(self.expanded(next, center))
+        Ok(next)
     }
 
     fn rows(&self) -> f64 {
@@ -162,18 +158,15 @@ impl Expectations {
         entry(&self.moments, k, k)
     }
 
-    /// If the codes have the mean a and covariance LLᵀ, then μ + Wᵀa and LᵀW suit standard ones.
-    fn expanded(&self, mut model: Gaussian, center: bool) -> Gaussian {
-        let (k, rows) = (model.w.rows(), self.rows());
+    /// The mean and the covariance of all the codes. Without centring, the mean is taken as zero.
+    pub(super) fn of_codes(&self, center: bool) -> (Vec<f64>, Matrix<f64>) {
+        let (k, rows) = (self.correlations.columns() - 1, self.rows());
         let (products, p) = self.moments.split_at(triangle(k + 1));
         let a = |i| if center { entry(products, k, i) / rows } else { 0.0 };
         let covariance = Matrix::from_fn(k, k, |i, j| {
             (entry(products, i, j) + entry(p, i, j)) / rows - a(i) * a(j)
         });
-        // The step is sound without the expansion too.
-        let Ok(cholesky) = Cholesky::new(&covariance) else { return model };
-        (0..k).for_each(|i| add_multiple(&mut model.mean, a(i), model.w.row(i)));
-        Gaussian { w: cholesky.l().transposed() * &model.w, ..model }
+        ((0..k).map(a).collect(), covariance)
     }
 }
 
@@ -181,7 +174,7 @@ impl Expectations {
 struct Regression {
     /// Σ P.
     uncertainty: Matrix<f64>,
-    /// Σ E[ccᵀ], damped.
+    /// Σ (ȳȳᵀ + P), damped.
     normal: Cholesky<f64>,
     damping: f64,
 }
@@ -200,8 +193,6 @@ impl Regression {
     }
 
     /// The best change to the coefficients `w` and μ, and the expected squares that it saves.
-    ///
-    /// Solving for the change, from the residuals, keeps the digits of a small noise.
     fn improve(&self, w: &[f64], correlations: &[f64]) -> (Vec<f64>, f64) {
         let mut slope = correlations[..self.normal.l().rows()].to_vec();
         slope.iter_mut().zip(self.uncertainty.iter_rows()).for_each(|(g, p)| *g -= dot(p, w));

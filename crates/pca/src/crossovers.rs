@@ -1,0 +1,68 @@
+//! The sizes at which one way of doing a job takes over from another, and the costs that the choice
+//! of a solver rests on.
+
+// The plain files.
+
+/// Up to this many cells, a table is fitted by `pca.rs`. Either way takes microseconds.
+pub(crate) const PLAIN_PCA_CELLS: usize = 100;
+/// Up to this many cells, EM takes its steps by `em.rs`,
+pub(crate) const PLAIN_EM_CELLS: usize = 40;
+/// while σ² is at least this share of the variance, so that forming M costs at most three digits.
+pub(crate) const PLAIN_EM_NOISE: f64 = 1e-3;
+
+// Passes over a table.
+
+/// A run of a long sum is at most this long, which `f32` can still add up,
+pub(crate) const LONGEST_RUN: usize = 8192;
+/// and a sum is cut only from this length on, where two threads gain by it.
+pub(crate) const SHORTEST_CUT: usize = 1024;
+/// Beyond this order, the square results of the runs are too large to hold many at once.
+pub(crate) const LARGE_ORDER: usize = 1024;
+/// Packing a cell takes as long as this many multiply-adds.
+pub(crate) const PACKING_COST: usize = 16;
+/// From this many rows on, it pays to take the moments in one pass.
+pub(crate) const FEWEST_FOR_ONE_PASS: usize = 1024;
+/// The SVD's runs are this many times as long as they are wide, so that merging them costs little,
+pub(crate) const SVD_RUN_PER_COLUMN: usize = 8;
+/// and a narrow table's are this long, so that they are worth a thread.
+pub(crate) const SHORTEST_SVD_RUN: usize = 1024;
+/// A second pass turns this many rows at once: enough for two threads, and never a whole tall table.
+pub(crate) const SECOND_PASS_ROWS: usize = 4096;
+/// There, deflation is quicker than an SVD if it has to find at most one in this many components.
+pub(crate) const FEW_COMPONENTS: usize = 8;
+/// A block of the E step and its residuals stay in the second-level cache.
+pub(crate) const BLOCK_CELLS: usize = 1 << 16;
+/// Fewer rows in it make slow products, and more leave a short table to one thread.
+pub(crate) const BLOCK_ROWS: (usize, usize) = (64, 1024);
+
+// The choice of a solver. Times are measured, in the multiply-adds of a large dense product.
+
+/// The time of a dense table's square matrix, for each cell and each row of that matrix.
+pub(crate) const SQUARING: f64 = 0.55;
+/// The time of the eigenvalues and a few eigenvectors of a matrix of order n, over n³.
+pub(crate) const EIGENVALUES: f64 = 1.5;
+/// The same for the small matrices within an iteration, which run further from full speed.
+pub(crate) const SMALL_EIGENVALUES: f64 = 3.0;
+/// Reading a dense table from memory takes as long as multiplying it by this many more vectors.
+pub(crate) const READING: f64 = 16.0;
+/// Keeping a vector orthogonal to another takes this long for each entry, in thin products.
+pub(crate) const ORTHOGONALIZING: f64 = 10.0;
+
+/// The steps that a spectrum with a moderate decay takes, in blocks that hold all wanted pairs.
+pub(crate) const TYPICAL_STEPS: usize = 8;
+/// Unasked, an iteration may risk this share of the time of a direct solver.
+pub(crate) const RISK: f64 = 0.5;
+/// Asked for by name, it gets all of that time, or else this: a tenth of a second.
+pub(crate) const PATIENCE: f64 = 4e9;
+/// The cap on steps where no direct solver can take over.
+pub(crate) const MAX_STEPS: usize = 20_000;
+
+/// A dense block has this many rows beyond the k wanted, rounded up to whole tiles of the product,
+pub(crate) const SPARE_ROWS: usize = 2;
+pub(crate) const TILE_ROWS: usize = 12;
+/// but no more than this, from which on the product runs at full speed.
+pub(crate) const WIDEST_BLOCK: usize = 48;
+/// A sparse product takes this many vectors at once.
+pub(crate) const SPARSE_BLOCK: usize = 8;
+/// Up to this order, or 128 MiB, a square matrix is small beside what a sparse table stands for.
+pub(crate) const SMALL_SIDE: usize = 4096;
