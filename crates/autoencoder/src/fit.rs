@@ -161,7 +161,7 @@ impl Plan {
                 self.widths.iter().fold(NARROWEST_LAYER, |widest, &width| width.max(widest));
             return ADAM_STEP / Real::sqrt(widest as f64);
         }
-        // λ₁ ≤ ‖Q‖ in the Frobenius norm.
+        // λ₁ ≤ ‖C‖ in the Frobenius norm.
         let tall = if z.rows() >= z.columns() { z.view() } else { z.transposed() };
         let bound = norm(symmetric_product(tall).as_slice()) / z.rows() as f64;
         let share = match (self.decay(), self.optimizer) {
@@ -183,7 +183,7 @@ impl Plan {
         let mut random = Random::new(options.shared.seed);
         let step_size = options.step_size.unwrap_or_else(|| self.default_step_size(z));
         let training = |random| Training {
-            x: z,
+            z,
             loss_unit: sample.size * sample.size,
             batch_size: self.batch_size,
             optimizer: self.optimizer,

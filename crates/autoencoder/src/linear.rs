@@ -1,19 +1,19 @@
 //! The linear autoencoder: its loss, and the gradient of that loss.
 //!
-//! The m rows of X are encoded by the k × d matrix W and decoded by the k × d matrix R:
+//! The m centred rows of Z are encoded by W and decoded by R, which are both k × d:
 //!
 //! ```text
-//! codes    Z = X·Wᵀ
-//! errors   E = Z·R − X
+//! codes    Y = Z·Wᵀ
+//! errors   E = Y·R − Z
 //! loss     f = ‖E‖² / m        the mean squared distance from a row to its reconstruction
 //! ```
 //!
 //! A small change dE changes f by (2/m)·⟨E, dE⟩, where ⟨A, B⟩ = Σ aᵢⱼbᵢⱼ. Moving R gives
-//! dE = Z·dR, and moving W gives dE = X·dWᵀ·R. Carry the other factors across the inner product,
+//! dE = Y·dR, and moving W gives dE = Z·dWᵀ·R. Carry the other factors across the inner product,
 //! and what multiplies dR or dW is the gradient:
 //!
 //! ```text
-//! ∂f/∂R = (2/m)·Zᵀ·E           ∂f/∂W = (2/m)·(E·Rᵀ)ᵀ·X
+//! ∂f/∂R = (2/m)·Yᵀ·E           ∂f/∂W = (2/m)·(E·Rᵀ)ᵀ·Z
 //! ```
 //!
 //! Every local minimum is global, and there the rows of R span the subspace of PCA (Baldi and
@@ -54,26 +54,26 @@ impl Linear {
         Self { encoder: draw(), decoder: draw() }
     }
 
-    /// Z and E.
-    fn codes_and_errors(&self, x: &Matrix<f64>) -> (Matrix<f64>, Matrix<f64>) {
-        let codes = x * self.encoder.transposed();
-        let mut errors = -x;
+    /// Y and E.
+    fn codes_and_errors(&self, z: &Matrix<f64>) -> (Matrix<f64>, Matrix<f64>) {
+        let codes = z * self.encoder.transposed();
+        let mut errors = -z;
         add_product(&mut errors, 1.0, &codes, &self.decoder);
         (codes, errors)
     }
 }
 
 impl Trainable for Linear {
-    fn loss(&self, x: &Matrix<f64>) -> f64 {
-        let (_, errors) = self.codes_and_errors(x);
-        dot(errors.as_slice(), errors.as_slice()) / x.rows() as f64
+    fn loss(&self, z: &Matrix<f64>) -> f64 {
+        let (_, errors) = self.codes_and_errors(z);
+        dot(errors.as_slice(), errors.as_slice()) / z.rows() as f64
     }
 
-    fn gradient(&self, x: &Matrix<f64>) -> Vec<f64> {
-        let (codes, errors) = self.codes_and_errors(x);
-        let factor = 2.0 / x.rows() as f64;
+    fn gradient(&self, z: &Matrix<f64>) -> Vec<f64> {
+        let (codes, errors) = self.codes_and_errors(z);
+        let factor = 2.0 / z.rows() as f64;
         let by_decoder = codes.transposed() * &errors * factor;
-        let by_encoder = (&errors * self.decoder.transposed()).transposed() * x * factor;
+        let by_encoder = (&errors * self.decoder.transposed()).transposed() * z * factor;
         [by_encoder.as_slice(), by_decoder.as_slice()].concat()
     }
 

@@ -1,11 +1,11 @@
 //! The autoencoder with hidden layers: two stacks, and the same loss as the linear one.
 //!
 //! ```text
-//! x ─ affine ─ tanh ─ affine ─ code ─ affine ─ tanh ─ affine ─ x̂
-//!     └────── encoder ─────┘          └────── decoder ─────┘
+//! z ─ affine ─ tanh ─ affine ─ y ─ affine ─ tanh ─ affine ─ ẑ
+//!     └────── encoder ─────┘       └────── decoder ─────┘
 //! ```
 //!
-//! If the decoder is one linear map instead, every x̂ lies in its span. No encoder can then beat the
+//! If the decoder is one linear map instead, every ẑ lies in its span. No encoder can then beat the
 //! orthogonal projection on that span, so the best span is PCA's again.
 
 use alloc::vec;
@@ -56,8 +56,8 @@ impl<T: Real> Network<T> {
     }
 
     /// The reconstruction of each row, less the row.
-    pub(crate) fn errors(&self, x: &Matrix<T>) -> Matrix<T> {
-        forward(&self.decoder, forward(&self.encoder, x.clone()).1).1 - x
+    pub(crate) fn errors(&self, z: &Matrix<T>) -> Matrix<T> {
+        forward(&self.decoder, forward(&self.encoder, z.clone()).1).1 - z
     }
 }
 
@@ -89,15 +89,15 @@ impl Network<f64> {
         Self { encoder, decoder }
     }
 
-    fn batches(&self, x: &Matrix<f64>) -> impl Iterator<Item = Matrix<f64>> {
-        self.runs(x.rows()).map(|rows| x.view().block(rows, 0..x.columns()).to_matrix())
+    fn batches(&self, z: &Matrix<f64>) -> impl Iterator<Item = Matrix<f64>> {
+        self.runs(z.rows()).map(|rows| z.view().block(rows, 0..z.columns()).to_matrix())
     }
 
-    /// The gradient of the squared errors of `x`, divided by m.
-    fn share_of_gradient(&self, x: &Matrix<f64>, m: usize) -> Vec<f64> {
-        let (encoder_inputs, codes) = forward(&self.encoder, x.clone());
+    /// The gradient of the squared errors of `z`, divided by m.
+    fn share_of_gradient(&self, z: &Matrix<f64>, m: usize) -> Vec<f64> {
+        let (encoder_inputs, codes) = forward(&self.encoder, z.clone());
         let (decoder_inputs, rebuilt) = forward(&self.decoder, codes);
-        let by_rebuilt = (rebuilt - x) * (2.0 / m as f64);
+        let by_rebuilt = (rebuilt - z) * (2.0 / m as f64);
         let (decoder, by_codes) = backward(&self.decoder, &decoder_inputs, by_rebuilt);
         let (encoder, _) = backward(&self.encoder, &encoder_inputs, by_codes);
         Self { encoder, decoder }
@@ -110,13 +110,13 @@ impl Network<f64> {
 }
 
 impl Trainable for Network<f64> {
-    fn loss(&self, x: &Matrix<f64>) -> f64 {
-        let errors = self.batches(x).map(|batch| self.errors(&batch).into_vec());
-        errors.map(|errors| dot(&errors, &errors)).sum::<f64>() / x.rows() as f64
+    fn loss(&self, z: &Matrix<f64>) -> f64 {
+        let errors = self.batches(z).map(|batch| self.errors(&batch).into_vec());
+        errors.map(|errors| dot(&errors, &errors)).sum::<f64>() / z.rows() as f64
     }
 
-    fn gradient(&self, x: &Matrix<f64>) -> Vec<f64> {
-        let shares = self.batches(x).map(|batch| self.share_of_gradient(&batch, x.rows()));
+    fn gradient(&self, z: &Matrix<f64>) -> Vec<f64> {
+        let shares = self.batches(z).map(|batch| self.share_of_gradient(&batch, z.rows()));
         let add = |mut sum: Vec<f64>, share: Vec<f64>| {
             add_multiple(&mut sum, 1.0, &share);
             sum

@@ -3,9 +3,9 @@
 //! A small gradient does not show that training is done. If one column has a million times the
 //! variance of the next, the gradient is tiny long before the second direction has been learnt.
 //! So two conditions of the optimum are measured, each against the variance that it concerns.
-//! With Q = XᵀX/m and B an orthonormal basis of the decoder's rows:
+//! With C = ZᵀZ/m and B an orthonormal basis of the decoder's rows:
 //!
-//! - Q maps the span into itself. What B·Q has outside it, divided by B·Q·Bᵀ, is the angle by
+//! - C maps the span into itself. What B·C has outside it, divided by B·C·Bᵀ, is the angle by
 //!   which one step of the power method would turn the span.
 //! - The reconstruction is the orthogonal projection on the span. Whatever differs adds to the loss.
 
@@ -25,7 +25,7 @@ const ROUNDING: f64 = 32.0;
 
 /// The conditions of the optimum for one table.
 pub(crate) struct Optimality<'a> {
-    x: &'a Matrix<f64>,
+    z: &'a Matrix<f64>,
     null: f64,
 }
 
@@ -34,19 +34,19 @@ impl<'a> Optimality<'a> {
     ///
     /// The columns' variances do not show a faint direction that is a difference between them. It
     /// matters unless the code is as long as a row, and so spans everything from the start.
-    pub(crate) fn new(x: &'a Matrix<f64>, k: usize, narrowest: f64, epsilon: f64) -> Self {
-        let varies = |&j: &usize| x.iter_rows().any(|row| row[j] != 0.0);
-        let is_whole = k >= (0..x.columns()).filter(varies).count();
-        let faintest = if is_whole { narrowest } else { faintest_variance(x, k, epsilon) };
-        Self { x, null: NULL * faintest.min(narrowest) }
+    pub(crate) fn new(z: &'a Matrix<f64>, k: usize, narrowest: f64, epsilon: f64) -> Self {
+        let varies = |&j: &usize| z.iter_rows().any(|row| row[j] != 0.0);
+        let is_whole = k >= (0..z.columns()).filter(varies).count();
+        let faintest = if is_whole { narrowest } else { faintest_variance(z, k, epsilon) };
+        Self { z, null: NULL * faintest.min(narrowest) }
     }
 
     /// The larger of the angle, in radians, and the avoidable share of the `loss`. It is at most 1.
     pub(crate) fn residual(&self, linear: &Linear, loss: f64) -> f64 {
-        let (x, b) = (self.x, orthonormalize(&linear.decoder));
-        let codes = &linear.encoder * x.transposed();
-        let misplaced = &b * linear.decoder.transposed() * codes - &b * x.transposed();
-        let excess = norm(misplaced.as_slice()) / Real::sqrt(x.rows() as f64 * (loss + self.null));
+        let (z, b) = (self.z, orthonormalize(&linear.decoder));
+        let codes = &linear.encoder * z.transposed();
+        let misplaced = &b * linear.decoder.transposed() * codes - &b * z.transposed();
+        let excess = norm(misplaced.as_slice()) / Real::sqrt(z.rows() as f64 * (loss + self.null));
         self.angle_of_basis(&b).max((excess * excess).min(1.0))
     }
 
@@ -56,7 +56,7 @@ impl<'a> Optimality<'a> {
     }
 
     fn angle_of_basis(&self, b: &Matrix<f64>) -> f64 {
-        let images = b * self.x.transposed() * self.x * (1.0 / self.x.rows() as f64);
+        let images = b * self.z.transposed() * self.z * (1.0 / self.z.rows() as f64);
         let mut inside = &images * b.transposed();
         let mut outside = (images - &inside * b).transposed().to_matrix();
         (0..b.rows()).for_each(|i| inside[(i, i)] += self.null);
@@ -69,13 +69,13 @@ impl<'a> Optimality<'a> {
 /// About λₖ, or the last eigenvalue that is more than rounding, without an eigensolver.
 ///
 /// Gram–Schmidt with pivoting takes the longest row's direction out of all rows, k times over.
-fn faintest_variance(x: &Matrix<f64>, k: usize, epsilon: f64) -> f64 {
-    let longest_row = |x: &Matrix<f64>| {
-        let lengths = x.iter_rows().map(norm).enumerate();
-        x.select_rows(&[lengths.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(i, _)| i)])
+fn faintest_variance(z: &Matrix<f64>, k: usize, epsilon: f64) -> f64 {
+    let longest_row = |z: &Matrix<f64>| {
+        let lengths = z.iter_rows().map(norm).enumerate();
+        z.select_rows(&[lengths.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(i, _)| i)])
     };
-    let rounding = ROUNDING * epsilon * norm(longest_row(x).as_slice());
-    let (mut rest, mut faintest) = (x.clone(), f64::MAX);
+    let rounding = ROUNDING * epsilon * norm(longest_row(z).as_slice());
+    let (mut rest, mut faintest) = (z.clone(), f64::MAX);
     for _ in 0..k {
         let mut pivot = longest_row(&rest);
         if normalize(pivot.as_mut_slice()) <= rounding {
@@ -85,5 +85,5 @@ fn faintest_variance(x: &Matrix<f64>, k: usize, epsilon: f64) -> f64 {
         add_product(&mut rest, -1.0, &scores, &pivot);
         faintest = faintest.min(norm(scores.as_slice()));
     }
-    faintest * faintest / x.rows() as f64
+    faintest * faintest / z.rows() as f64
 }

@@ -18,11 +18,11 @@ const BLOWN_UP: f64 = 4.0;
 
 /// Weights with a loss.
 pub(crate) trait Trainable: Clone {
-    /// The mean squared distance from the rows of `x` to their reconstructions.
-    fn loss(&self, x: &Matrix<f64>) -> f64;
+    /// The mean squared distance from the rows of `z` to their reconstructions.
+    fn loss(&self, z: &Matrix<f64>) -> f64;
 
     /// The derivative of that loss by each weight, in the order of `weights_mut`.
-    fn gradient(&self, x: &Matrix<f64>) -> Vec<f64>;
+    fn gradient(&self, z: &Matrix<f64>) -> Vec<f64>;
 
     fn weights_mut(&mut self) -> Vec<&mut [f64]>;
 
@@ -41,8 +41,8 @@ pub(crate) trait Trainable: Clone {
 
 /// The rows to learn from, and how.
 pub(crate) struct Training<'a> {
-    pub(crate) x: &'a Matrix<f64>,
-    /// Turns a loss on `x` into one in the model's units.
+    pub(crate) z: &'a Matrix<f64>,
+    /// Turns a loss on `z` into one in the model's units.
     pub(crate) loss_unit: f64,
     pub(crate) batch_size: usize,
     pub(crate) optimizer: Optimizer,
@@ -63,13 +63,13 @@ impl Training<'_> {
     ) -> f64 {
         let count = network.weights_mut().iter().map(|weights| weights.len()).sum();
         let gradients =
-            if self.batch_size < self.x.rows() { Gradients::Noisy } else { Gradients::Exact };
+            if self.batch_size < self.z.rows() { Gradients::Noisy } else { Gradients::Exact };
         let mut descent = Descent::new(self.optimizer, gradients, count);
-        let first_loss = network.loss(self.x);
+        let first_loss = network.loss(self.z);
         let mut best = (network.clone(), first_loss);
         loop {
             self.epoch(network, &mut descent);
-            let mut loss = network.loss(self.x);
+            let mut loss = network.loss(self.z);
             if loss <= BLOWN_UP * first_loss {
                 self.schedule.record(loss);
             } else {
@@ -96,9 +96,9 @@ impl Training<'_> {
             descent.turn_into_move(&mut moves, self.schedule.step_size());
             network.shift(&moves);
         };
-        let m = self.x.rows();
+        let m = self.z.rows();
         if self.batch_size >= m {
-            return learn_from(self.x);
+            return learn_from(self.z);
         }
         let mut order = Vec::from_iter(0..m);
         self.random.shuffle(&mut order);
@@ -106,7 +106,7 @@ impl Training<'_> {
         let mut rest = order.as_slice();
         for batches_left in (1..=m.div_ceil(self.batch_size)).rev() {
             let (rows, later) = rest.split_at(rest.len() / batches_left);
-            learn_from(&self.x.select_rows(rows));
+            learn_from(&self.z.select_rows(rows));
             rest = later;
         }
     }

@@ -1,9 +1,9 @@
 //! Applying a linear model to a sparse table.
 //!
 //! The scores are one centred product. A row's residual would be dense, but its length is not
-//! needed entry by entry: for the scores t and the decoder R,
+//! needed entry by entry: for the scores y and the decoder R,
 //!
-//! > Q = ‖z − Rᵀt‖² = ‖z‖² − 2·t·(Rz) + t·(RRᵀ)·t.
+//! > SPE = ‖z − Rᵀy‖² = ‖z‖² − 2·y·(Rz) + y·(RRᵀ)·y.
 //!
 //! That cancels for a row that the model fits almost exactly, so those few are made dense.
 
@@ -17,7 +17,7 @@ use hotelling_matrix::{Matrix, MatrixView, Real, SparseView, memory, scan};
 use crate::model::{check_width, in_dense_batches};
 use crate::{Error, LinearMap, Model};
 
-/// A Q under this share of its terms has lost more than six digits, and is computed again.
+/// An SPE under this share of its terms has lost more than six digits, and is computed again.
 const CANCELLED: f64 = 1e-6;
 
 impl<T: Real> LinearMap<'_, T> {
@@ -29,18 +29,19 @@ impl<T: Real> LinearMap<'_, T> {
 
     pub(super) fn sparse_residuals(&self, x: SparseView<'_, T>) -> Result<Vec<T>, Error> {
         let estimates = self.with_centered(x, |z| self.residuals_by_difference(z))?;
-        let mut squares = Vec::from_iter(estimates.iter().map(|q| T::from_f64(q.unwrap_or(0.0))));
+        let mut squares =
+            Vec::from_iter(estimates.iter().map(|spe| T::from_f64(spe.unwrap_or(0.0))));
         let cancelled = Vec::from_iter((0..x.rows()).filter(|&i| estimates[i].is_none()));
         if !cancelled.is_empty() {
             let exact = in_dense_batches(x, cancelled.iter().copied(), |rows| {
                 self.squared_residuals(rows)
             })?;
-            cancelled.iter().zip(exact).for_each(|(&i, q)| squares[i] = q);
+            cancelled.iter().zip(exact).for_each(|(&i, spe)| squares[i] = spe);
         }
         Ok(checked(Matrix::from_vec(squares, x.rows(), 1)?)?.into_vec())
     }
 
-    /// Each row's Q, unless it cancels.
+    /// Each row's SPE, unless it cancels.
     fn residuals_by_difference(
         &self,
         z: &CenteredSparse<'_, T>,
@@ -52,11 +53,11 @@ impl<T: Real> LinearMap<'_, T> {
         let (scores, overlaps) = (by_row(&encoder), &decoder * decoder.transposed());
         let decoded = (encoder != decoder).then(|| by_row(&decoder));
         let rows = scores.iter_rows().zip(decoded.as_ref().unwrap_or(&scores).iter_rows());
-        let residual = |((t, rz), (length, terms)): ((&[f64], &[f64]), (f64, _))| {
+        let residual = |((y, rz), (length, terms)): ((&[f64], &[f64]), (f64, _))| {
             let rebuilt: f64 =
-                overlaps.iter_rows().zip(t).map(|(row, entry)| entry * dot(row, t)).sum();
-            Some(length - 2.0 * dot(t, rz) + rebuilt)
-                .filter(|&q| q >= CANCELLED * (terms + rebuilt))
+                overlaps.iter_rows().zip(y).map(|(row, entry)| entry * dot(row, y)).sum();
+            Some(length - 2.0 * dot(y, rz) + rebuilt)
+                .filter(|&spe| spe >= CANCELLED * (terms + rebuilt))
         };
         Ok(rows.zip(z.squared_lengths()).map(residual).collect())
     }

@@ -4,7 +4,7 @@
 //! lose every digit. Here each run of rows is centred on its own mean while it is multiplied.
 //! Two summaries with shares a and b of the weight, whose means differ by δ, then merge as
 //!
-//! > Q = a·Q₁ + b·Q₂ + ab·δδᵀ   (Chan, Golub and LeVeque 1983),
+//! > C = a·C₁ + b·C₂ + ab·δδᵀ   (Chan, Golub and LeVeque 1983),
 //!
 //! which only adds. A batch of m rows takes md² operations and O(d²) memory.
 
@@ -98,10 +98,10 @@ impl Summary<f64> {
             let (own_i, their_i, step_i) =
                 (a / self.count * own[i], b / other.count * theirs[i], a * b * steps[i]);
             let columns = own.iter().zip(&theirs).zip(&steps);
-            for ((q, their_q), ((own_j, their_j), step_j)) in
+            for ((c, their_c), ((own_j, their_j), step_j)) in
                 row[..=i].iter_mut().zip(their_row).zip(columns)
             {
-                *q = own_i * own_j * *q + their_i * their_j * their_q.to_f64() + step_i * step_j;
+                *c = own_i * own_j * *c + their_i * their_j * their_c.to_f64() + step_i * step_j;
             }
         }
         (self.location, self.count) = (merged, 1.0);
@@ -172,21 +172,21 @@ impl Moments {
     }
 
     /// Treats a covariance matrix as the moments of countless rows of mean zero and total weight 1.
-    pub(crate) fn of_covariance<T: Real>(q: MatrixView<'_, T>) -> Result<Self, Error> {
-        hotelling_eigen::check_symmetric(q)?;
-        let d = q.rows();
+    pub(crate) fn of_covariance<T: Real>(c: MatrixView<'_, T>) -> Result<Self, Error> {
+        hotelling_eigen::check_symmetric(c)?;
+        let d = c.rows();
         memory::check::<f64>([d, d])?;
-        let deviations: Vec<f64> = (0..d).map(|j| Real::sqrt(q[(j, j)].to_f64())).collect();
+        let deviations: Vec<f64> = (0..d).map(|j| Real::sqrt(c[(j, j)].to_f64())).collect();
         // No correlation exceeds 1 by more than printing explains. A negative variance fails too.
         let is_bounded = |i: usize, j: usize| {
-            q[(i, j)].to_f64().abs() / MOST_CORRELATION <= deviations[i] * deviations[j]
+            c[(i, j)].to_f64().abs() / MOST_CORRELATION <= deviations[i] * deviations[j]
         };
         if !(0..d).all(|i| (0..=i).all(|j| is_bounded(i, j))) {
             return Err(Error::NotCovariance);
         }
         let units: Vec<f64> = deviations.into_iter().map(unit_of).collect();
         let products = Matrix::from_fn(d, d, |i, j| {
-            in_units(in_units(q[(i, j)].to_f64(), units[i]), units[j])
+            in_units(in_units(c[(i, j)].to_f64(), units[i]), units[j])
         });
         let zeros = alloc::vec![0.0; d];
         let location = Location {
@@ -262,9 +262,9 @@ impl Moments {
     pub fn covariance(&self, ddof: usize) -> Result<Matrix<f64>, Error> {
         let frame = self.frame::<f64>(Preprocessing { ddof, ..Preprocessing::default() })?;
         let all: Vec<usize> = (0..self.columns).collect();
-        let mut q = self.in_frame(&frame, &all)?;
-        q.as_mut_slice().iter_mut().for_each(|entry| *entry = frame.model_variance(*entry));
-        Ok(q)
+        let mut c = self.in_frame(&frame, &all)?;
+        c.as_mut_slice().iter_mut().for_each(|entry| *entry = frame.model_variance(*entry));
+        Ok(c)
     }
 
     fn summary(&self) -> Result<&Summary<f64>, Error> {
@@ -277,7 +277,7 @@ impl Moments {
         Frame::new::<T>(location, variances, self.epsilon, preprocessing)
     }
 
-    /// The solvers' matrix Q for the given rising `columns`: second moments about the frame's origin.
+    /// The solvers' matrix C for the given rising `columns`: second moments about the frame's origin.
     pub(crate) fn in_frame(&self, frame: &Frame, columns: &[usize]) -> Result<Matrix<f64>, Error> {
         let Summary { location, products, .. } = self.summary()?;
         let pick = |value: &dyn Fn(usize) -> f64| {
@@ -286,14 +286,14 @@ impl Moments {
         let (units, offsets) =
             (pick(&|j| location.units[j]), pick(&|j| location.mean[j] - frame.mean[j]));
         memory::check::<f64>([columns.len(); 2])?;
-        let mut q = Matrix::zeros(columns.len(), columns.len());
-        for (i, row) in q.iter_rows_mut().enumerate() {
+        let mut c = Matrix::zeros(columns.len(), columns.len());
+        for (i, row) in c.iter_rows_mut().enumerate() {
             let products = products.row(columns[i]);
             for (j, entry) in row[..=i].iter_mut().enumerate() {
                 *entry = products[columns[j]] * units[i] * units[j] + offsets[i] * offsets[j];
             }
         }
-        mirror_lower_triangle(&mut q);
-        Ok(q)
+        mirror_lower_triangle(&mut c);
+        Ok(c)
     }
 }

@@ -1,6 +1,6 @@
 //! Following a process one row at a time, without allocating, and forgetting its past.
 //!
-//! One row is a summary with no spread, so merging it is Q = a·Q + ab·δδᵀ. To forget is to shrink
+//! One row is a summary with no spread, so merging it is C = a·C + ab·δδᵀ. To forget is to shrink
 //! the total weight, which gives the next rows a larger share b. Nothing grows, so it can go on for
 //! ever.
 

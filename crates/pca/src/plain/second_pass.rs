@@ -5,7 +5,7 @@
 //! their correlations too. So divide the columns by their spreads D, turn the rows into the
 //! eigenvectors U of those correlations, and take the moments again. In Y = Z·D⁻¹·Uᵀ the small
 //! directions are small columns, which are hardly correlated, and their covariance GᵀG has all its
-//! digits. Then Q = FᵀF for F = G·U·D. That d × d matrix stands for the table: its columns are as
+//! digits. Then C = FᵀF for F = G·U·D. That d × d matrix stands for the table: its columns are as
 //! exact as the table's own, whatever their units.
 
 use alloc::vec::Vec;

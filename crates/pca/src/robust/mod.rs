@@ -93,12 +93,12 @@ impl<T: Real> RobustPca<T> {
         self.rank
     }
 
-    /// λ, the price of an outlier.
+    /// ℓ, the price of an outlier.
     pub fn lambda(&self) -> f64 {
         self.lambda
     }
 
-    /// ‖L‖⁎ + λ‖X − L‖₁ over the observed cells, in standardised units if those were asked for.
+    /// ‖L‖⁎ + ℓ‖X − L‖₁ over the observed cells, in standardised units if those were asked for.
     pub fn objective(&self) -> f64 {
         self.objective
     }

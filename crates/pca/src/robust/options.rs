@@ -43,7 +43,7 @@ impl RobustOptions {
         tolerance,
     }
 
-    /// λ, the price of an outlier: by default 1/√(p·max(m, d)), where a share p of the cells is
+    /// ℓ, the price of an outlier: by default 1/√(p·max(m, d)), where a share p of the cells is
     /// observed (Candès, Li, Ma and Wright 2011, theorem 1.2).
     ///
     /// A larger one gives fewer outliers and a higher rank. Above 1 there are no outliers at all.
@@ -66,7 +66,7 @@ impl RobustOptions {
 
     /// Like [`fit`](Self::fit), and shows `observer` each iteration.
     ///
-    /// The objective is ‖L‖⁎ + λ‖X − L‖₁. If the observer breaks, the result is unconverged.
+    /// The objective is ‖L‖⁎ + ℓ‖X − L‖₁. If the observer breaks, the result is unconverged.
     ///
     /// # Errors
     /// Those of `fit`.

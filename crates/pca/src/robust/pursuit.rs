@@ -1,16 +1,16 @@
-//! Principal component pursuit: minimise ‖L‖⁎ + λ‖S‖₁ subject to L + S = X on the observed cells.
+//! Principal component pursuit: minimise ‖L‖⁎ + ℓ‖S‖₁ subject to L + S = X on the observed cells.
 //!
 //! The nuclear norm ‖L‖⁎, the sum of the singular values, favours a low rank, and ‖S‖₁ favours
-//! zeros. With a multiplier Y for the constraint, a threshold τ and U = τY, the alternating
+//! zeros. With a threshold τ, and U/τ as the multiplier of the constraint, the alternating
 //! direction method repeats three steps, each of which has a closed form:
 //!
 //! ```text
 //! L ← X − S + U, with each singular value moved towards zero by τ
-//! S ← X − L + U, with each cell moved towards zero by λτ
+//! S ← X − L + U, with each cell moved towards zero by ℓτ
 //! U ← U + X − L − S
 //! ```
 //!
-//! The last two say that the new U is X − L + U clipped to ±λτ, and that S is what was clipped
+//! The last two say that the new U is X − L + U clipped to ±ℓτ, and that S is what was clipped
 //! off. So S need not be stored, and an outlier's size never enters a sum: 10³⁰⁰ is as harmless
 //! as 10³. In a missing cell S is free, and U stays zero.
 //!
@@ -129,7 +129,7 @@ impl<'a> Pursuit<'a> {
             }
             let least = LEAST_THRESHOLD * self.rounding();
             if let Some(factor) = self.penalty.balance(primal, dual, least) {
-                // The multiplier Y = U/τ stays as it is.
+                // The multiplier U/τ stays as it is.
                 add_multiple(self.target.as_mut_slice(), factor - 1.0, self.u.as_slice());
                 scale(self.u.as_mut_slice(), factor);
             }
@@ -194,7 +194,7 @@ impl<'a> Pursuit<'a> {
     }
 }
 
-/// A λ of moderate size with the same answer: under 1/√(md) it is L = 0, and above 1 it is S = 0.
+/// An ℓ of moderate size with the same answer: under 1/√(md) it is L = 0, and above 1 it is S = 0.
 fn effective(lambda: f64, z: &Matrix<f64>) -> f64 {
     lambda.clamp(0.5 / Real::sqrt(z.as_slice().len() as f64), 2.0)
 }

@@ -13,8 +13,8 @@ use super::{Goal, Implicit, Spectrum};
 use crate::{Error, Moments, Solver};
 
 pub(crate) fn solve(moments: &Moments, goal: &Goal<'_>) -> Result<Spectrum, Error> {
-    let q = moments.in_frame(goal.frame, &goal.frame.varying)?;
-    Ok(Spectrum::squared(eigenpairs(q, goal)?, Solver::Covariance, moments.epsilon))
+    let c = moments.in_frame(goal.frame, &goal.frame.varying)?;
+    Ok(Spectrum::squared(eigenpairs(c, goal)?, Solver::Covariance, moments.epsilon))
 }
 
 /// Recovers the eigenvalues that are small because their columns are, without the rows.
@@ -31,10 +31,10 @@ pub(crate) fn refine(
     if first.is_resolved || is_lost {
         return Ok(first);
     }
-    let q = moments.in_frame(goal.frame, &goal.frame.varying)?;
-    let implicit = Implicit { times: Box::new(|rows| rows * &q), sizes, epsilon };
+    let c = moments.in_frame(goal.frame, &goal.frame.varying)?;
+    let implicit = Implicit { times: Box::new(|rows| rows * &c), sizes, epsilon };
     deflation::refine(first, (&implicit, Source::Covariance), |deflated, count| {
-        let rest = deflated.project(deflated.project(q.clone()).transposed().to_matrix());
+        let rest = deflated.project(deflated.project(c.clone()).transposed().to_matrix());
         Ok(Spectrum::squared(eigenpairs(rest, &goal.exactly(count))?, Solver::Covariance, epsilon))
     })
 }

@@ -2,12 +2,12 @@
 //!
 //! A solver that squares the data errs by ε·λ₁ in every eigenvalue. So keep only the pairs that
 //! are far above that, and *deflate*: with their vectors as the rows of U, and P = I − UᵀU, the
-//! matrix P·Q·P has the other eigenvalues and is only as large as the next one. Solve again, and so
+//! matrix P·C·P has the other eigenvalues and is only as large as the next one. Solve again, and so
 //! go down the spectrum a *tier* at a time.
 //!
 //! That works because rounding disturbs each column by ε times its *own* size. If one column is
 //! 10²⁰ times larger than another, so is its rounding, but P removes both. It needs the small
-//! entries of U right to their own last digits, and one more product with Q gives them.
+//! entries of U right to their own last digits, and one more product with C gives them.
 
 use alloc::vec::Vec;
 
@@ -26,7 +26,7 @@ const LEFT_BY_A_PASS: f64 = 1e-14;
 /// The random rows that measure the rounding, to within a factor of two or three.
 const PROBES: usize = 8;
 
-/// What the products with Q are taken from.
+/// What the products with C are taken from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Source {
     /// A covariance matrix, whose rounding hides what lies under ε times a column's variance.
@@ -35,9 +35,9 @@ pub(super) enum Source {
     Table,
 }
 
-/// The pairs found so far, and what is left of Q without them.
+/// The pairs found so far, and what is left of C without them.
 pub(super) struct Deflated<'a> {
-    q: &'a Implicit<'a>,
+    c: &'a Implicit<'a>,
     values: Vec<f64>,
     /// U.
     vectors: Matrix<f64>,
@@ -46,12 +46,12 @@ pub(super) struct Deflated<'a> {
 }
 
 impl<'a> Deflated<'a> {
-    /// Q itself.
-    pub(super) fn nothing(q: &'a Implicit<'a>) -> Self {
+    /// C itself.
+    pub(super) fn nothing(c: &'a Implicit<'a>) -> Self {
         let smallest =
-            q.sizes.iter().fold(1.0, |least, &size| size.min(least)).max(f64::MIN_POSITIVE);
+            c.sizes.iter().fold(1.0, |least, &size| size.min(least)).max(f64::MIN_POSITIVE);
         let passes = 2 + (Real::ln(smallest) / Real::ln(LEFT_BY_A_PASS)) as usize;
-        Self { q, values: Vec::new(), vectors: Matrix::zeros(0, q.order()), passes }
+        Self { c, values: Vec::new(), vectors: Matrix::zeros(0, c.order()), passes }
     }
 
     /// The rows times P.
@@ -63,9 +63,9 @@ impl<'a> Deflated<'a> {
         rows
     }
 
-    /// The rows times P·Q·P.
+    /// The rows times P·C·P.
     pub(super) fn times(&self, rows: &Matrix<f64>) -> Matrix<f64> {
-        self.project((self.q.times)(&self.project(rows.clone())))
+        self.project((self.c.times)(&self.project(rows.clone())))
     }
 
     /// The sum of the eigenvalues found.
@@ -80,15 +80,15 @@ impl<'a> Deflated<'a> {
 
     /// The variance under which products with the table show only rounding.
     pub(super) fn noise(&self) -> f64 {
-        let unit = ROUNDING * self.q.epsilon;
+        let unit = ROUNDING * self.c.epsilon;
         unit * unit * self.size_of_rounding()
     }
 
     /// What P leaves of errors as large as each column itself, as a variance.
     fn size_of_rounding(&self) -> f64 {
         let mut random = Random::new(0);
-        let errors = Matrix::from_fn(PROBES, self.q.order(), |_, j| {
-            random.normal::<f64>() * self.q.sizes[j]
+        let errors = Matrix::from_fn(PROBES, self.c.order(), |_, j| {
+            random.normal::<f64>() * self.c.sizes[j]
         });
         let left = self.project(errors);
         dot(left.as_slice(), left.as_slice()) / PROBES as f64
@@ -113,7 +113,7 @@ impl<'a> Deflated<'a> {
             self.values.push(value);
             improved.extend(vector);
         }
-        let (order, added) = (self.q.order(), improved.len() / self.q.order());
+        let (order, added) = (self.c.order(), improved.len() / self.c.order());
         self.vectors =
             self.followed_by(&Matrix::from_fn(added, order, |i, j| improved[i * order + j]));
         added
@@ -141,20 +141,20 @@ impl<'a> Deflated<'a> {
 /// `solve` finds a given number of leading pairs of what is left.
 pub(super) fn refine(
     first: Spectrum,
-    (q, source): (&Implicit<'_>, Source),
+    (c, source): (&Implicit<'_>, Source),
     mut solve: impl FnMut(&Deflated<'_>, usize) -> Result<Spectrum, Error>,
 ) -> Result<Spectrum, Error> {
     if first.is_resolved || !first.convergence.converged {
         return Ok(first);
     }
-    let (length, share) = (first.values.len(), resolvable_share(q.epsilon));
-    let (mut tier, mut deflated) = (first, Deflated::nothing(q));
+    let (length, share) = (first.values.len(), resolvable_share(c.epsilon));
+    let (mut tier, mut deflated) = (first, Deflated::nothing(c));
     loop {
         let (floor, trusted) = match source {
             Source::Covariance => {
-                [ROUNDING * q.epsilon, share].map(|f| f * deflated.size_of_rounding()).into()
+                [ROUNDING * c.epsilon, share].map(|f| f * deflated.size_of_rounding()).into()
             }
-            Source::Table => [deflated.noise().max(underflow(q.epsilon)); 2].into(),
+            Source::Table => [deflated.noise().max(underflow(c.epsilon)); 2].into(),
         };
         // Short of the last tier, take only pairs with digits to spare: the later ones rest on them.
         let least = if tier.is_resolved { 0.0 } else { Real::sqrt(share) * tier.values[0] };
@@ -162,7 +162,7 @@ pub(super) fn refine(
         let good = tier.values[..wanted].partition_point(|&value| value > least);
         let added = if tier.convergence.converged { deflated.add(&tier, good) } else { 0 };
         if added == 0 || added == wanted {
-            let is_rounding = source == Source::Table && floor > underflow(q.epsilon);
+            let is_rounding = source == Source::Table && floor > underflow(c.epsilon);
             let (floor, is_resolved) = (floor.max(tier.floor), added == wanted || is_rounding);
             return Ok(Spectrum { floor, is_resolved, ..deflated.finish(tier, added, length) });
         }

@@ -43,11 +43,11 @@ pub(crate) fn refine<T: Real>(
     // Z, and a copy that is deflated.
     memory::check::<f64>([z.shape().0, z.shape().1, 2])?;
     let z = z.to_matrix().cast::<f64>();
-    let q = Implicit::of_table((&z).into(), rows, goal.frame);
+    let c = Implicit::of_table((&z).into(), rows, goal.frame);
     // The first answer is only as good as a `T`, and the later ones are in `f64`.
     let first =
         if size_of::<T>() < size_of::<f64>() { solve((&z).into(), rows, goal)? } else { first };
-    deflation::refine(first, (&q, Source::Table), |deflated, count| {
+    deflation::refine(first, (&c, Source::Table), |deflated, count| {
         solve((&deflated.project(z.clone())).into(), rows, &goal.exactly(count))
     })
 }

@@ -1,6 +1,6 @@
-//! A few components of a table that is large both ways, by Lanczos's iteration on Q.
+//! A few components of a table that is large both ways, by Lanczos's iteration on C.
 //!
-//! The iteration itself is the eigensolver's. It needs only products with Q, and each is two passes
+//! The iteration itself is the eigensolver's. It needs only products with C, and each is two passes
 //! over the table. On a flat spectrum it is slow, so it gives up after the steps that the plan
 //! allows, and a direct solver takes over.
 
@@ -15,15 +15,15 @@ use crate::{Convergence, Error, Solver, Step};
 
 /// The leading pairs, or `None` if a direct solver should take over.
 pub(crate) fn solve(
-    q: &Implicit<'_>,
+    c: &Implicit<'_>,
     goal: &Goal<'_>,
     budget: Budget,
     observer: Observer<'_, f64>,
 ) -> Result<Option<Spectrum>, Error> {
-    let mut run = Run { q, goal, budget, observer, steps: 0, gave_up: false };
-    let first = run.leading_pairs(&Deflated::nothing(q), budget.settings.count)?;
+    let mut run = Run { c, goal, budget, observer, steps: 0, gave_up: false };
+    let first = run.leading_pairs(&Deflated::nothing(c), budget.settings.count)?;
     let spectrum =
-        deflation::refine(first, (q, Source::Table), |rest, count| run.leading_pairs(rest, count))?;
+        deflation::refine(first, (c, Source::Table), |rest, count| run.leading_pairs(rest, count))?;
     if run.gave_up && budget.is_last_resort {
         let Convergence { iterations, residual, .. } = spectrum.convergence;
         return Err(Error::NotConverged { iterations, residual });
@@ -34,7 +34,7 @@ pub(crate) fn solve(
 
 /// The iterations of one fit: one, or one for each tier of the spectrum.
 struct Run<'a> {
-    q: &'a Implicit<'a>,
+    c: &'a Implicit<'a>,
     goal: &'a Goal<'a>,
     budget: Budget,
     observer: Observer<'a, f64>,
@@ -45,7 +45,7 @@ struct Run<'a> {
 impl Run<'_> {
     fn leading_pairs(&mut self, rest: &Deflated<'_>, count: usize) -> Result<Spectrum, Error> {
         let settings = Settings { count, noise: rest.noise(), ..self.budget.settings };
-        let mut lanczos = Lanczos::new(self.q.order(), settings, Random::new(self.goal.seed))?;
+        let mut lanczos = Lanczos::new(self.c.order(), settings, Random::new(self.goal.seed))?;
         let cap = self.steps + self.budget.max_steps;
         loop {
             lanczos.step(&|block| rest.times(block))?;
@@ -58,7 +58,7 @@ impl Run<'_> {
                 let pairs = (lanczos.values(), lanczos.vectors());
                 return Ok(Spectrum {
                     convergence,
-                    ..Spectrum::squared(pairs, Solver::Krylov, self.q.epsilon)
+                    ..Spectrum::squared(pairs, Solver::Krylov, self.c.epsilon)
                 });
             }
         }

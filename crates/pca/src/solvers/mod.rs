@@ -1,4 +1,4 @@
-//! The ways to find the leading eigenpairs of Q = ZᵀZ / m.
+//! The ways to find the leading eigenpairs of C = ZᵀZ / m.
 //!
 //! `tuned/plan.rs` chooses. `covariance.rs`, `gram.rs` and `svd.rs` are the direct solvers, and
 //! `krylov.rs` and `randomized.rs` the iterative ones. `deflation.rs` recovers the small

@@ -1,4 +1,4 @@
-//! What a solver is given: the pairs that are wanted, and Q where it is never formed.
+//! What a solver is given: the pairs that are wanted, and C where it is never formed.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -38,10 +38,10 @@ impl Goal<'_> {
     }
 }
 
-/// Rows times Q.
+/// Rows times C.
 type Times<'a> = Box<dyn Fn(&Matrix<f64>) -> Matrix<f64> + 'a>;
 
-/// Q, known by its products.
+/// C, known by its products.
 pub(crate) struct Implicit<'a> {
     pub(crate) times: Times<'a>,
     /// A product rounds the cells of each column by about ε times that column's size.

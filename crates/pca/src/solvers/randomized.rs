@@ -1,7 +1,7 @@
 //! The randomized solver of Halko, Martinsson and Tropp (2011), for comparison.
 //!
-//! It multiplies a random block V by Q a fixed number of times. After each, an eigenpair (θ, s) of
-//! V·Q·Vᵀ gives the approximate pair (θ, s·V). That is enough where the eigenvalues fall quickly,
+//! It multiplies a random block V by C a fixed number of times. After each, an eigenpair (θ, s) of
+//! V·C·Vᵀ gives the approximate pair (θ, s·V). That is enough where the eigenvalues fall quickly,
 //! and can be several percent off where they do not, so it reports its residual and is never chosen
 //! automatically.
 
@@ -24,13 +24,13 @@ const BLOCKS_HELD: usize = 5;
 
 /// `None` if a rule is to choose the number, which takes every eigenvalue.
 pub(crate) fn solve(
-    q: &Implicit<'_>,
+    c: &Implicit<'_>,
     goal: &Goal<'_>,
     observer: Observer<'_, f64>,
 ) -> Result<Option<Spectrum>, Error> {
     let Some(count) = goal.known() else { return Ok(None) };
     // It is judged as Lanczos is.
-    let (order, standard) = (q.order(), Settings::new(count, count, q.epsilon));
+    let (order, standard) = (c.order(), Settings::new(count, count, c.epsilon));
     // To name this solver is to choose its number of sweeps.
     let stopping =
         Stopping { max_iterations: SWEEPS, tolerance: standard.tolerance, is_cap_chosen: true };
@@ -40,7 +40,7 @@ pub(crate) fn solve(
     let mut images = Random::new(goal.seed).normal_matrix(rows, order);
     loop {
         let block = orthonormalize(&images);
-        images = (q.times)(&block);
+        images = (c.times)(&block);
         let mut projected = &images * block.transposed();
         mirror_lower_triangle(&mut projected);
         let (mut values, s) = Reduced::new(projected.view())?.eigenpairs(count)?;
@@ -49,13 +49,13 @@ pub(crate) fn solve(
         let residual = largest_residual(&values, &vectors, &s * &images, standard);
         let variance = goal.frame.model_variance(values.iter().sum());
         if monitor.step(variance, residual, Some(vectors.view())).is_break() {
-            let spectrum = Spectrum::squared((values, vectors), Solver::Randomized, q.epsilon);
+            let spectrum = Spectrum::squared((values, vectors), Solver::Randomized, c.epsilon);
             return Ok(Some(Spectrum { convergence: monitor.finish()?, ..spectrum }));
         }
     }
 }
 
-/// The largest ‖Qu − θu‖ relative to θ, given the `images` Qu.
+/// The largest ‖Cu − θu‖ relative to θ, given the `images` Cu.
 fn largest_residual(
     values: &[f64],
     vectors: &Matrix<f64>,

@@ -36,21 +36,21 @@ pub(crate) fn solve<T: Real>(
     goal: &Goal<'_>,
     plan: Plan,
 ) -> Result<Spectrum, Error> {
-    let (q, (m, d)) = (implicit(z, goal.frame), z.shape());
+    let (c, (m, d)) = (implicit(z, goal.frame), z.shape());
     let solve_rest = |deflated: &Deflated<'_>, goal: &Goal<'_>| {
         if plan.direct == Direct::Gram {
             let times_z = |v: &Matrix<f64>| deflated.project(z.transposed_times(v));
             let gram = matrix_of(m, &|rows| z.times(&times_z(rows)) * (1.0 / m as f64))?;
-            return gram::of_matrix(gram, &times_z, goal, q.epsilon);
+            return gram::of_matrix(gram, &times_z, goal, c.epsilon);
         }
         let pairs = covariance::eigenpairs(matrix_of(d, &|rows| deflated.times(rows))?, goal)?;
-        Ok(Spectrum::squared(pairs, Solver::Covariance, q.epsilon))
+        Ok(Spectrum::squared(pairs, Solver::Covariance, c.epsilon))
     };
-    let first = solve_rest(&Deflated::nothing(&q), goal)?;
+    let first = solve_rest(&Deflated::nothing(&c), goal)?;
     if !plan.refines {
         return Ok(first);
     }
-    deflation::refine(first, (&q, Source::Table), |deflated, count| {
+    deflation::refine(first, (&c, Source::Table), |deflated, count| {
         solve_rest(deflated, &goal.exactly(count))
     })
 }

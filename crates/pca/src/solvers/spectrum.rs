@@ -16,7 +16,7 @@ pub(super) fn resolvable_share(epsilon: f64) -> f64 {
     if epsilon > f64::EPSILON { 1e-4 } else { 1e-7 }
 }
 
-/// Eigenpairs of Q.
+/// Eigenpairs of C.
 #[derive(Debug, Clone)]
 pub(crate) struct Spectrum {
     /// Falling eigenvalues: at least as many as there are vectors.

@@ -3,13 +3,13 @@
 //! Let the rows β of B encode, and the orthonormal rows α of A decode. Up to a constant, the
 //! reconstruction error with two penalties on B is the sum over the components of
 //!
-//! > βᵀΣβ − 2αᵀΣβ + λ‖β‖² + λ₁‖β‖₁.
+//! > βᵀCβ − 2αᵀCβ + r‖β‖² + ℓ‖β‖₁.
 //!
 //! Given A, each β is an elastic net. Given B, the best A is the matrix of orthonormal rows nearest
-//! to BΣ, which its SVD gives. The fit starts with PCA's directions as A, and takes turns.
+//! to BC, which its SVD gives. The fit starts with PCA's directions as A, and takes turns.
 //!
-//! As λ grows, βᵀΣβ ceases to matter and the features part company: λβ becomes Σα with every entry
-//! moved towards zero by λ₁/2. This *soft thresholding* needs only products with Σ.
+//! As r grows, βᵀCβ ceases to matter and the features part company: rβ becomes Cα with every entry
+//! moved towards zero by ℓ/2. This *soft thresholding* needs only products with C.
 
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
@@ -29,7 +29,7 @@ use crate::plain::with_constant_columns;
 use crate::progress::Monitor;
 use crate::tuned::momentum::Momentum;
 
-/// A penalty under this share of Σα is as good as none.
+/// A penalty under this share of Cα is as good as none.
 const NEGLIGIBLE: f64 = 1e-12;
 
 /// A criterion that rises by a smaller share has only been rounded differently.
@@ -45,11 +45,11 @@ const WORK: usize = 1 << 20;
 
 /// The parts of the criterion that all components share.
 pub(super) struct Problem<'a> {
-    pub(super) sigma: &'a Covariance,
+    pub(super) covariance: &'a Covariance,
     pub(super) frame: &'a Frame,
-    /// λ, or `None` for soft thresholding.
+    /// r, or `None` for soft thresholding.
     pub(super) ridge: Option<f64>,
-    /// Σ's largest eigenvalue. It stands in for an infinite λ, which only scales β.
+    /// C's largest eigenvalue. It stands in for an infinite r, which only scales β.
     pub(super) largest: f64,
 }
 
@@ -64,7 +64,7 @@ struct Loadings {
 }
 
 impl Problem<'_> {
-    /// B, for the given λ₁ of each component, from PCA's directions `a` and from other starts.
+    /// B, for the given ℓ of each component, from PCA's directions `a` and from other starts.
     ///
     /// Unequal penalties are each meant for one of PCA's directions, and have no other start.
     pub(super) fn with_penalties<T: Real>(
@@ -94,13 +94,13 @@ impl Problem<'_> {
         (0..(WORK / d / d / k).clamp(1, MOST_STARTS)).map(move |_| {
             random.shuffle(&mut features);
             let axes = Matrix::from_fn(k, d, |i, j| f64::from(j == features[i]));
-            orthonormalize(&self.sigma.times(&axes))
+            orthonormalize(&self.covariance.times(&axes))
         })
     }
 
     /// The rows of `b`, from the one whose direction has the most variance.
     fn by_variance(&self, b: &Matrix<f64>) -> Vec<usize> {
-        let (images, mut order) = (self.sigma.times(b), Vec::from_iter(0..b.rows()));
+        let (images, mut order) = (self.covariance.times(b), Vec::from_iter(0..b.rows()));
         let variance = |i: usize| dot(images.row(i), b.row(i)) / dot(b.row(i), b.row(i));
         order.sort_by(|&i, &j| variance(j).total_cmp(&variance(i)));
         order
@@ -120,7 +120,7 @@ impl Problem<'_> {
         let mut shrink = |a: &Matrix<f64>| self.shrink(a, penalties, &mut nets);
         let stiffness = |variance| self.ridge.map_or(self.largest, |ridge| variance + ridge);
         let mut turns =
-            Turns::new(penalties, self.sigma.diagonal().into_iter().map(stiffness).collect());
+            Turns::new(penalties, self.covariance.diagonal().into_iter().map(stiffness).collect());
         let mut loadings = shrink(&a);
         let (mut previous, mut momentum) = (a.clone(), Momentum::default());
         loop {
@@ -150,7 +150,7 @@ impl Problem<'_> {
 
     /// The features of each component, at most as many as its count.
     ///
-    /// Each λ₁ is lowered until one more feature would join. It changes from step to step, so the
+    /// Each ℓ is lowered until one more feature would join. It changes from step to step, so the
     /// alternation could go in circles, and it ends when the features cease to change for the better.
     pub(super) fn with_counts<T: Real>(
         &self,
@@ -174,8 +174,8 @@ impl Problem<'_> {
     }
 
     fn net(&self, l1: f64) -> Option<ElasticNet<'_>> {
-        let Covariance::Matrix(sigma) = self.sigma else { return None };
-        self.ridge.map(|ridge| ElasticNet::new(sigma, ridge, l1))
+        let Covariance::Matrix(covariance) = self.covariance else { return None };
+        self.ridge.map(|ridge| ElasticNet::new(covariance, ridge, l1))
     }
 
     /// The step for B with penalties. Each net goes on from its last answer.
@@ -185,7 +185,7 @@ impl Problem<'_> {
         penalties: &[f64],
         nets: &mut [Option<ElasticNet<'_>>],
     ) -> Loadings {
-        let targets = self.sigma.times(a);
+        let targets = self.covariance.times(a);
         let (mut b, mut criterion, mut is_exact) = (targets.clone(), 0.0, true);
         let mut correlations = targets.clone();
         for (i, (beta, net)) in b.iter_rows_mut().zip(nets).enumerate() {
@@ -209,7 +209,7 @@ impl Problem<'_> {
 
     /// The step for B with counts. The penalty chooses the features, but does not shrink them.
     fn select(&self, a: &Matrix<f64>, counts: &[usize]) -> (Loadings, Vec<Vec<usize>>) {
-        let targets = self.sigma.times(a);
+        let targets = self.covariance.times(a);
         let (mut b, mut supports) = (Matrix::zeros(a.rows(), a.columns()), Vec::new());
         for ((beta, c), &count) in b.iter_rows_mut().zip(targets.iter_rows()).zip(counts) {
             // Raising c from zero under a fixed penalty is the same as lowering the penalty.
@@ -231,7 +231,7 @@ impl Problem<'_> {
 
     /// The step for A. Where β is zero any α would do, so it stays as near to `a` as it can.
     fn best_decoder(&self, b: &Matrix<f64>, a: &Matrix<f64>) -> Result<Matrix<f64>, Error> {
-        let mut images = self.sigma.times(b);
+        let mut images = self.covariance.times(b);
         let lengths = Vec::from_iter(images.iter_rows().map(norm));
         let shortest = lengths.iter().copied().filter(|&length| length > 0.0).fold(1.0, f64::min);
         for i in (0..a.rows()).filter(|&i| lengths[i] == 0.0) {
@@ -250,10 +250,10 @@ impl Problem<'_> {
         monitor.step(self.frame.model_variance(loadings.criterion), residual, Some(b.view()))
     }
 
-    /// A component is empty if no entry of its Σα exceeds λ₁/2.
+    /// A component is empty if no entry of its Cα exceeds ℓ/2.
     fn refuse_empty(&self, a: &Matrix<f64>, b: &Matrix<f64>) -> Result<(), Error> {
         let Some(component) = first_empty(b) else { return Ok(()) };
-        let largest = largest_magnitude(&self.sigma.times_sparse(a.row(component)));
+        let largest = largest_magnitude(&self.covariance.times_sparse(a.row(component)));
         Err(Error::Penalty { component, limit: self.frame.model_variance(2.0 * largest) })
     }
 }

@@ -1,4 +1,4 @@
-//! The covariance matrix Σ, held as itself or, for a wide table, as the table.
+//! The covariance matrix C, held as itself or, for a wide table, as the table.
 
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
@@ -11,11 +11,11 @@ use hotelling_matrix::{Matrix, Real};
 use crate::Error;
 use crate::table::Standardized;
 
-/// Σ in the solvers' units, over the columns that vary.
+/// C in the solvers' units, over the columns that vary.
 #[derive(Clone)]
 pub(super) enum Covariance {
     Matrix(Matrix<f64>),
-    /// F, with a row for each feature, such that Σ = F·Fᵀ.
+    /// F, with a row for each feature, such that C = F·Fᵀ.
     Factor(Matrix<f64>),
 }
 
@@ -25,18 +25,18 @@ impl Covariance {
         Self::Factor(z.operand().transposed().to_matrix().map(|cell| cell.to_f64() * factor))
     }
 
-    /// A·Σ.
+    /// A·C.
     pub(super) fn times(&self, a: &Matrix<f64>) -> Matrix<f64> {
         match self {
-            Self::Matrix(sigma) => a * sigma,
+            Self::Matrix(covariance) => a * covariance,
             Self::Factor(f) => (a * f) * f.transposed(),
         }
     }
 
-    /// Σv, which passes over the zeros of v.
+    /// Cv, which passes over the zeros of v.
     pub(super) fn times_sparse(&self, v: &[f64]) -> Vec<f64> {
         match self {
-            Self::Matrix(sigma) => combine(sigma, v),
+            Self::Matrix(covariance) => combine(covariance, v),
             Self::Factor(f) => {
                 let scores = combine(f, v);
                 f.iter_rows().map(|feature| dot(feature, &scores)).collect()
@@ -47,14 +47,16 @@ impl Covariance {
     /// The covariances of feature j with every feature.
     pub(super) fn row(&self, j: usize) -> Cow<'_, [f64]> {
         match self {
-            Self::Matrix(sigma) => sigma.row(j).into(),
+            Self::Matrix(covariance) => covariance.row(j).into(),
             Self::Factor(f) => (f.select_rows(&[j]) * f.transposed()).into_vec().into(),
         }
     }
 
     pub(super) fn diagonal(&self) -> Vec<f64> {
         match self {
-            Self::Matrix(sigma) => (0..sigma.rows()).map(|j| sigma[(j, j)]).collect(),
+            Self::Matrix(covariance) => {
+                (0..covariance.rows()).map(|j| covariance[(j, j)]).collect()
+            }
             Self::Factor(f) => f.iter_rows().map(|feature| dot(feature, feature)).collect(),
         }
     }

@@ -1,7 +1,7 @@
-//! The elastic net: minimise βᵀ(Σ + λI)β − 2cᵀβ + λ₁‖β‖₁.
+//! The elastic net: minimise βᵀ(C + rI)β − 2cᵀβ + ℓ‖β‖₁.
 //!
-//! Call g = c − (Σ + λI)β the features' *correlations* with the residual. At the minimum, an
-//! *active* feature has a correlation of ±λ₁/2, with the sign of its β. Every other has a smaller
+//! Call g = c − (C + rI)β the features' *correlations* with the residual. At the minimum, an
+//! *active* feature has a correlation of ±ℓ/2, with the sign of its β. Every other has a smaller
 //! one, and β = 0. These conditions are linear, so as c moves along a line, β does too, until a
 //! correlation reaches the bound or a coefficient reaches zero. There a feature joins or leaves, and
 //! a new line begins: the *homotopy* of Osborne, Presnell and Turlach (2000), and of Efron, Hastie,
@@ -30,15 +30,15 @@ const MAX_CHANGES_EACH: usize = 8;
 
 /// The minimum for the present c.
 pub(super) struct ElasticNet<'a> {
-    sigma: &'a Matrix<f64>,
+    covariance: &'a Matrix<f64>,
     ridge: f64,
-    /// λ₁/2.
+    /// ℓ/2.
     bound: f64,
     c: Vec<f64>,
     pub(super) correlations: Vec<f64>,
     pub(super) beta: Vec<f64>,
     pub(super) active: Vec<usize>,
-    /// The factor of Σ + λI on the active features.
+    /// The factor of C + rI on the active features.
     factor: Triangle,
 }
 
@@ -49,10 +49,10 @@ enum Change {
 }
 
 impl<'a> ElasticNet<'a> {
-    pub(super) fn new(sigma: &'a Matrix<f64>, ridge: f64, l1: f64) -> Self {
-        let [c, correlations, beta] = [(); 3].map(|()| vec![0.0; sigma.rows()]);
+    pub(super) fn new(covariance: &'a Matrix<f64>, ridge: f64, l1: f64) -> Self {
+        let [c, correlations, beta] = [(); 3].map(|()| vec![0.0; covariance.rows()]);
         let (active, factor) = Default::default();
-        Self { sigma, ridge, bound: l1 / 2.0, c, correlations, beta, active, factor }
+        Self { covariance, ridge, bound: l1 / 2.0, c, correlations, beta, active, factor }
     }
 
     /// Moves c to `target`, and says whether it arrived. It stops before the active features would
@@ -86,7 +86,7 @@ impl<'a> ElasticNet<'a> {
         false
     }
 
-    /// Solves (Σ + λI)β = c on the active features alone.
+    /// Solves (C + rI)β = c on the active features alone.
     pub(super) fn on_active(&self, c: &[f64]) -> Vec<f64> {
         let mut beta = Vec::from_iter(self.active.iter().map(|&j| c[j]));
         self.factor.solve(&mut beta);
@@ -103,7 +103,7 @@ impl<'a> ElasticNet<'a> {
     fn rates(&self, step: &[f64], slope: &[f64]) -> Vec<f64> {
         let mut rates = step.to_vec();
         for (&j, slope) in self.active.iter().zip(slope) {
-            add_multiple(&mut rates, -slope, self.sigma.row(j));
+            add_multiple(&mut rates, -slope, self.covariance.row(j));
         }
         self.active.iter().for_each(|&j| rates[j] = 0.0);
         rates
@@ -138,7 +138,7 @@ impl<'a> ElasticNet<'a> {
     }
 
     fn join(&mut self, feature: usize) {
-        let row = self.sigma.row(feature);
+        let row = self.covariance.row(feature);
         let with_active = self.active.iter().map(|&j| row[j]).collect();
         if self.factor.push(with_active, row[feature] + self.ridge) {
             self.active.push(feature);

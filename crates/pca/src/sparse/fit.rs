@@ -38,8 +38,8 @@ impl SparseOptions {
         if thresholds && d > m {
             let frame = table.frame(self.shared.preprocessing)?;
             memory::check::<f64>([m, d, 2])?;
-            let sigma = table.with_varying(&frame, Covariance::of_rows);
-            return self.solve(start.fit(&x)?, &frame, sigma, thresholds, observer);
+            let covariance = table.with_varying(&frame, Covariance::of_rows);
+            return self.solve(start.fit(&x)?, &frame, covariance, thresholds, observer);
         }
         let moments = Moments::of(table)?;
         let pca = match (d <= m).then(|| start.fit_moments(&moments)).transpose()? {
@@ -118,15 +118,15 @@ impl SparseOptions {
         observer: Observer<'_, T>,
     ) -> Result<SparsePca<T>, Error> {
         let frame = moments.frame::<T>(self.shared.preprocessing)?;
-        let sigma = Covariance::Matrix(moments.in_frame(&frame, &frame.varying)?);
-        self.solve(pca, &frame, sigma, thresholds, observer)
+        let covariance = Covariance::Matrix(moments.in_frame(&frame, &frame.varying)?);
+        self.solve(pca, &frame, covariance, thresholds, observer)
     }
 
     fn solve<T: Real>(
         &self,
         pca: Pca<T>,
         frame: &Frame,
-        sigma: Covariance,
+        covariance: Covariance,
         thresholds: bool,
         observer: Observer<'_, T>,
     ) -> Result<SparsePca<T>, Error> {
@@ -145,15 +145,15 @@ impl SparseOptions {
         let ridge = (!thresholds && ridge * f64::EPSILON < eigenvalue(0)).then_some(ridge);
 
         let mut monitor = self.shared.stopping(DEFAULT_STOPPING)?.monitor(observer);
-        let problem = Problem { sigma: &sigma, frame, ridge, largest: eigenvalue(0) };
+        let problem = Problem { covariance: &covariance, frame, ridge, largest: eigenvalue(0) };
         let found = match &sparsity {
             Sparsity::Penalties(penalties) => {
                 let loadings = problem.with_penalties(start, penalties, &mut monitor)?;
-                refit::as_they_are::<T>(sigma, &loadings)
+                refit::as_they_are::<T>(covariance, &loadings)
             }
             Sparsity::Counts(counts) => {
                 let supports = problem.with_counts(start, counts, &mut monitor)?;
-                refit::on_supports::<T>(&sigma, &supports, counts)?
+                refit::on_supports::<T>(&covariance, &supports, counts)?
             }
         };
         Ok(SparsePca::of(pca, k).with(&found, frame, monitor.finish()?))

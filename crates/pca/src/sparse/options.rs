@@ -56,9 +56,9 @@ impl SparseOptions {
         tolerance,
     }
 
-    /// Sets λ₁ in βᵀΣβ − 2αᵀΣβ + λ‖β‖² + λ₁‖β‖₁: one for all components, or one for each.
+    /// Sets ℓ in βᵀCβ − 2αᵀCβ + r‖β‖² + ℓ‖β‖₁: one for all components, or one for each.
     ///
-    /// Σ is the covariance matrix, so λ₁ has the unit of a variance. Zero gives plain PCA, but
+    /// C is the covariance matrix, so ℓ has the unit of a variance. Zero gives plain PCA, but
     /// any more turns the components within their span, to the least ‖β‖₁. If all have the same
     /// penalty, several starts are tried. It replaces any [`nonzeros`](Self::nonzeros).
     #[doc(alias = "penalty", alias = "alpha")]
@@ -75,7 +75,7 @@ impl SparseOptions {
         Self { sparsity: Some(Sparsity::Counts(counts.to_vec())), ..self }
     }
 
-    /// Sets the elastic net's λ, a variance. A larger one selects correlated features together.
+    /// Sets the elastic net's r, a variance. A larger one selects correlated features together.
     ///
     /// The default is 10⁻⁶ of PCA's k-th variance with penalties, and all of it with counts.
     pub fn ridge(self, ridge: f64) -> Self {
@@ -104,7 +104,7 @@ impl SparseOptions {
     /// Like [`fit`](Self::fit), and shows `observer` each step.
     ///
     /// The objective is the criterion of [`l1`](Self::l1), summed over the components, and from one
-    /// start it never rises by more than rounding. With counts it has no λ₁, and for soft thresholding it is
+    /// start it never rises by more than rounding. With counts it has no ℓ, and for soft thresholding it is
     /// rescaled. If the observer breaks, the model is unconverged.
     ///
     /// # Errors

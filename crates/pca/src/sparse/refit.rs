@@ -1,11 +1,11 @@
 //! From loadings or supports to components, one after another.
 //!
 //! Sparse components have correlated scores. So once a component is settled, every feature loses
-//! the part that its scores predict: Σ ← Σ − Σvvᵀ Σ / vᵀΣv. The next component's variance in what
+//! the part that its scores predict: C ← C − Cvvᵀ C / vᵀCv. The next component's variance in what
 //! is left is its *adjusted* variance, and the slopes of these regressions make up the decoder.
 //!
 //! On a given support, the direction of most adjusted variance is the leading eigenvector of that
-//! block of Σ. `search.rs` looks for better supports.
+//! block of C. `search.rs` looks for better supports.
 
 use alloc::vec::Vec;
 
@@ -21,10 +21,10 @@ use crate::Error;
 /// An entry of a unit vector under this is only kept from zero by rounding.
 const ZERO_LOADING: f64 = 4.0 * f64::EPSILON;
 
-/// The rounding of an entry of Σ, in ε times the deviations of its two features.
+/// The rounding of an entry of C, in ε times the deviations of its two features.
 const ROUNDING: f64 = 16.0;
 
-/// The components so far, and what they leave of Σ.
+/// The components so far, and what they leave of C.
 pub(super) struct Components {
     pub(super) loadings: Matrix<f64>,
     /// The adjusted variances.
@@ -37,8 +37,8 @@ pub(super) struct Components {
 }
 
 /// Components in the directions of the rows of `b`, for a model that holds `T`s.
-pub(super) fn as_they_are<T: Real>(sigma: Covariance, b: &Matrix<f64>) -> Components {
-    let mut components = Components::new(sigma);
+pub(super) fn as_they_are<T: Real>(covariance: Covariance, b: &Matrix<f64>) -> Components {
+    let mut components = Components::new(covariance);
     b.iter_rows().for_each(|beta| components.push::<T>(beta.to_vec()));
     components
 }
@@ -48,11 +48,11 @@ pub(super) fn as_they_are<T: Real>(sigma: Covariance, b: &Matrix<f64>) -> Compon
 /// What other features gain one component they can take from the later ones. So the search is made
 /// to each depth, and a deeper one must raise the sum.
 pub(super) fn on_supports<T: Real>(
-    sigma: &Covariance,
+    covariance: &Covariance,
     supports: &[Vec<usize>],
     counts: &[usize],
 ) -> Result<Components, Error> {
-    let to_depth = |depth| in_turn::<T>(sigma.clone(), supports, counts, depth);
+    let to_depth = |depth| in_turn::<T>(covariance.clone(), supports, counts, depth);
     let sum = |components: &Components| components.variances.iter().sum::<f64>();
     let is_short = supports.iter().zip(counts).any(|(support, &count)| support.len() < count);
     let mut best = to_depth(if is_short { Depth::Exchanges } else { Depth::AsGiven })?;
@@ -74,12 +74,12 @@ enum Depth {
 }
 
 fn in_turn<T: Real>(
-    sigma: Covariance,
+    covariance: Covariance,
     supports: &[Vec<usize>],
     counts: &[usize],
     depth: Depth,
 ) -> Result<Components, Error> {
-    let mut components = Components::new(sigma);
+    let mut components = Components::new(covariance);
     for (support, &count) in supports.iter().zip(counts) {
         let search = Search::new(&components.left, count);
         let given = (!support.is_empty()).then(|| search.on(support.clone())).transpose()?;
@@ -98,13 +98,13 @@ fn in_turn<T: Real>(
 }
 
 impl Components {
-    fn new(sigma: Covariance) -> Self {
-        let deviations = Vec::from_iter(sigma.diagonal().into_iter().map(Real::sqrt));
+    fn new(covariance: Covariance) -> Self {
+        let deviations = Vec::from_iter(covariance.diagonal().into_iter().map(Real::sqrt));
         let [loadings, slopes] = [(); 2].map(|()| Matrix::zeros(0, deviations.len()));
-        Self { loadings, variances: Vec::new(), slopes, left: sigma, deviations }
+        Self { loadings, variances: Vec::new(), slopes, left: covariance, deviations }
     }
 
-    /// The variance along `v` that the rounding of Σ could cause.
+    /// The variance along `v` that the rounding of C could cause.
     fn rounding<T: Real>(&self, v: &[f64]) -> f64 {
         let terms = v.iter().zip(&self.deviations).map(|(v, deviation)| v * deviation);
         ROUNDING * T::EPSILON.to_f64() * terms.map(|term| term * term).sum::<f64>()

@@ -9,8 +9,8 @@
 //! Its variance is the larger eigenvalue of
 //!
 //! ```text
-//! vᵀΣv    (Σv)ⱼ
-//! (Σv)ⱼ   Σⱼⱼ
+//! vᵀCv    (Cv)ⱼ
+//! (Cv)ⱼ   Cⱼⱼ
 //! ```
 //!
 //! which takes O(1) operations, and is a lower bound on what the larger support can reach.
@@ -33,7 +33,7 @@ const MAX_EXCHANGES: usize = 100;
 /// Swapping one feature costs an eigenproblem and gains about 1/s, so larger supports do without.
 const MAX_SWAPPED: usize = 64;
 
-/// The most entries of Σ that are read to rank the starts, and then to grow supports from them.
+/// The most entries of C that are read to rank the starts, and then to grow supports from them.
 /// Each takes a few milliseconds. Every feature is a start while s·d² is within the second.
 const RANKING_ENTRIES: usize = 1 << 22;
 const GROWING_ENTRIES: usize = 1 << 16;
@@ -50,7 +50,7 @@ pub(super) struct Candidate {
     pub(super) variance: f64,
 }
 
-/// What is known of a unit direction v on the way: vᵀΣv and Σv.
+/// What is known of a unit direction v on the way: vᵀCv and Cv.
 struct Direction {
     variance: f64,
     image: Vec<f64>,
@@ -58,18 +58,18 @@ struct Direction {
 
 /// The search for `count` features of one covariance matrix.
 pub(super) struct Search<'a> {
-    sigma: &'a Covariance,
+    covariance: &'a Covariance,
     diagonal: Vec<f64>,
     count: usize,
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(sigma: &'a Covariance, count: usize) -> Self {
-        Self { sigma, diagonal: sigma.diagonal(), count }
+    pub(super) fn new(covariance: &'a Covariance, count: usize) -> Self {
+        Self { covariance, diagonal: covariance.diagonal(), count }
     }
 
     pub(super) fn on(&self, support: Vec<usize>) -> Result<Candidate, Error> {
-        let (variance, mut v) = self.sigma.leading(&support)?;
+        let (variance, mut v) = self.covariance.leading(&support)?;
         if normalize(&mut v) == 0.0 {
             v[support[0]] = 1.0;
         }
@@ -98,11 +98,11 @@ impl<'a> Search<'a> {
 
     /// Exchanges features for as long as that gains variance.
     ///
-    /// The truncated power step (Yuan and Zhang 2013) takes the features on which Σv is largest,
+    /// The truncated power step (Yuan and Zhang 2013) takes the features on which Cv is largest,
     /// and can change many at once. Where it stalls, one feature is swapped.
     pub(super) fn exchanged(&self, mut best: Candidate) -> Result<Candidate, Error> {
         for _ in 0..MAX_EXCHANGES {
-            let image = self.sigma.times_sparse(&best.v);
+            let image = self.covariance.times_sparse(&best.v);
             let mut better = self.if_better(largest_entries(&image, self.count), &best)?;
             if better.is_none() && (2..=MAX_SWAPPED).contains(&best.support.len()) {
                 better = self.if_better(self.best_swap(&best, &image), &best)?;
@@ -118,7 +118,7 @@ impl<'a> Search<'a> {
         Ok(found.filter(|found| found.variance > old.variance * GAIN))
     }
 
-    /// The support with the one feature replaced whose replacement promises most. `image` is Σv.
+    /// The support with the one feature replaced whose replacement promises most. `image` is Cv.
     fn best_swap(&self, old: &Candidate, image: &[f64]) -> Vec<usize> {
         let is_taken = self.membership(&old.support);
         let (mut most, mut support) = (0.0, old.support.clone());
@@ -130,7 +130,7 @@ impl<'a> Search<'a> {
                 continue;
             }
             let variance = old.variance - weight * (2.0 * image[i] - weight * self.diagonal[i]);
-            add_multiple(&mut image, -weight, &self.sigma.row(i));
+            add_multiple(&mut image, -weight, &self.covariance.row(i));
             scale(&mut image, 1.0 / Real::sqrt(rest));
             let without = Direction { variance: variance / rest, image };
             if let Some((j, bound)) = self.best_addition(&without, &is_taken)
@@ -147,7 +147,7 @@ impl<'a> Search<'a> {
     /// Forward selection from one feature: a bound on the variance reached, and the support.
     fn grown_from(&self, first: usize) -> (f64, Vec<usize>) {
         let (mut support, mut is_taken) = (vec![first], self.membership(&[first]));
-        let image = self.sigma.row(first).into_owned();
+        let image = self.covariance.row(first).into_owned();
         let mut v = Direction { variance: self.diagonal[first], image };
         while support.len() < self.count
             && let Some((j, variance)) = self.best_addition(&v, &is_taken)
@@ -159,7 +159,7 @@ impl<'a> Search<'a> {
             };
             if normalize(&mut mixture) > 0.0 {
                 scale(&mut v.image, mixture[0]);
-                add_multiple(&mut v.image, mixture[1], &self.sigma.row(j));
+                add_multiple(&mut v.image, mixture[1], &self.covariance.row(j));
             }
             (v.variance, is_taken[j]) = (variance, true);
             support.push(j);
@@ -187,13 +187,13 @@ impl<'a> Search<'a> {
 
     /// The features to grow supports from: all, or as many of the most promising as are affordable.
     ///
-    /// Feature j explains Σᵢⱼ²/Σⱼⱼ of feature i. Its promise is what it would explain of itself and
+    /// Feature j explains Cᵢⱼ²/Cⱼⱼ of feature i. Its promise is what it would explain of itself and
     /// s − 1 features like its closest partner, but no more than it explains of all features.
     fn starts(&self) -> Vec<usize> {
         let d = self.diagonal.len();
         let ranked = largest_entries(&self.diagonal, (RANKING_ENTRIES / d).clamp(1, d));
         let promise = |&j: &usize| {
-            let (row, own) = (self.sigma.row(j), self.diagonal[j].max(f64::MIN_POSITIVE));
+            let (row, own) = (self.covariance.row(j), self.diagonal[j].max(f64::MIN_POSITIVE));
             let closest = largest_magnitude(&row[..j]).max(largest_magnitude(&row[j + 1..]));
             let of_few = own * own + (self.count - 1) as f64 * closest * closest;
             of_few.min(dot(&row, &row)) / own

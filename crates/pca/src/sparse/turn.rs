@@ -1,12 +1,12 @@
 //! Turning the components within their span, where only the penalty has a say.
 //!
 //! Rotating A and B together changes neither the reconstruction error nor the ridge. The
-//! alternation therefore turns them by about λ₁ over a variance in a step. For a small penalty that
+//! alternation therefore turns them by about ℓ over a variance in a step. For a small penalty that
 //! takes millions of steps, each so short that the fit would seem to have converged.
 //!
 //! So each step also turns them by what the penalty alone asks for. Turning components i and j by
 //! the angle ω adds ω·βⱼ to βᵢ and takes ω·βᵢ from βⱼ. With the correlations g of
-//! `elastic_net.rs`, the criterion has the slope 2(gᵢᵀβⱼ − gⱼᵀβᵢ). For its curvature, each λ₁|β| is
+//! `elastic_net.rs`, the criterion has the slope 2(gᵢᵀβⱼ − gⱼᵀβᵢ). For its curvature, each ℓ|β| is
 //! replaced by the parabola that touches it from above, as in *iteratively reweighted least
 //! squares*. At β = 0 that would be infinitely narrow, but the feature's variance bounds it.
 

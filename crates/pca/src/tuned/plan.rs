@@ -51,7 +51,7 @@ pub(crate) struct Plan {
     pub(crate) refines: bool,
 }
 
-/// A solver that needs only products with Q.
+/// A solver that needs only products with C.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Iteration {
     Krylov(Budget),
@@ -142,7 +142,7 @@ struct Costs {
     shape: (usize, usize),
     /// Forming the smaller square matrix: infinite if it is too large.
     squaring: f64,
-    /// Multiplying one block by Q.
+    /// Multiplying one block by C.
     product: f64,
 }
 
