@@ -30,7 +30,7 @@ pub fn jobs() -> Vec<Job> {
 }
 
 fn fit(x: &Counts) -> Pca<f64> {
-    Pca::options().components(COMPONENTS).fit_sparse(&x.view()).unwrap()
+    Pca::options().components(COMPONENTS).fit(&x.view()).unwrap()
 }
 
 fn variances(pca: &Pca<f64>) -> Vec<f64> {

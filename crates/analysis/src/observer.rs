@@ -57,7 +57,10 @@ impl Stage<'_> {
     /// The observer that the library's fits take.
     pub fn of_fit<T>(self) -> impl FnMut(&Step<'_, T>) -> ControlFlow<()> {
         move |&Step { iteration, residual, tolerance, .. }| {
-            self.show(Progress::Iteration { count: iteration, residual, tolerance });
+            // A direct solver only asks whether to go on.
+            if iteration > 0 {
+                self.show(Progress::Iteration { count: iteration, residual, tolerance });
+            }
             ControlFlow::Continue(())
         }
     }

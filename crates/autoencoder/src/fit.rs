@@ -65,7 +65,7 @@ impl AutoencoderOptions {
         self.fit_observed(x, ignore)
     }
 
-    /// Like [`fit`](Self::fit), and shows `observer` each epoch.
+    /// The same as `observe(observer).fit(x)`, which shows each epoch.
     ///
     /// The objective is the reconstruction error, and the components are a linear decoder's rows,
     /// which are not orthonormal. If the observer breaks, the model is unconverged.
@@ -80,6 +80,8 @@ impl AutoencoderOptions {
         fit(self, x.as_matrix(), &mut observer)
     }
 }
+
+hotelling_pca::observable!(AutoencoderOptions, Autoencoder);
 
 fn fit<T: Real>(
     options: &AutoencoderOptions,

@@ -65,10 +65,10 @@ pub use hotelling_matrix::{
     SparseMatrix, SparseView,
 };
 pub use hotelling_pca::{
-    Choice, Convergence, CrossValidation, Error, Keep, LinearMap, Model, Moments, Outlier, Pca,
-    PcaOptions, Preparation, Preparer, ProbabilisticOptions, ProbabilisticPca, RobustDecomposition,
-    RobustOptions, RobustPca, RowStep, SecondPass, Solver, SparseOptions, SparsePca, SparseSolver,
-    Step, TopColumns, principal_angles,
+    AsTable, Choice, Convergence, CrossValidation, Error, Keep, LinearMap, Model, Moments,
+    Observed, Outlier, Pca, PcaOptions, Preparation, Preparer, ProbabilisticOptions,
+    ProbabilisticPca, RobustDecomposition, RobustOptions, RobustPca, RowStep, SecondPass, Solver,
+    SparseOptions, SparsePca, SparseSolver, Step, TopColumns, Weighted, principal_angles,
 };
 pub use hotelling_relatives::{FactorAnalysis, FactorOptions, Kernel, KernelOptions, KernelPca};
 

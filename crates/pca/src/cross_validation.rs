@@ -76,7 +76,7 @@ impl PcaOptions {
     /// Like [`cross_validate`](Self::cross_validate), for weighted rows. Each is held out whole.
     ///
     /// # Errors
-    /// Those of `cross_validate` and of [`fit_weighted`](Self::fit_weighted).
+    /// Those of `cross_validate` and of a [`fit`](Self::fit) with weights.
     pub fn cross_validate_weighted<T: Real>(
         &self,
         x: &impl AsMatrix<T>,

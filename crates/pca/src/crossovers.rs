@@ -35,6 +35,15 @@ pub(crate) const BLOCK_CELLS: usize = 1 << 16;
 /// Fewer rows in it make slow products, and more leave a short table to one thread.
 pub(crate) const BLOCK_ROWS: (usize, usize) = (64, 1024);
 
+// Stopping a direct solver.
+
+/// From this many multiply-adds on, or a few milliseconds, an observer is asked whether to go on.
+pub(crate) const WORTH_ASKING: f64 = 1e8;
+/// A thread may be left alone with a run for this many of an interrupt's slices.
+pub(crate) const SLICES_ALONE: usize = 3;
+/// Deflation multiplies this many rows at once, and can be stopped in between.
+pub(crate) const DEFLATED_ROWS: usize = 384;
+
 // The choice of a solver. Times are measured, in the multiply-adds of a large dense product.
 
 /// The time of a dense table's square matrix, for each cell and each row of that matrix.

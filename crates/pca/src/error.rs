@@ -3,7 +3,7 @@
 use alloc::string::String;
 
 use hotelling_eigen::EigenError;
-use hotelling_matrix::MatrixError;
+use hotelling_matrix::{MatrixError, Stopped};
 
 /// Data or options that cannot give a trustworthy answer. Indices count from 0.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -96,6 +96,9 @@ pub enum Error {
         /// The last [`Step::residual`](crate::Step::residual).
         residual: f64,
     },
+    /// The observer stopped a direct solver, which has no model until it is done.
+    #[error("the observer stopped the fit before it had a model")]
+    Stopped,
     /// A rotation reached its cap.
     #[error("the rotation has not converged: keep fewer components, or standardise")]
     RotationNotConverged,
@@ -290,7 +293,19 @@ pub enum Error {
     Matrix(#[from] MatrixError),
     /// The eigensolver refused a matrix.
     #[error(transparent)]
-    Eigen(#[from] EigenError),
+    Eigen(EigenError),
+}
+
+impl From<EigenError> for Error {
+    fn from(error: EigenError) -> Self {
+        if error == EigenError::Stopped { Self::Stopped } else { Self::Eigen(error) }
+    }
+}
+
+impl From<Stopped> for Error {
+    fn from(_: Stopped) -> Self {
+        Self::Stopped
+    }
 }
 
 /// Refuses a square matrix of which a solver's few copies would take over 12 GB, or 2 GB on 32 bits.

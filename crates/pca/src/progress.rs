@@ -3,14 +3,19 @@
 //! A fit that falls short of its tolerance is an error, unless the caller cut it short, by a cap of
 //! their own or through the observer. [`Monitor::finish`] is that rule, for every model.
 
+use core::cell::RefCell;
 use core::ops::ControlFlow;
 
-use hotelling_matrix::MatrixView;
+use hotelling_matrix::{Interrupt, MatrixView};
 
 use crate::Error;
+use crate::crossovers::WORTH_ASKING;
 use crate::options::Stopping;
 
 /// What an observer sees after each iteration of a fit.
+///
+/// A direct solver that takes long also asks whether to go on. Its steps have the iteration 0, the
+/// objective 0 and an infinite residual.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Step<'a, T> {
@@ -26,6 +31,19 @@ pub struct Step<'a, T> {
     pub tolerance: f64,
     /// Rows that span the current subspace, if the fit has one.
     pub components: Option<MatrixView<'a, T>>,
+}
+
+impl<T> Step<'_, T> {
+    pub(crate) fn of_direct_solver() -> Self {
+        Self {
+            iteration: 0,
+            max_iterations: 0,
+            objective: 0.0,
+            residual: f64::INFINITY,
+            tolerance: 0.0,
+            components: None,
+        }
+    }
 }
 
 /// How an iterative fit ended.
@@ -51,6 +69,31 @@ pub type Observer<'a, T> = &'a mut dyn FnMut(&Step<'_, T>) -> ControlFlow<()>;
 /// The observer of a fit that nobody watches.
 pub fn ignore<T>(_: &Step<'_, T>) -> ControlFlow<()> {
     ControlFlow::Continue(())
+}
+
+/// An observer, if there is one, that an iteration and a direct solver share.
+pub(crate) struct Watch<'a, T>(Option<RefCell<Observer<'a, T>>>);
+
+impl<'a, T> Watch<'a, T> {
+    pub(crate) fn new(observer: Option<Observer<'a, T>>) -> Self {
+        Self(observer.map(RefCell::new))
+    }
+
+    pub(crate) fn show(&self, step: &Step<'_, T>) -> ControlFlow<()> {
+        self.0.as_ref().map_or(ControlFlow::Continue(()), |observer| observer.borrow_mut()(step))
+    }
+
+    /// Runs a direct solver, which squares a table to a matrix of some `order` and decomposes that.
+    pub(crate) fn during<R>(
+        &self,
+        (length, order): (usize, usize),
+        job: impl FnOnce(Interrupt<'_>) -> R,
+    ) -> R {
+        let (length, order) = (length as f64, order as f64);
+        let is_asked = self.0.is_some() && (length + order) * order * order >= WORTH_ASKING;
+        let ask = || self.show(&Step::of_direct_solver());
+        job(if is_asked { Interrupt::by(&ask) } else { Interrupt::NEVER })
+    }
 }
 
 /// Counts iterations, informs the observer, and decides when to stop.

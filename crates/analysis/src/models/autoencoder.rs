@@ -27,7 +27,7 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &AutoencoderSettings) -> Result<Fitt
         components = settings.components,
         max_iterations = settings.max_iterations
     );
-    let model = options.fit_observed(&rows.view(), job.observer());
+    let model = options.observe(job.observer()).fit(&rows.view());
     let model = model.map_err(|error| job.input.naming.explain_in(&rows, error))?;
 
     let mut findings =

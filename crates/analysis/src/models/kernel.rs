@@ -40,7 +40,7 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &KernelSettings) -> Result<Fitted<T>
         gamma = own.gamma,
         degree = own.degree
     );
-    let model = options.fit_observed(&rows.view(), job.observer());
+    let model = options.observe(job.observer()).fit(&rows.view());
     let model = model.map_err(|error| job.input.naming.explain_in(&rows, error))?;
     if model.is_too_narrow() {
         return Err(job.input.naming.explain(hotelling::Error::NarrowKernel));

@@ -20,7 +20,7 @@ pub fn fit<T: Real>(job: &mut Job<'_>, em: bool) -> Result<Fitted<T>> {
         components = settings.components,
         max_iterations = settings.max_iterations
     );
-    let model = options.fit_observed(&rows.view(), job.observer()).map_err(explain)?;
+    let model = options.observe(job.observer()).fit(&rows.view()).map_err(explain)?;
     let mut findings = job.findings("Probabilistic PCA");
     if let Some(file) = job.files.filled.take() {
         let filled = model.fill(&rows.view()).map_err(explain)?;

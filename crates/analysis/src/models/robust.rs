@@ -28,7 +28,7 @@ pub fn fit<T: Real>(job: &mut Job<'_>, lambda: Option<f64>) -> Result<Fitted<T>>
         lambda = lambda,
         max_iterations = settings.max_iterations
     );
-    let split = options.fit_observed(&rows.view(), observer(job));
+    let split = options.observe(observer(job)).fit(&rows.view());
     let split = split.map_err(|error| job.input.naming.explain_in(&rows, error))?;
     let (schema, mut findings) = (job.input.schema(), job.findings("Robust PCA"));
     let files = [job.files.low_rank.take(), job.files.outliers.take()];

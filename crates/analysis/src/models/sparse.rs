@@ -29,11 +29,11 @@ pub fn fit<T: Real>(job: &mut Job<'_>, sparsity: &Sparsity) -> Result<Fitted<T>>
     let options = options(job.settings, sparsity);
     let (model, remains) = if job.settings.covariance {
         let covariance = job.input.read_covariance::<T>(&job.settings.table)?;
-        let model = options.fit_covariance_observed(&covariance, job.observer());
+        let model = options.observe(job.observer()).fit_covariance(&covariance);
         (model.map_err(|error| job.input.naming.explain(error))?, Remains::Covariance(covariance))
     } else {
         let rows = job.input.read::<T>()?;
-        let model = options.fit_observed(&rows.view(), job.observer());
+        let model = options.observe(job.observer()).fit(&rows.view());
         (model.map_err(|error| job.input.naming.explain_in(&rows, error))?, Remains::Rows(rows))
     };
 

@@ -6,8 +6,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Scree, Verdict};
-use crate::Keep;
+use super::{Keep, Scree, Verdict};
 
 /// Variances that differ by less than this share are equal, as in a correlation matrix.
 const EQUAL: f64 = 1e-3;

@@ -6,16 +6,19 @@
 
 mod automatic;
 mod choice;
-pub(crate) mod gavish_donoho;
-pub(crate) mod minka;
-pub(crate) mod parallel;
-pub(crate) mod screenot;
+mod gavish_donoho;
+mod keep;
+mod minka;
+mod parallel;
+mod screenot;
 mod whiteness;
 
 use alloc::vec;
 use alloc::vec::Vec;
 
 pub use choice::Choice;
+pub use keep::Keep;
+pub(crate) use keep::Wanted;
 
 use crate::Error;
 use crate::tally::Tally;

@@ -12,9 +12,9 @@ mod row;
 
 use alloc::vec::Vec;
 
-use hotelling_matrix::parallel::{self, Work};
-use hotelling_matrix::product::{lower_product, mirror_lower_triangle};
-use hotelling_matrix::{AsMatrix, Matrix, MatrixView, Real, memory};
+use hotelling_matrix::parallel::Work;
+use hotelling_matrix::product::{mirror_lower_triangle, try_lower_product};
+use hotelling_matrix::{AsMatrix, Interrupt, Matrix, MatrixView, Real, memory};
 
 use crate::Error;
 use crate::error::check_order;
@@ -24,7 +24,7 @@ use crate::model::check_width;
 use crate::table::Table;
 use crate::tally::Tally;
 use crate::tuned::one_pass;
-use crate::tuned::runs::{runs, work_of_square, work_within_run};
+use crate::tuned::runs::{fold_runs, runs, work_of_square, work_within_run};
 
 /// Printing a matrix to four digits can make a correlation this large.
 const MOST_CORRELATION: f64 = 1.001;
@@ -66,15 +66,15 @@ pub(crate) struct Summary<T> {
 }
 
 impl<T: Real> Summary<T> {
-    fn of(table: Table<'_, T>, work: Work) -> Result<Self, Error> {
-        if let Some((location, products)) = one_pass::moments(table, work) {
+    fn of(table: Table<'_, T>, work: Work, interrupt: Interrupt<'_>) -> Result<Self, Error> {
+        if let Some((location, products)) = one_pass::moments(table, work, interrupt)? {
             return Ok(Self { location, products, count: table.x.rows() as f64 });
         }
         let location = table.locate(work)?;
         let centered = table.about(&location);
         Ok(Self {
             location,
-            products: lower_product(centered.operand(), work).0,
+            products: try_lower_product(centered.operand(), work, interrupt)?.0,
             count: centered.count,
         })
     }
@@ -120,7 +120,7 @@ impl Moments {
     /// # Errors
     /// If the batch has the wrong width, is not finite or overflows. Nothing is added then.
     pub fn push<T: Real>(&mut self, rows: &impl AsMatrix<T>) -> Result<(), Error> {
-        self.push_table(Table::new(rows.as_matrix()))
+        self.push_table(Table::new(rows.as_matrix()), Interrupt::NEVER)
     }
 
     /// Adds a batch in which each row counts as often as its weight says.
@@ -132,17 +132,23 @@ impl Moments {
         rows: &impl AsMatrix<T>,
         weights: &[T],
     ) -> Result<(), Error> {
-        Table::with_weights(rows.as_matrix(), weights, |table| self.push_table(table))
+        Table::with_weights(rows.as_matrix(), weights, |table| {
+            self.push_table(table, Interrupt::NEVER)
+        })
     }
 
-    pub(crate) fn push_table<T: Real>(&mut self, table: Table<'_, T>) -> Result<(), Error> {
+    pub(crate) fn push_table<T: Real>(
+        &mut self,
+        table: Table<'_, T>,
+        interrupt: Interrupt<'_>,
+    ) -> Result<(), Error> {
         check_width(table.x.columns(), self.columns)?;
         if let Some(summary) = self.summary.as_mut().filter(|_| table.x.rows() == 1) {
             summary.absorb_row(table)?;
             self.epsilon = self.epsilon.max(T::EPSILON.to_f64());
             return Ok(());
         }
-        let batch = Self::of(table)?;
+        let batch = Self::interruptible(table, interrupt)?;
         match self.summary {
             Some(_) => self.merge(&batch)?,
             None => *self = batch,
@@ -151,6 +157,13 @@ impl Moments {
     }
 
     pub(crate) fn of<T: Real>(table: Table<'_, T>) -> Result<Self, Error> {
+        Self::interruptible(table, Interrupt::NEVER)
+    }
+
+    pub(crate) fn interruptible<T: Real>(
+        table: Table<'_, T>,
+        interrupt: Interrupt<'_>,
+    ) -> Result<Self, Error> {
         let (m, d) = table.x.shape();
         if d == 0 {
             return Err(Error::NoColumns);
@@ -160,13 +173,14 @@ impl Moments {
         memory::check::<f64>([d, d, 2])?;
         let mut moments = Self { epsilon: T::EPSILON.to_f64(), ..Self::new(d) };
         let (runs, work) = (runs(m), work_of_square(m, d));
-        let within = work_within_run(work, runs.len(), d);
-        let summarize = |rows| Summary::of(table.rows(rows), within);
-        parallel::in_pool(work, || {
-            parallel::fold_in_order(runs, (work, d * d * size_of::<T>()), summarize, |run| {
-                moments.absorb(&run?)
-            })
-        })
+        let cost = (work, work_within_run(work, runs.len(), d), d * d * size_of::<T>());
+        fold_runs(
+            &runs,
+            cost,
+            interrupt,
+            |rows, work, interrupt| Summary::of(table.rows(rows), work, interrupt),
+            |run, _| moments.absorb(&run),
+        )
         .or_else(|error| table.check_finite().and(Err(error)))?;
         Ok(moments)
     }

@@ -26,7 +26,7 @@ impl Moments {
     /// # Errors
     /// If the row has the wrong length, is not finite or overflows. Nothing is added then.
     pub fn push_row<T: Real>(&mut self, row: &[T]) -> Result<(), Error> {
-        self.push_table(Table::new(MatrixView::from_row_major(row, 1, row.len())?))
+        self.push(&MatrixView::from_row_major(row, 1, row.len())?)
     }
 
     /// Multiplies the weight of every row so far by `factor`, without allocating.

@@ -14,14 +14,21 @@ use hotelling_matrix::{MatrixView, Real};
 
 use super::{ProbabilisticPca, least_noise, maps};
 use crate::options::SharedOptions;
-use crate::{Convergence, Error, Model, Pca, PcaOptions};
+use crate::progress::Observer;
+use crate::{Convergence, Error, Model, Pca, PcaOptions, Step};
 
 pub(super) fn fit<T: Real>(
     x: MatrixView<'_, T>,
     shared: SharedOptions,
     k: usize,
+    observer: Observer<'_, T>,
 ) -> Result<ProbabilisticPca<T>, Error> {
-    let pca = PcaOptions::sharing(shared, k).fit(&x)?;
+    // Until the PCA is done there is no likelihood to show, and no model to return.
+    let ask = |_: &Step<'_, T>| observer(&Step::of_direct_solver());
+    let pca = PcaOptions::sharing(shared, k).observe(ask).fit(&x)?;
+    if !pca.convergence.converged {
+        return Err(Error::Stopped);
+    }
     let (m, d) = x.shape();
     let dropped = if k < d { dropped_variance(&pca, x)? } else { 0.0 };
     let least = least_noise::<T>(pca.total_variance.to_f64() / d as f64);

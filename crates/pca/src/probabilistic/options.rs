@@ -69,10 +69,10 @@ impl ProbabilisticOptions {
         self.fit_observed(x, ignore)
     }
 
-    /// Like [`fit`](Self::fit), and shows `observer` each step of EM.
+    /// The same as `observe(observer).fit(x)`, which shows each step of EM.
     ///
     /// The objective is the log-likelihood, which from one start never falls by more than rounding.
-    /// If the observer breaks, the model is unconverged.
+    /// If the observer breaks, the model is unconverged. The closed form asks as a direct solver does.
     ///
     /// # Errors
     /// Those of `fit`.
@@ -82,12 +82,12 @@ impl ProbabilisticOptions {
         mut observer: impl FnMut(&Step<'_, T>) -> ControlFlow<()>,
     ) -> Result<ProbabilisticPca<T>, Error> {
         let (x, shared) = (x.as_matrix(), self.shared);
-        let monitor = shared.stopping(DEFAULT_STOPPING)?.monitor(&mut observer);
+        let stopping = shared.stopping(DEFAULT_STOPPING)?;
         let limit = shared.preprocessing.component_limit(x.rows(), x.columns())?;
         let has_gaps = scan::first_not_finite(x).is_some();
         let center = shared.preprocessing.center;
         let model = if !self.em && !has_gaps {
-            let model = closed_form::fit(x, shared, shared.count(limit)?)?;
+            let model = closed_form::fit(x, shared, shared.count(limit)?, &mut observer)?;
             surplus::check(x, model.variances.len(), center).and(Ok(model))?
         } else {
             let frame = gaps::frame(x, shared.preprocessing)?;
@@ -101,7 +101,7 @@ impl ProbabilisticOptions {
                 false => Gaussian::random(&frame, k, shared.seed),
             };
             let others = Gaussian::further(&frame, k).take_while(|_| has_gaps);
-            iteration::fit(&z, &frame, (start, others), monitor)?
+            iteration::fit(&z, &frame, (start, others), stopping.monitor(&mut observer))?
         };
         // The noise is held at the least normal number, which must be nothing beside the signal.
         if model.noise_variance == T::MIN_POSITIVE
@@ -113,3 +113,5 @@ impl ProbabilisticOptions {
         Ok(model)
     }
 }
+
+crate::observable!(ProbabilisticOptions, ProbabilisticPca);

@@ -64,7 +64,7 @@ impl RobustOptions {
         self.fit_observed(x, ignore)
     }
 
-    /// Like [`fit`](Self::fit), and shows `observer` each iteration.
+    /// The same as `observe(observer).fit(x)`, which shows each iteration.
     ///
     /// The objective is ‖L‖⁎ + ℓ‖X − L‖₁. If the observer breaks, the result is unconverged.
     ///
@@ -88,6 +88,8 @@ impl RobustOptions {
         RobustDecomposition::assemble(self, x, &cells, solution)
     }
 }
+
+crate::observable!(RobustOptions, RobustDecomposition);
 
 /// Cells in `f32` have seven digits, so their residuals cannot be as small.
 fn default_stopping<T: Real>() -> Stopping {

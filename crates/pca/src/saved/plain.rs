@@ -10,8 +10,8 @@ use super::check::{
 };
 use super::moments::{tally, unequal_rows};
 use super::shared::{ColumnsRecord, ConvergenceRecord, Precision};
+use crate::fit::whitening;
 use crate::frame::Preprocessing;
-use crate::plain::whitening;
 use crate::solvers::Level;
 use crate::tally::Tally;
 use crate::{Pca, Solver};

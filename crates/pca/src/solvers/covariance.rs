@@ -33,8 +33,9 @@ pub(crate) fn refine(
     }
     let c = moments.in_frame(goal.frame, &goal.frame.varying)?;
     let implicit = Implicit { times: Box::new(|rows| rows * &c), sizes, epsilon };
-    deflation::refine(first, (&implicit, Source::Covariance), |deflated, count| {
-        let rest = deflated.project(deflated.project(c.clone()).transposed().to_matrix());
+    deflation::refine(first, (&implicit, Source::Covariance), goal.interrupt, |deflated, count| {
+        let rest =
+            deflated.project_many(deflated.project_many(c.clone())?.transposed().to_matrix())?;
         Ok(Spectrum::squared(eigenpairs(rest, &goal.exactly(count))?, Solver::Covariance, epsilon))
     })
 }
@@ -45,7 +46,7 @@ pub(super) fn eigenpairs(
     goal: &Goal<'_>,
 ) -> Result<(Vec<f64>, Matrix<f64>), Error> {
     mirror_lower_triangle(&mut a);
-    let (reduced, order) = (Reduced::new(a.view())?, a.rows());
+    let (reduced, order) = (Reduced::interruptible(a.view(), goal.interrupt)?, a.rows());
     drop(a);
     let count = match goal.known() {
         Some(count) => count,

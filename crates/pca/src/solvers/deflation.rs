@@ -11,15 +11,16 @@
 
 use alloc::vec::Vec;
 
-use hotelling_matrix::block::stack;
+use hotelling_matrix::block::{pieces, stack};
 use hotelling_matrix::product::add_product;
-use hotelling_matrix::qr::orthonormalize;
+use hotelling_matrix::qr;
 use hotelling_matrix::vector::{add_multiple, dot, norm, normalize};
-use hotelling_matrix::{Matrix, Random, Real};
+use hotelling_matrix::{Interrupt, Matrix, Random, Real, Stopped};
 
 use super::spectrum::{ROUNDING, resolvable_share};
 use super::{Implicit, Spectrum};
 use crate::Error;
+use crate::crossovers::DEFLATED_ROWS;
 
 /// One projection leaves at most this share of what it should remove.
 const LEFT_BY_A_PASS: f64 = 1e-14;
@@ -43,15 +44,16 @@ pub(super) struct Deflated<'a> {
     vectors: Matrix<f64>,
     /// How often P must be applied, for nothing of the largest column to show in the smallest.
     passes: usize,
+    interrupt: Interrupt<'a>,
 }
 
 impl<'a> Deflated<'a> {
     /// C itself.
-    pub(super) fn nothing(c: &'a Implicit<'a>) -> Self {
+    pub(super) fn nothing(c: &'a Implicit<'a>, interrupt: Interrupt<'a>) -> Self {
         let smallest =
             c.sizes.iter().fold(1.0, |least, &size| size.min(least)).max(f64::MIN_POSITIVE);
         let passes = 2 + (Real::ln(smallest) / Real::ln(LEFT_BY_A_PASS)) as usize;
-        Self { c, values: Vec::new(), vectors: Matrix::zeros(0, c.order()), passes }
+        Self { c, values: Vec::new(), vectors: Matrix::zeros(0, c.order()), passes, interrupt }
     }
 
     /// The rows times P.
@@ -61,6 +63,25 @@ impl<'a> Deflated<'a> {
             add_product(&mut rows, -1.0, &parts, &self.vectors);
         }
         rows
+    }
+
+    /// The same for rows so many that an observer may want to stop it.
+    pub(super) fn project_many(&self, rows: Matrix<f64>) -> Result<Matrix<f64>, Stopped> {
+        self.in_bands(rows, |band| self.project(band))
+    }
+
+    fn in_bands(
+        &self,
+        mut rows: Matrix<f64>,
+        map: impl Fn(Matrix<f64>) -> Matrix<f64>,
+    ) -> Result<Matrix<f64>, Stopped> {
+        let (count, d) = rows.shape();
+        for band in pieces(0..count, DEFLATED_ROWS) {
+            self.interrupt.check()?;
+            let mapped = map(rows.view().block(band.clone(), 0..d).to_matrix());
+            rows.as_mut_slice()[band.start * d..band.end * d].copy_from_slice(mapped.as_slice());
+        }
+        Ok(rows)
     }
 
     /// The rows times P·C·P.
@@ -97,10 +118,12 @@ impl<'a> Deflated<'a> {
     /// Improves the first `count` vectors of a tier by a step of power iteration, and adds them.
     ///
     /// Returns how many it added. A vector whose image points elsewhere was rounding, and ends them.
-    fn add(&mut self, tier: &Spectrum, count: usize) -> usize {
+    fn add(&mut self, tier: &Spectrum, count: usize) -> Result<usize, Stopped> {
         let start = tier.vectors.select_rows(&Vec::from_iter(0..count));
-        let (images, mut improved) = (self.times(&start), Vec::new());
+        let (images, mut improved) =
+            (self.in_bands(start.clone(), |band| self.times(&band))?, Vec::new());
         for (u, image) in start.iter_rows().zip(images.iter_rows()) {
+            self.interrupt.check()?;
             let (value, mut vector) = (dot(u, image), image.to_vec());
             // Gram and Schmidt's method combines whole rows, so that small entries stay small.
             for earlier in improved.chunks_exact(u.len()) {
@@ -116,11 +139,11 @@ impl<'a> Deflated<'a> {
         let (order, added) = (self.c.order(), improved.len() / self.c.order());
         self.vectors =
             self.followed_by(&Matrix::from_fn(added, order, |i, j| improved[i * order + j]));
-        added
+        Ok(added)
     }
 
     /// The pairs found, and then those of the last `tier` from `first` on, up to `length` values.
-    fn finish(self, tier: Spectrum, first: usize, length: usize) -> Spectrum {
+    fn finish(self, tier: Spectrum, first: usize, length: usize) -> Result<Spectrum, Stopped> {
         let (found, mut values) = (self.vectors.rows(), self.values);
         values.extend(&tier.values[first..]);
         values.truncate(length);
@@ -129,10 +152,10 @@ impl<'a> Deflated<'a> {
         let mut vectors = self.vectors;
         if first < tier.vectors.rows() {
             let rest = tier.vectors.select_rows(&Vec::from_iter(first..tier.vectors.rows()));
-            let all = orthonormalize(&stack(vectors.clone(), &rest));
+            let all = orthonormalize(&stack(vectors.clone(), &rest), self.interrupt)?;
             vectors = stack(vectors, &all.select_rows(&Vec::from_iter(found..all.rows())));
         }
-        Spectrum { values, vectors, ..tier }
+        Ok(Spectrum { values, vectors, ..tier })
     }
 }
 
@@ -142,13 +165,14 @@ impl<'a> Deflated<'a> {
 pub(super) fn refine(
     first: Spectrum,
     (c, source): (&Implicit<'_>, Source),
+    interrupt: Interrupt<'_>,
     mut solve: impl FnMut(&Deflated<'_>, usize) -> Result<Spectrum, Error>,
 ) -> Result<Spectrum, Error> {
     if first.is_resolved || !first.convergence.converged {
         return Ok(first);
     }
     let (length, share) = (first.values.len(), resolvable_share(c.epsilon));
-    let (mut tier, mut deflated) = (first, Deflated::nothing(c));
+    let (mut tier, mut deflated) = (first, Deflated::nothing(c, interrupt));
     loop {
         let (floor, trusted) = match source {
             Source::Covariance => {
@@ -160,14 +184,22 @@ pub(super) fn refine(
         let least = if tier.is_resolved { 0.0 } else { Real::sqrt(share) * tier.values[0] };
         let (wanted, least) = (tier.vectors.rows(), least.max(trusted));
         let good = tier.values[..wanted].partition_point(|&value| value > least);
-        let added = if tier.convergence.converged { deflated.add(&tier, good) } else { 0 };
+        let added = if tier.convergence.converged { deflated.add(&tier, good)? } else { 0 };
         if added == 0 || added == wanted {
             let is_rounding = source == Source::Table && floor > underflow(c.epsilon);
             let (floor, is_resolved) = (floor.max(tier.floor), added == wanted || is_rounding);
-            return Ok(Spectrum { floor, is_resolved, ..deflated.finish(tier, added, length) });
+            return Ok(Spectrum { floor, is_resolved, ..deflated.finish(tier, added, length)? });
         }
         tier = solve(&deflated, wanted - added)?;
     }
+}
+
+/// Orthonormal rows, of which the first i span what the first i of `rows` do.
+pub(super) fn orthonormalize(
+    rows: &Matrix<f64>,
+    interrupt: Interrupt<'_>,
+) -> Result<Matrix<f64>, Stopped> {
+    qr::try_q_transposed(&qr::try_factor(rows.transposed(), interrupt)?, interrupt)
 }
 
 /// Under this, a variance is a sum of squares that underflow.

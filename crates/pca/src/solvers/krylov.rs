@@ -5,7 +5,7 @@
 //! allows, and a direct solver takes over.
 
 use hotelling_eigen::{Lanczos, Settings};
-use hotelling_matrix::{Matrix, Random};
+use hotelling_matrix::{Interrupt, Matrix, Random};
 
 use super::deflation::{self, Deflated, Source};
 use super::{Goal, Implicit, Spectrum};
@@ -21,9 +21,12 @@ pub(crate) fn solve(
     observer: Observer<'_, f64>,
 ) -> Result<Option<Spectrum>, Error> {
     let mut run = Run { c, goal, budget, observer, steps: 0, gave_up: false };
-    let first = run.leading_pairs(&Deflated::nothing(c), budget.settings.count)?;
+    let first =
+        run.leading_pairs(&Deflated::nothing(c, Interrupt::NEVER), budget.settings.count)?;
     let spectrum =
-        deflation::refine(first, (c, Source::Table), |rest, count| run.leading_pairs(rest, count))?;
+        deflation::refine(first, (c, Source::Table), Interrupt::NEVER, |rest, count| {
+            run.leading_pairs(rest, count)
+        })?;
     if run.gave_up && budget.is_last_resort {
         let Convergence { iterations, residual, .. } = spectrum.convergence;
         return Err(Error::NotConverged { iterations, residual });

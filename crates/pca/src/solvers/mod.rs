@@ -15,7 +15,7 @@ pub(crate) mod sparse;
 mod spectrum;
 pub(crate) mod svd;
 
-pub use probe::Level;
 pub(crate) use probe::probe;
 pub(crate) use problem::{Goal, Implicit};
+pub use spectrum::Level;
 pub(crate) use spectrum::Spectrum;

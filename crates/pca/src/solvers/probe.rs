@@ -14,8 +14,8 @@ use hotelling_matrix::qr::orthonormalize;
 use hotelling_matrix::vector::dot;
 use hotelling_matrix::{Matrix, Random};
 
+use super::spectrum::{Level, ROUNDING};
 use crate::Error;
-use crate::choose::ROUNDING;
 use crate::frame::Frame;
 
 /// With so many directions and products, a 99% limit came within about 1% of that of the whole
@@ -27,15 +27,6 @@ const FLAT: f64 = 0.02;
 /// A node that seems to stand for fewer eigenvalues than this has found a single one. The count of
 /// such a node is χ²/12 with 12 degrees of freedom, which exceeds this 3 times in 1000.
 const SINGLE: f64 = 2.5;
-
-/// Some eigenvalues of about the same size.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Level {
-    /// Their size.
-    pub variance: f64,
-    /// How many there are. An estimate need not be a whole number.
-    pub count: f64,
-}
 
 /// The falling levels of the spectrum beyond the given eigenpairs of the `frame`'s covariance.
 pub(crate) fn probe(

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use hotelling_matrix::product::product;
-use hotelling_matrix::{Matrix, Operand, Real};
+use hotelling_matrix::{Interrupt, Matrix, Operand, Real};
 
 use crate::Error;
 use crate::frame::Frame;
@@ -19,6 +19,8 @@ pub(crate) struct Goal<'a> {
     pub(crate) fixed: Option<usize>,
     pub(crate) rule: Rule<'a>,
     pub(crate) seed: u64,
+    /// What can stop a direct solver.
+    pub(crate) interrupt: Interrupt<'a>,
 }
 
 impl Goal<'_> {

@@ -7,17 +7,15 @@ use alloc::boxed::Box;
 
 use hotelling_matrix::block::pieces;
 use hotelling_matrix::sparse::CenteredSparse;
-use hotelling_matrix::{Matrix, Real, memory};
+use hotelling_matrix::{Interrupt, Matrix, Real, memory};
 
 use super::deflation::{self, Deflated, Source};
 use super::{Goal, Implicit, Spectrum, covariance, gram};
+use crate::crossovers::SPARSE_BLOCK;
 use crate::error::check_order;
 use crate::frame::Frame;
 use crate::tuned::plan::{Direct, Plan};
 use crate::{Error, Solver};
-
-/// The rows of the identity that are multiplied at once.
-const BATCH: usize = 8;
 
 /// ZᵀZ / m.
 pub(crate) fn implicit<'a, T: Real>(z: &'a CenteredSparse<'a, T>, frame: &Frame) -> Implicit<'a> {
@@ -40,17 +38,21 @@ pub(crate) fn solve<T: Real>(
     let solve_rest = |deflated: &Deflated<'_>, goal: &Goal<'_>| {
         if plan.direct == Direct::Gram {
             let times_z = |v: &Matrix<f64>| deflated.project(z.transposed_times(v));
-            let gram = matrix_of(m, &|rows| z.times(&times_z(rows)) * (1.0 / m as f64))?;
-            return gram::of_matrix(gram, &times_z, goal, c.epsilon);
+            let gram =
+                matrix_of(m, goal.interrupt, &|rows| z.times(&times_z(rows)) * (1.0 / m as f64))?;
+            return gram::of_matrix(gram, &|v| Ok(times_z(v)), goal, c.epsilon);
         }
-        let pairs = covariance::eigenpairs(matrix_of(d, &|rows| deflated.times(rows))?, goal)?;
+        let pairs = covariance::eigenpairs(
+            matrix_of(d, goal.interrupt, &|rows| deflated.times(rows))?,
+            goal,
+        )?;
         Ok(Spectrum::squared(pairs, Solver::Covariance, c.epsilon))
     };
-    let first = solve_rest(&Deflated::nothing(&c), goal)?;
+    let first = solve_rest(&Deflated::nothing(&c, goal.interrupt), goal)?;
     if !plan.refines {
         return Ok(first);
     }
-    deflation::refine(first, (&c, Source::Table), |deflated, count| {
+    deflation::refine(first, (&c, Source::Table), goal.interrupt, |deflated, count| {
         solve_rest(deflated, &goal.exactly(count))
     })
 }
@@ -58,14 +60,16 @@ pub(crate) fn solve<T: Real>(
 /// The square matrix that multiplies rows as `times` does.
 fn matrix_of(
     order: usize,
+    interrupt: Interrupt<'_>,
     times: &dyn Fn(&Matrix<f64>) -> Matrix<f64>,
 ) -> Result<Matrix<f64>, Error> {
     check_order(order)?;
     memory::check::<f64>([order, order])?;
     let mut matrix = Matrix::zeros(order, order);
     for (rows, images) in
-        pieces(0..order, BATCH).zip(matrix.as_mut_slice().chunks_mut(BATCH * order))
+        pieces(0..order, SPARSE_BLOCK).zip(matrix.as_mut_slice().chunks_mut(SPARSE_BLOCK * order))
     {
+        interrupt.check()?;
         let identity = Matrix::from_fn(rows.len(), order, |i, j| f64::from(rows.start + i == j));
         images.copy_from_slice(times(&identity).as_slice());
     }

@@ -4,7 +4,6 @@ use alloc::vec::Vec;
 
 use hotelling_matrix::Matrix;
 
-use super::Level;
 use crate::{Convergence, Solver};
 
 /// A solver's sums are off by up to this many ε of their terms' size.
@@ -14,6 +13,15 @@ pub(super) const ROUNDING: f64 = 16.0;
 /// least nine correct digits in `f64`, and three in `f32`.
 pub(super) fn resolvable_share(epsilon: f64) -> f64 {
     if epsilon > f64::EPSILON { 1e-4 } else { 1e-7 }
+}
+
+/// Some eigenvalues of about the same size.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Level {
+    /// Their size.
+    pub variance: f64,
+    /// How many there are. An estimate need not be a whole number.
+    pub count: f64,
 }
 
 /// Eigenpairs of C.
@@ -35,7 +43,7 @@ pub(crate) struct Spectrum {
 
 impl Spectrum {
     /// The answer of a solver that multiplied the data by themselves, in numbers of this `epsilon`.
-    pub(super) fn squared(
+    pub(crate) fn squared(
         (values, vectors): (Vec<f64>, Matrix<f64>),
         solver: Solver,
         epsilon: f64,

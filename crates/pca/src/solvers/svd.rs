@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use hotelling_eigen::right_singular_pairs;
 use hotelling_matrix::block::{pieces, stack};
-use hotelling_matrix::parallel::{self, Work};
+use hotelling_matrix::parallel::Work;
 use hotelling_matrix::qr;
 use hotelling_matrix::{Interrupt, Matrix, Operand, Real, memory};
 
@@ -16,6 +16,7 @@ use super::{Goal, Spectrum};
 use crate::Error;
 use crate::crossovers::{SHORTEST_SVD_RUN, SVD_RUN_PER_COLUMN};
 use crate::error::check_order;
+use crate::tuned::runs::fold_runs;
 
 /// A run is held as rows and as reflectors, on each of two threads.
 const RUN_COPIES: usize = 4;
@@ -34,17 +35,16 @@ pub(crate) fn solve<T: Real>(
     if m <= d {
         return of_factor(&copy(0..m), count, goal);
     }
-    let triangle = |rows: Matrix<f64>| qr::factor(rows.view()).r().clone();
-    let mut r = Matrix::zeros(0, d);
-    let cost = (Work::of([m, d, d]), (2 * size_of::<f64>() * run).saturating_mul(d));
-    parallel::fold_in_order(
-        pieces(0..m, run),
-        cost,
-        |rows| triangle(copy(rows)),
-        |next| {
-            r = triangle(stack(next, &r));
-            Ok::<(), Error>(())
-        },
+    let triangle = |rows: Matrix<f64>, interrupt: Interrupt<'_>| {
+        Ok(qr::try_factor(rows.view(), interrupt)?.r().clone())
+    };
+    let (mut r, work) = (Matrix::zeros(0, d), Work::of([m, d, d]));
+    fold_runs(
+        &Vec::from_iter(pieces(0..m, run)),
+        (work, work, (2 * size_of::<f64>() * run).saturating_mul(d)),
+        goal.interrupt,
+        |rows, _, interrupt| triangle(copy(rows), interrupt),
+        |next, interrupt| triangle(stack(next, &r), interrupt).map(|merged| r = merged),
     )?;
     of_factor(&r, count, goal)
 }
@@ -55,7 +55,7 @@ pub(crate) fn of_factor(
     count: f64,
     goal: &Goal<'_>,
 ) -> Result<Spectrum, Error> {
-    let (singular_values, vectors) = right_singular_pairs(factor.view(), Interrupt::NEVER)?;
+    let (singular_values, vectors) = right_singular_pairs(factor.view(), goal.interrupt)?;
     let values: Vec<f64> = singular_values.iter().map(|value| value * value / count).collect();
     let kept = Vec::from_iter(0..goal.count(&values)?.min(vectors.rows()));
     Ok(Spectrum::unsquared(values, vectors.select_rows(&kept)))

@@ -24,8 +24,8 @@ use super::elastic_net::ElasticNet;
 use super::search::largest_entries;
 use super::turn::Turns;
 use crate::Error;
+use crate::fit::with_constant_columns;
 use crate::frame::Frame;
-use crate::plain::with_constant_columns;
 use crate::progress::Monitor;
 use crate::tuned::momentum::Momentum;
 

@@ -3,11 +3,12 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
-use hotelling_matrix::{AsMatrix, Real};
+use hotelling_matrix::{AsMatrix, MatrixView, Real};
 
 use super::SparsePca;
+use crate::observed::FitCovariance;
 use crate::options::SharedOptions;
-use crate::progress::ignore;
+use crate::progress::{Observer, ignore};
 use crate::{Error, Step, shared_setters};
 
 /// The form of the criterion that chooses the non-zero loadings.
@@ -101,7 +102,7 @@ impl SparseOptions {
         self.fit_observed(x, ignore)
     }
 
-    /// Like [`fit`](Self::fit), and shows `observer` each step.
+    /// The same as `observe(observer).fit(x)`, which shows each step.
     ///
     /// The objective is the criterion of [`l1`](Self::l1), summed over the components, and from one
     /// start it never rises by more than rounding. With counts it has no ℓ, and for soft thresholding it is
@@ -125,18 +126,20 @@ impl SparseOptions {
         &self,
         covariance: &impl AsMatrix<T>,
     ) -> Result<SparsePca<T>, Error> {
-        self.fit_covariance_observed(covariance, ignore)
+        self.run_on_covariance(covariance.as_matrix(), &mut ignore)
     }
+}
 
-    /// Like [`fit_covariance`](Self::fit_covariance), and shows `observer` each step.
-    ///
-    /// # Errors
-    /// Those of `fit_covariance`.
-    pub fn fit_covariance_observed<T: Real>(
+crate::observable!(SparseOptions, SparsePca);
+
+impl<T: Real> FitCovariance<T> for SparseOptions {
+    type Model = SparsePca<T>;
+
+    fn run_on_covariance(
         &self,
-        covariance: &impl AsMatrix<T>,
-        mut observer: impl FnMut(&Step<'_, T>) -> ControlFlow<()>,
+        c: MatrixView<'_, T>,
+        observer: Observer<'_, T>,
     ) -> Result<SparsePca<T>, Error> {
-        self.clone().center(true).ddof(0).fit_matrix(covariance.as_matrix(), &mut observer)
+        self.clone().center(true).ddof(0).fit_matrix(c, observer)
     }
 }

@@ -77,6 +77,17 @@ pub(crate) enum Direct {
     Svd,
 }
 
+impl Direct {
+    /// The side of a table that it sums over, and the order of the matrix that is left.
+    pub(crate) fn sides(self, (m, d): (usize, usize)) -> (usize, usize) {
+        match self {
+            Self::Covariance => (m, d),
+            Self::Gram => (d, m),
+            Self::Svd => (m.max(d), m.min(d)),
+        }
+    }
+}
+
 impl Plan {
     /// For a dense table in numbers of this `epsilon`, of which `count` pairs may be asked for.
     pub(crate) fn dense(

@@ -5,6 +5,7 @@ mod choose;
 mod convergence;
 mod hard_tables;
 mod moments;
+mod observers;
 mod options;
 mod paper;
 mod prepare;

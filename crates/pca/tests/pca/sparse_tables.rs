@@ -43,7 +43,7 @@ proptest! {
         let dense = options(Solver::Svd).fit(&x).unwrap();
         for solver in [Solver::Covariance, Solver::Gram, Solver::Krylov] {
             in_both_orders(&x, |x| {
-                let pca = options(solver).fit_sparse(&x).unwrap();
+                let pca = options(solver).fit(&x).unwrap();
                 assert_eq!((pca.solver(), pca.constant_features()), (solver, dense.constant_features()));
                 assert_close(pca.explained_variance(), dense.explained_variance(), 1e-12);
                 assert_close(&pca.explained_variance_ratio(), &dense.explained_variance_ratio(), 1e-12);
@@ -59,7 +59,7 @@ proptest! {
 fn a_short_side_takes_the_square_matrix_and_any_rule() {
     for (m, d, solver) in [(200, 12, Solver::Covariance), (12, 70, Solver::Gram)] {
         let x = counts(m, d, 1);
-        let pca = Pca::options().keep(Keep::Variance(0.8)).fit_sparse(&stored(&x).view()).unwrap();
+        let pca = Pca::options().keep(Keep::Variance(0.8)).fit(&stored(&x).view()).unwrap();
         assert_eq!(pca.solver(), solver);
         assert_close(pca.spectrum(), &exact_pca(&x, 1).0[..d.min(m - 1)], 1e-11);
     }
@@ -74,7 +74,7 @@ fn wild_units_keep_their_variances() {
             (in_wild_units(m, d, graded, 2), Random::new(3).normal_matrix::<f64>(m, d));
         let x = Matrix::from_fn(m, d, |i, j| if mask[(i, j)] > -0.3 { wild[(i, j)] } else { 0.0 });
         let asked = if solver == Solver::Krylov { solver } else { Solver::Auto };
-        let pca = leading(7, asked).fit_sparse(&stored(&x).view()).unwrap();
+        let pca = leading(7, asked).fit(&stored(&x).view()).unwrap();
         assert_resolves(&pca, &x);
         assert_eq!(pca.solver(), solver);
     }
@@ -84,7 +84,7 @@ fn wild_units_keep_their_variances() {
 fn lanczos_finds_more_equal_variances_than_its_block_is_wide_and_the_rank() {
     // Twelve equally common categories have eleven equal variances. The other columns repeat them.
     let x = Matrix::from_fn(48, 120, |i, j| f64::from(i % 12 == j % 12));
-    let pca = leading(13, Solver::Krylov).fit_sparse(&stored(&x).view()).unwrap();
+    let pca = leading(13, Solver::Krylov).fit(&stored(&x).view()).unwrap();
     assert_eq!((pca.solver(), pca.rank()), (Solver::Krylov, 11));
     assert_near(pca.explained_variance(), &[&[40.0 / 47.0; 11][..], &[0.0; 2]].concat(), 1e-14);
     assert!(orthogonality_loss(pca.components()) < 1e-13);
@@ -120,19 +120,18 @@ fn any_model_scores_a_sparse_table_as_the_dense_one() {
 fn repeated_entries_add_up_before_they_are_squared() {
     let x = SparseView::from_compressed_rows(&[0, 2, 2, 3], &[0, 0, 0], &[1.0f32, 2.0, 6.0], 3, 1)
         .unwrap();
-    assert_eq!(Pca::options().fit_sparse(&x).unwrap().explained_variance(), [9.0]);
+    assert_eq!(Pca::options().fit(&x).unwrap().explained_variance(), [9.0]);
 }
 
 #[test]
 fn a_sparse_fit_can_be_stopped_and_refuses_as_a_dense_one_does() {
     let x = stored(&counts(60, 100, 5));
-    let pca = leading(10, Solver::Krylov)
-        .fit_sparse_observed(&x.view(), |_| ControlFlow::Break(()))
-        .unwrap();
+    let pca =
+        leading(10, Solver::Krylov).observe(|_| ControlFlow::Break(())).fit(&x.view()).unwrap();
     assert_eq!((pca.convergence().converged, pca.components().rows()), (false, 10));
     let narrow = stored(&Matrix::zeros(5, 3));
     assert_eq!(pca.transform_sparse(&narrow.view()), Err(Error::Width { expected: 100, found: 3 }));
-    assert_eq!(Pca::options().fit_sparse(&narrow.view()), Err(Error::NoVariance));
+    assert_eq!(Pca::options().fit(&narrow.view()), Err(Error::NoVariance));
     let huge = stored(&Matrix::from_rows(&[[1.0, 0.0], [0.0, 1e200]]));
-    assert_eq!(Pca::options().fit_sparse(&huge.view()), Err(Error::Overflow { column: 1 }));
+    assert_eq!(Pca::options().fit(&huge.view()), Err(Error::Overflow { column: 1 }));
 }

@@ -2,8 +2,10 @@
 
 use core::ops::ControlFlow;
 
-use hotelling_matrix::{AsMatrix, Real};
-use hotelling_pca::support::{MomentsParts, Preprocessing, SharedOptions, Table, ignore};
+use hotelling_matrix::{AsMatrix, MatrixView, Real};
+use hotelling_pca::support::{
+    FitCovariance, MomentsParts, Observer, Preprocessing, SharedOptions, Table, ignore,
+};
 use hotelling_pca::{Error, Moments, PcaOptions, Step, shared_setters};
 
 use super::FactorAnalysis;
@@ -54,7 +56,7 @@ impl FactorOptions {
         self.fit_observed(x, ignore)
     }
 
-    /// Like [`fit`](Self::fit), and shows `observer` each step.
+    /// The same as `observe(observer).fit(x)`, which shows each step.
     ///
     /// The objective is the mean log-likelihood of a row, which within one search never falls by
     /// more than rounding. If the observer breaks, the model is unconverged.
@@ -79,21 +81,23 @@ impl FactorOptions {
         &self,
         covariance: &impl AsMatrix<T>,
     ) -> Result<FactorAnalysis<T>, Error> {
-        self.fit_covariance_observed(covariance, ignore)
+        self.run_on_covariance(covariance.as_matrix(), &mut ignore)
     }
+}
 
-    /// Like [`fit_covariance`](Self::fit_covariance), and shows `observer` each step.
-    ///
-    /// # Errors
-    /// Those of `fit_covariance`.
-    pub fn fit_covariance_observed<T: Real>(
+hotelling_pca::observable!(FactorOptions, FactorAnalysis);
+
+impl<T: Real> FitCovariance<T> for FactorOptions {
+    type Model = FactorAnalysis<T>;
+
+    fn run_on_covariance(
         &self,
-        covariance: &impl AsMatrix<T>,
-        mut observer: impl FnMut(&Step<'_, T>) -> ControlFlow<()>,
+        c: MatrixView<'_, T>,
+        observer: Observer<'_, T>,
     ) -> Result<FactorAnalysis<T>, Error> {
         // PCA looks at every eigenvalue, and refuses a negative one.
-        PcaOptions::default().components(1).standardize(true).fit_covariance(covariance)?;
-        let moments = Moments::of_covariance(covariance.as_matrix())?;
-        fit(self.clone().center(true).shared, &moments, None, &mut observer)
+        PcaOptions::default().components(1).standardize(true).fit_covariance(&c)?;
+        let moments = Moments::of_covariance(c)?;
+        fit(self.clone().center(true).shared, &moments, None, observer)
     }
 }

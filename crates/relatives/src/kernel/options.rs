@@ -64,7 +64,7 @@ impl KernelOptions {
         self.fit_observed(x, ignore)
     }
 
-    /// Like [`fit`](Self::fit), and shows `observer` each step of Lanczos's iteration.
+    /// The same as `observe(observer).fit(x)`, which shows each step of Lanczos's iteration.
     ///
     /// The objective is the variance explained. If the observer breaks, the model is unconverged.
     ///
@@ -84,3 +84,5 @@ impl KernelOptions {
         fit(self.shared, (function, self.gamma.is_some()), x, &mut observer)
     }
 }
+
+hotelling_pca::observable!(KernelOptions, KernelPca);

@@ -170,9 +170,7 @@ fn refit<T: Real>(options: PcaOptions, remains: &Remains<T>) -> Option<Pca<T>> {
             Some(weights) => options.fit_weighted(&all.view(), weights).ok(),
             None => options.fit(&all.view()).ok(),
         },
-        Remains::Sparse(all) if is_small(all.view().shape()) => {
-            options.fit_sparse(&all.view()).ok()
-        }
+        Remains::Sparse(all) if is_small(all.view().shape()) => options.fit(&all.view()).ok(),
         _ => None,
     }
 }

@@ -30,7 +30,7 @@ pub fn fit<T: Real>(
             Setting::Components.to(USUAL_COMPONENTS.min(all - 1)),
         ]));
     }
-    let pca = options.fit_sparse_observed(&table.view(), job.observer());
+    let pca = options.observe(job.observer()).fit(&table.view());
     let pca = pca.map_err(|error| job.input.naming.explain_in(table.labels(), error))?;
     Ok(Some((pca, Remains::Sparse(table))))
 }

@@ -5,7 +5,7 @@
 //! blocks, since its control limits need those.
 
 use hotelling::monitor::BlockMoments;
-use hotelling::{CrossValidation, Error, Moments, Pca, PcaOptions, Real, Solver};
+use hotelling::{CrossValidation, Error, Moments, Pca, PcaOptions, Real, Solver, Weighted};
 use hotelling_io::Batch;
 
 use super::choice::cross_validate;
@@ -82,8 +82,8 @@ pub fn fit_validated<T: Real>(
 
 fn fit_held<T: Real>(job: &Job<'_>, options: &PcaOptions, held: &Batch<T>) -> Result<Pca<T>> {
     let pca = match held.weights() {
-        Some(weights) => options.fit_weighted_observed(&held.view(), weights, job.observer()),
-        None => options.fit_observed(&held.view(), job.observer()),
+        Some(weights) => options.observe(job.observer()).fit(&Weighted::new(&held.view(), weights)),
+        None => options.observe(job.observer()).fit(&held.view()),
     };
     pca.map_err(|error| job.input.naming.explain_in(held, error))
 }

@@ -9,24 +9,21 @@
 //! exact as the table's own, whatever their units.
 
 use alloc::vec::Vec;
+use core::ops::ControlFlow;
 
 use hotelling_eigen::SymmetricEigen;
 use hotelling_matrix::block::pieces;
-use hotelling_matrix::product::product;
-use hotelling_matrix::{AsMatrix, Matrix, Real, memory};
+use hotelling_matrix::product::try_product;
+use hotelling_matrix::{AsMatrix, Interrupt, Matrix, Real, memory};
 
+use super::PcaOptions;
 use super::assemble::with_constant_columns;
-use super::{Pca, PcaOptions};
+use crate::crossovers::{FEW_COMPONENTS, SECOND_PASS_ROWS};
 use crate::frame::{Frame, Preprocessing};
 use crate::model::check_width;
 use crate::solvers::{Spectrum, gram, svd};
 use crate::table::Table;
-use crate::{Error, Moments, Solver};
-
-/// Rows turned at once: enough for two threads, and never a copy of a tall table.
-const BATCH: usize = 4096;
-/// Deflation is quicker than an SVD if it has to find at most one in this many components.
-const FEW_COMPONENTS: usize = 8;
+use crate::{Error, Moments, Pca, Solver};
 
 /// A second look at streamed rows, for variances that are too small for [`Moments`] alone.
 ///
@@ -62,12 +59,15 @@ pub struct SecondPass<T> {
 }
 
 impl<T: Real> SecondPass<T> {
-    pub(super) fn new(options: &PcaOptions, moments: &Moments) -> Result<Self, Error> {
+    pub(super) fn new(
+        options: &PcaOptions,
+        moments: &Moments,
+        interrupt: Interrupt<'_>,
+    ) -> Result<Self, Error> {
         let frame = moments.frame::<T>(options.shared.preprocessing)?;
         options.wanted(&frame)?;
         let balanced = frame.balanced::<T>();
-        let (_, basis) =
-            SymmetricEigen::new(&moments.in_frame(&balanced, &frame.varying)?)?.into_parts();
+        let (_, basis) = eigenpairs(&moments.in_frame(&balanced, &frame.varying)?, interrupt)?;
         memory::check::<f64>([basis.rows(), moments.columns(), 2])?;
         let padded_basis = with_constant_columns(basis.clone(), &frame, basis.rows()).cast();
         let (scores, epsilon) =
@@ -80,7 +80,7 @@ impl<T: Real> SecondPass<T> {
     /// # Errors
     /// If the batch has the wrong width, is not finite or overflows.
     pub fn push(&mut self, rows: &impl AsMatrix<T>) -> Result<(), Error> {
-        self.push_table(Table::new(rows.as_matrix()))
+        self.push_table(Table::new(rows.as_matrix()), Interrupt::NEVER)
     }
 
     /// Adds a batch of the same weighted rows again.
@@ -88,19 +88,26 @@ impl<T: Real> SecondPass<T> {
     /// # Errors
     /// Those of [`push`](Self::push), or if there is not one weight of at least 0 for each row.
     pub fn push_weighted(&mut self, rows: &impl AsMatrix<T>, weights: &[T]) -> Result<(), Error> {
-        Table::with_weights(rows.as_matrix(), weights, |table| self.push_table(table))
+        Table::with_weights(rows.as_matrix(), weights, |table| {
+            self.push_table(table, Interrupt::NEVER)
+        })
     }
 
-    pub(super) fn push_table(&mut self, table: Table<'_, T>) -> Result<(), Error> {
+    pub(super) fn push_table(
+        &mut self,
+        table: Table<'_, T>,
+        interrupt: Interrupt<'_>,
+    ) -> Result<(), Error> {
         check_width(table.x.columns(), self.padded_basis.columns())?;
         table.check_finite()?;
-        pieces(0..table.x.rows(), BATCH).try_for_each(|rows| {
+        pieces(0..table.x.rows(), SECOND_PASS_ROWS).try_for_each(|rows| {
             let Table { x, weights } = table.rows(rows);
-            let scores = product(
+            let scores = try_product(
                 Table::new(x).standardized(&self.balanced).operand(),
                 self.padded_basis.transposed(),
-            );
-            self.scores.push_table(Table { x: scores.view(), weights })
+                interrupt,
+            )?;
+            self.scores.push_table(Table { x: scores.view(), weights }, interrupt)
         })
     }
 
@@ -109,10 +116,14 @@ impl<T: Real> SecondPass<T> {
     /// # Errors
     /// Those of [`PcaOptions::fit`], or if this pass saw more or fewer rows than the first.
     pub fn finish(self) -> Result<Pca<T>, Error> {
+        self.solve(Interrupt::NEVER)
+    }
+
+    pub(super) fn solve(self, interrupt: Interrupt<'_>) -> Result<Pca<T>, Error> {
         if self.scores.rows() != self.frame.tally.rows {
             return Err(Error::RowsChanged);
         }
-        let (factor, goal) = (self.factor()?, self.options.goal(&self.frame)?);
+        let (factor, goal) = (self.factor(interrupt)?, self.options.goal(&self.frame, interrupt)?);
         let spectrum = if goal.known().is_some_and(|count| count <= factor.rows() / FEW_COMPONENTS)
         {
             let first = gram::solve((&factor).into(), 1.0, &goal)?;
@@ -124,8 +135,8 @@ impl<T: Real> SecondPass<T> {
     }
 
     /// F = G·U·D.
-    fn factor(&self) -> Result<Matrix<f64>, Error> {
-        let mut factor = self.factor_of_scores()? * &self.basis;
+    fn factor(&self, interrupt: Interrupt<'_>) -> Result<Matrix<f64>, Error> {
+        let mut factor = try_product(&self.factor_of_scores(interrupt)?, &self.basis, interrupt)?;
         let spread = |&j: &usize| self.frame.factors[j] / self.balanced.factors[j];
         let spreads = Vec::from_iter(self.frame.varying.iter().map(spread));
         for row in factor.iter_rows_mut() {
@@ -135,7 +146,7 @@ impl<T: Real> SecondPass<T> {
     }
 
     /// G = √Λ·W·S, where the scores have the deviations S and the correlations Wᵀ·Λ·W.
-    fn factor_of_scores(&self) -> Result<Matrix<f64>, Error> {
+    fn factor_of_scores(&self, interrupt: Interrupt<'_>) -> Result<Matrix<f64>, Error> {
         let order = self.basis.rows();
         let own = self.scores.frame::<f64>(Preprocessing {
             standardize: true,
@@ -143,10 +154,15 @@ impl<T: Real> SecondPass<T> {
             ..self.frame.preprocessing
         })?;
         let correlations = self.scores.in_frame(&own, &Vec::from_iter(0..order))?;
-        let (values, w) = SymmetricEigen::new(&correlations)?.into_parts();
+        let (values, w) = eigenpairs(&correlations, interrupt)?;
         let deviation = |j: usize| own.scale[j] * own.spreads[j];
         Ok(Matrix::from_fn(order, order, |i, j| {
             Real::sqrt(values[i].max(0.0)) * w[(i, j)] * deviation(j)
         }))
     }
+}
+
+fn eigenpairs(c: &Matrix<f64>, interrupt: Interrupt<'_>) -> Result<(Vec<f64>, Matrix<f64>), Error> {
+    let ask = || interrupt.check().map_or(ControlFlow::Break(()), ControlFlow::Continue);
+    Ok(SymmetricEigen::options().decompose_interruptible(c, ask)?.into_parts())
 }

@@ -1,27 +1,14 @@
-//! Plain PCA: the fitted model.
-
-mod assemble;
-mod fit;
-mod keep;
-mod options;
-mod second_pass;
+//! The result of PCA.
 
 use alloc::vec::Vec;
 
 use hotelling_matrix::{Matrix, Real};
 
-pub use assemble::whitening;
-pub(crate) use assemble::with_constant_columns;
-pub use keep::Keep;
-pub(crate) use keep::Wanted;
-pub use options::PcaOptions;
-pub use second_pass::SecondPass;
-
 use crate::columns::Columns;
 use crate::model::linear_model;
 use crate::solvers::Level;
 use crate::tally::Tally;
-use crate::{Convergence, LinearMap, Solver, column_accessors};
+use crate::{Convergence, Error, LinearMap, Solver, column_accessors};
 
 /// The directions of largest variance in a table, and the map to and from them.
 ///
@@ -57,13 +44,6 @@ pub struct Pca<T> {
 }
 
 linear_model!(Pca);
-
-impl Pca<f64> {
-    /// The default options: centre, and keep every component. They serve `f32` and `f64` alike.
-    pub fn options() -> PcaOptions {
-        PcaOptions::default()
-    }
-}
 
 impl<T: Real> Pca<T> {
     /// The k principal directions, as orthonormal rows. The largest entry of each is positive.
@@ -162,7 +142,8 @@ impl<T: Real> Pca<T> {
 
     /// Whether the smallest kept variances are too near ε·λ₁ for the solver to have all their digits.
     ///
-    /// It is never so after an automatic fit to rows. After a fit to moments, see [`SecondPass`].
+    /// It is never so after an automatic fit to rows. After a fit to moments, see
+    /// [`SecondPass`](crate::SecondPass).
     pub fn needs_second_pass(&self) -> bool {
         self.needs_second_pass
     }
@@ -175,6 +156,24 @@ impl<T: Real> Pca<T> {
     /// How the solver ended. Only [`Solver::Randomized`] or an observer leaves it unconverged.
     pub fn convergence(&self) -> Convergence {
         self.convergence
+    }
+
+    /// The model of the first `count` components alone, without fitting again.
+    ///
+    /// # Errors
+    /// Unless `count` is between 1 and the number that this model has.
+    pub fn truncated(&self, count: usize) -> Result<Self, Error> {
+        let limit = self.components.rows();
+        if !(1..=limit).contains(&count) {
+            return Err(Error::ComponentCount { requested: count, limit });
+        }
+        let first = |rows: &Matrix<T>| rows.select_rows(&Vec::from_iter(0..count));
+        Ok(Self {
+            components: first(&self.components),
+            whitened: self.whitened.as_ref().map(|maps| maps.each_ref().map(first)),
+            rank: self.rank.min(count),
+            ..self.clone()
+        })
     }
 
     /// The encoder and decoder as plain slices.

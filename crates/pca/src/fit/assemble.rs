@@ -5,11 +5,11 @@ use alloc::vec::Vec;
 use hotelling_eigen::orient;
 use hotelling_matrix::{Matrix, Real, memory};
 
-use super::{Pca, PcaOptions};
-use crate::Error;
+use super::PcaOptions;
 use crate::columns::Columns;
 use crate::frame::Frame;
 use crate::solvers::{Level, Spectrum};
+use crate::{Error, Pca};
 
 impl<T: Real> Pca<T> {
     /// `epsilon` is that of the data, which may be coarser than the model's.

@@ -1,19 +1,15 @@
 //! How many components to keep.
 
-use alloc::vec::Vec;
-
-use hotelling_matrix::{Matrix, Real};
-
-use super::Pca;
+use super::{Scree, Verdict, gavish_donoho, minka, parallel, screenot};
 use crate::Error;
-use crate::choose::{Scree, Verdict, gavish_donoho, minka, parallel, screenot};
 use crate::frame::Frame;
 
 /// The rule for the number of components.
 ///
 /// Every rule gives the same answer in any unit. A fit keeps one component even if none passes,
-/// which [`Pca::choose`] tells. All rules for noise but Kaiser's need the number of rows, so they
-/// cannot serve a fit to a covariance matrix. They count a weight as so many repeated rows.
+/// which [`Pca::choose`](crate::Pca::choose) tells. All rules for noise but Kaiser's need the number
+/// of rows, so they cannot serve a fit to a covariance matrix. They count a weight as so many
+/// repeated rows.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[non_exhaustive]
 pub enum Keep {
@@ -105,22 +101,5 @@ impl Wanted<'_> {
             epsilon,
         );
         Ok(self.keep.verdict(&scree, limit, self.seed)?.count.clamp(1, limit))
-    }
-}
-
-impl<T: Real> Pca<T> {
-    /// The model of the first `count` components alone, without fitting again.
-    ///
-    /// # Errors
-    /// Unless `count` is between 1 and the number that this model has.
-    pub fn truncated(&self, count: usize) -> Result<Self, Error> {
-        Keep::Components(count).check(self.components.rows())?;
-        let first = |rows: &Matrix<T>| rows.select_rows(&Vec::from_iter(0..count));
-        Ok(Self {
-            components: first(&self.components),
-            whitened: self.whitened.as_ref().map(|maps| maps.each_ref().map(first)),
-            rank: self.rank.min(count),
-            ..self.clone()
-        })
     }
 }
