@@ -76,7 +76,7 @@ pub use hotelling_relatives::{FactorAnalysis, FactorOptions, Kernel, KernelOptio
 pub mod prelude {
     pub use crate::{
         Autoencoder, Dependencies, FactorAnalysis, Interpret, Keep, KernelPca, Matrix, MatrixView,
-        Model, Moments, Pca, ProbabilisticPca, RobustPca, Solver, SparsePca,
+        Model, Moments, Pca, ProbabilisticPca, RobustPca, Solver, SparsePca, Weighted,
     };
 }
 

@@ -10,10 +10,8 @@ use std::path::Path;
 use rustc_lexer::TokenKind;
 
 /// The circles that are yet to be removed, by their crates' sources.
-const KNOWN: [&str; 4] = [
-    "crates/pca/src: choose, plain, solvers",
+const KNOWN: [&str; 2] = [
     "crates/pca/src: error, frame, location, model, options, prepare, progress, tally",
-    "crates/pca/src: plain::assemble, plain::options, plain::second_pass",
     "crates/pca/src: robust::decomposition, robust::options",
 ];
 
