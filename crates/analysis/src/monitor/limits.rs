@@ -68,7 +68,7 @@ fn why_none(model: &AnyModel<f64>, basis: Option<Basis>) -> &'static str {
         (Some(_), _) => "the fitted rows were too few to set limits by",
         (None, Some(None)) => "a covariance matrix has no rows to set limits by",
         (None, _) => {
-            "this model has no limits, since it comes from moments or from an earlier release, and only a new fit to the table would give it some"
+            "this model was saved without limits, as those from moments or from earlier releases are (a new fit to the table has them)"
         }
     }
 }

@@ -107,9 +107,12 @@ pub fn monitor(
     let history = watch(&monitor, &mut input, file, is_live)?;
 
     warnings.extend(about_gaps(&saved, &input, &reading, &history));
+    // Without a rule, gaps are neither filled nor dropped, which the usual notes do not provide for.
+    let gaps = if reading.missing.is_none() { std::mem::take(&mut input.tally.cells) } else { 0 };
+    let gaps = (gaps > 0).then(|| format!("Did without {}.", counted(gaps, "missing cell")).into());
     Ok(Monitoring {
         reading: input.notes(),
-        notes: input.losses(),
+        notes: gaps.into_iter().chain(input.losses()).collect(),
         naming: input.naming,
         limits: monitor.limits(),
         basis: limits::basis(&monitor, normal_naming.as_ref().map(Naming::bare_file)),

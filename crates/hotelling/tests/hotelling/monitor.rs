@@ -190,3 +190,28 @@ fn moments_in_blocks_are_those_of_the_table_and_place_a_bad_cell() {
     x[(77, 2)] = f64::NAN;
     assert_eq!(blocks.push(&x, None), Err(Error::NotFinite { row: 77, column: 2 }));
 }
+
+#[test]
+fn hard_tables_give_limits_that_save_and_flag_few_of_their_own_rows() {
+    let base = Plant::new(Noise::Gaussian, 6, 10).rows(60);
+    let tables = [
+        base.map(|cell| cell * 1e140),
+        base.map(|cell| cell * 1e-140),
+        base.map(|cell| cell + 1e9),
+        base.map(|cell| f64::from(cell > 1.0)),
+        Matrix::from_fn(60, 6, |i, j| base[(i, j % 3)]),
+        Matrix::from_fn(60, 6, |i, j| base[(i % 7, j)]),
+        Matrix::from_fn(60, 6, |i, j| if j == 0 { f64::from(i == 30) } else { base[(i, j)] }),
+    ];
+    for (table, x) in tables.iter().enumerate() {
+        for (k, standardize, center) in [(2, true, true), (3, false, true), (6, true, false)] {
+            let options = Pca::options().components(k).standardize(standardize).center(center);
+            let pca = options.fit(x).unwrap();
+            let calibration = Calibration::of_fit(&pca, x, None).unwrap();
+            let saved = SavedModel::unnamed(pca).with_calibration(&calibration).unwrap();
+            let monitor = Monitor::new(saved.model(), saved.calibration(), 0.9).unwrap();
+            let alarms = verdicts(&monitor, x).iter().filter(|verdict| verdict.is_alarm()).count();
+            assert!(alarms <= 20, "{alarms} alarms in table {table} with {k} components");
+        }
+    }
+}

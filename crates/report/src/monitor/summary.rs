@@ -63,7 +63,7 @@ pub fn sentences(seen: &Monitoring) -> Vec<Message> {
 fn runs_in_words(seen: &Monitoring) -> Option<String> {
     let told =
         |run: &Run| format!("has {}, from {}", counted(run.rows, "row"), start_of(seen, run));
-    let longest = seen.history.longest_runs.first()?;
+    let longest = seen.history.longest_runs.first().filter(|run| run.rows > 1)?;
     let (run, lead) = match first_sustained_run(seen) {
         Some(run) => {
             let blame = &seen.naming.features[run.blame];
