@@ -191,8 +191,7 @@ fn a_sparse_table_has_the_limits_of_its_dense_copy() {
     let random = &mut Random::new(5);
     for (m, d, basis) in [(200, 10, Basis::HeldOut), (2000, 40, Basis::Fitted)] {
         let cells = (0..m).flat_map(|i| (1..d).map(move |j| (i, j)));
-        let entries =
-            cells.filter_map(|(i, j)| (random.uniform() < 0.1).then(|| (i, j, random.uniform())));
+        let entries = cells.map(|(i, j)| (i, j, random.uniform())).filter(|entry| entry.2 > 0.9);
         let sparse = SparseMatrix::from_entries(Vec::from_iter(entries), m, d).unwrap();
         let pca = Pca::options().components(3).fit_sparse(&sparse.view()).unwrap();
         let of_sparse = Calibration::of_sparse_fit(&pca, &sparse.view()).unwrap();
