@@ -64,7 +64,10 @@ impl<T: Real> Autoencoder<T> {
             rows: sample.rows as u64,
             total_variance: T::from_f64(frame.model_variance(frame.total_variance())),
             maps,
-            subspace: decoder.map(|decoder| subspace(&decoder, z, sample)),
+            subspace: decoder.map_or_else(
+                || Subspace::none(z.columns()),
+                |decoder| subspace(&decoder, z, sample),
+            ),
             training_error: T::from_f64(loss),
             convergence,
         }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use hotelling_matrix::vector::dot;
 use hotelling_matrix::{AsMatrix, Matrix, MatrixView, Real, scan};
-use hotelling_pca::support::{Columns, Sealed, check_output, check_width};
+use hotelling_pca::support::{Columns, Fitted, Sealed, check_output, check_width, scaled_loadings};
 use hotelling_pca::{Convergence, Error, LinearMap, Model, column_accessors};
 
 use crate::layer::forward;
@@ -30,8 +30,7 @@ pub struct Autoencoder<T> {
     pub(crate) rows: u64,
     pub(crate) total_variance: T,
     pub(crate) maps: Maps<T>,
-    /// Present exactly if the decoder is linear.
-    pub(crate) subspace: Option<Subspace<T>>,
+    pub(crate) subspace: Subspace<T>,
     pub(crate) training_error: T,
     pub(crate) convergence: Convergence,
 }
@@ -54,24 +53,36 @@ pub(crate) struct Subspace<T> {
     pub(crate) variances: Vec<T>,
 }
 
+impl<T: Real> Subspace<T> {
+    /// That of a decoder which is not linear, among `d` features.
+    pub(crate) fn none(d: usize) -> Self {
+        Self { components: Matrix::zeros(0, d), variances: Vec::new() }
+    }
+}
+
 impl<T: Real> Autoencoder<T> {
     /// k orthonormal rows that span the reconstructions, if the decoder is linear.
     ///
     /// Their span is PCA's. The rows themselves are not the principal directions, and the codes are
     /// not the coordinates along them: the loss cannot tell one basis from another.
     pub fn components(&self) -> Option<&Matrix<T>> {
-        self.subspace.as_ref().map(|subspace| &subspace.components)
+        self.has_loadings().then_some(&self.subspace.components)
     }
 
     /// The table's variance along each of the components, in falling order. The sum is PCA's.
-    pub fn explained_variance(&self) -> Option<&[T]> {
-        self.subspace.as_ref().map(|subspace| subspace.variances.as_slice())
+    /// It is empty if there are none, and so are the shares and the loadings.
+    pub fn explained_variance(&self) -> &[T] {
+        &self.subspace.variances
     }
 
     /// Each component's share of the whole variance.
-    pub fn explained_variance_ratio(&self) -> Option<Vec<T>> {
-        let share = |&variance: &T| variance / self.total_variance;
-        Some(self.explained_variance()?.iter().map(share).collect())
+    pub fn explained_variance_ratio(&self) -> Vec<T> {
+        self.explained_variance().iter().map(|&variance| variance / self.total_variance).collect()
+    }
+
+    /// Each component times its standard deviation.
+    pub fn loadings(&self) -> Matrix<T> {
+        scaled_loadings(&self.subspace.components, self.explained_variance())
     }
 
     /// The sum of the features' variances.
@@ -82,14 +93,6 @@ impl<T: Real> Autoencoder<T> {
     /// The reconstruction error on the rows that it was trained on.
     pub fn training_error(&self) -> T {
         self.training_error
-    }
-
-    /// k, the length of a code.
-    pub fn code_length(&self) -> usize {
-        match &self.maps {
-            Maps::Linear { encoder, .. } => encoder.rows(),
-            Maps::Layered(network) => network.decoder[0].weights.columns(),
-        }
     }
 
     /// The widths of the encoder's hidden layers.
@@ -139,7 +142,14 @@ impl<T> Sealed for Autoencoder<T> {}
 
 impl<T: Real> Model<T> for Autoencoder<T> {
     fn code_length(&self) -> usize {
-        Self::code_length(self)
+        match &self.maps {
+            Maps::Linear { encoder, .. } => encoder.rows(),
+            Maps::Layered(network) => network.decoder[0].weights.columns(),
+        }
+    }
+
+    fn has_loadings(&self) -> bool {
+        self.subspace.components.rows() > 0
     }
 
     fn transform(&self, x: &impl AsMatrix<T>) -> Result<Matrix<T>, Error> {
@@ -185,5 +195,15 @@ impl<T: Real> Model<T> for Autoencoder<T> {
                 Ok(squares?.into_vec())
             }
         }
+    }
+}
+
+impl<T: Real> Fitted<T> for Autoencoder<T> {
+    fn columns(&self) -> &Columns<T> {
+        &self.columns
+    }
+
+    fn as_linear(&self) -> Option<LinearMap<'_, T>> {
+        self.linear_map()
     }
 }

@@ -4,6 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use hotelling_matrix::{Matrix, Real};
+use hotelling_pca::Model;
 use hotelling_pca::saved::{
     ColumnsRecord, ConvergenceRecord, Invalid, matrix, orthonormal, positive, require, rows_of,
     variances, vector, widened,
@@ -75,7 +76,7 @@ impl AutoencoderRecord {
             encoder,
             decoder,
             components: model.components().map(rows_of),
-            explained_variance: model.explained_variance().map(widened),
+            explained_variance: model.has_loadings().then(|| widened(model.explained_variance())),
             total_variance: model.total_variance.to_f64(),
             training_error: model.training_error.to_f64(),
             rows: model.rows,
@@ -115,13 +116,13 @@ impl AutoencoderRecord {
         })
     }
 
-    fn subspace<T: Real>(&self, k: usize, d: usize) -> Result<Option<Subspace<T>>, Invalid> {
+    fn subspace<T: Real>(&self, k: usize, d: usize) -> Result<Subspace<T>, Invalid> {
         match (&self.components, &self.explained_variance, self.decoder.len()) {
-            (Some(components), Some(list), 1) if components.len() == k => Ok(Some(Subspace {
+            (Some(components), Some(list), 1) if components.len() == k => Ok(Subspace {
                 components: orthonormal(components, d)?,
                 variances: variances("explained_variance", list, k, self.total_variance)?,
-            })),
-            (None, None, 2..) => Ok(None),
+            }),
+            (None, None, 2..) => Ok(Subspace::none(d)),
             _ => Err(Invalid {
                 field: "components",
                 requirement: "one row for each number of the code, with their variances, exactly if the decoder is one layer",

@@ -49,6 +49,7 @@
 extern crate alloc;
 
 mod any_model;
+mod models;
 pub mod monitor;
 pub mod patches;
 #[cfg(feature = "serde")]

@@ -1,8 +1,8 @@
-//! Hotelling's T² and the squared residual Q: the two ways in which a row can be unusual.
+//! Hotelling's T² and the squared residual SPE: the two ways in which a row can be unusual.
 //!
 //! T² is a row's squared distance from the centre *within* the model, with each direction measured
-//! in its own standard deviations. For PCA that is Σ tᵢ²/λᵢ over the scores t. Q is the squared
-//! distance *from* the model. A large T² is the usual pattern taken to an extreme, and a large Q
+//! in its own standard deviations. For PCA that is Σ tᵢ²/λᵢ over the scores t. SPE is the squared
+//! distance *from* the model. A large T² is the usual pattern taken to an extreme, and a large SPE
 //! breaks the pattern.
 
 use alloc::vec;
@@ -12,7 +12,8 @@ use hotelling_eigen::SymmetricEigen;
 use hotelling_matrix::vector::dot;
 use hotelling_matrix::{AsMatrix, Matrix, MatrixView, Real};
 use hotelling_pca::support::{
-    Level, MomentsParts, PcaParts, Preprocessing, check_output, check_row, check_width, require,
+    Fitted, Level, MomentsParts, PcaParts, Preprocessing, check_output, check_row, check_width,
+    require,
 };
 use hotelling_pca::{Error, Model, Moments, Pca};
 use libm::sqrt;
@@ -25,7 +26,8 @@ const ROUNDING: f64 = 64.0;
 
 /// How the ordinary rows of a model are spread: what T² and the control limits need.
 ///
-/// Q itself is [`Model::squared_residuals`]. Both statistics work on one batch of rows at a time.
+/// SPE, which the names of the methods call the Q statistic, is [`Model::squared_residuals`].
+/// Both statistics work on one batch of rows at a time.
 /// The limits assume that the rows are independent and Gaussian, which those of a
 /// [`Calibration`](crate::Calibration) do not. A model has leaned towards the rows that it was
 /// fitted to, so those have lower limits than new ones.
@@ -43,9 +45,9 @@ const ROUNDING: f64 = 64.0;
 ///
 /// // One row far along the line, and one off it.
 /// let new = Matrix::from_rows(&[[15.0, 14.8], [1.0, 5.0]]);
-/// let (t2, q) = (baseline.t2(&pca.transform(&new)?)?, pca.squared_residuals(&new)?);
-/// assert!(t2[0] > t2_limit && q[0] < q_limit);
-/// assert!(t2[1] < t2_limit && q[1] > q_limit);
+/// let (t2, spe) = (baseline.t2(&pca.transform(&new)?)?, pca.squared_residuals(&new)?);
+/// assert!(t2[0] > t2_limit && spe[0] < q_limit);
+/// assert!(t2[1] < t2_limit && spe[1] > q_limit);
 /// # Ok::<(), hotelling_pca::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq)]
@@ -97,6 +99,15 @@ impl Baseline {
         }
     }
 
+    /// That of a model which records how the scores of the fitted rows are spread.
+    pub(crate) fn recorded_by<T: Real>(model: &impl Fitted<T>) -> Option<Self> {
+        let plain = Self::of_pca(model.as_pca()?);
+        Some(match model.unmixing() {
+            Some(back) => plain.for_mixed_scores(back),
+            None => plain,
+        })
+    }
+
     /// The baseline of any model, from the rows that it was fitted to. It transforms them twice.
     ///
     /// # Errors
@@ -112,9 +123,9 @@ impl Baseline {
         Self::from_moments(&scores, &residuals)
     }
 
-    /// The same from batches: the moments of the rows' k scores, and of their Q as one column.
+    /// The same from batches: the moments of the rows' k scores, and of their SPE as one column.
     ///
-    /// Scores may be correlated. If `residuals` has no rows, Q has no limit. It takes O(k³)
+    /// Scores may be correlated. If `residuals` has no rows, SPE has no limit. It takes O(k³)
     /// operations.
     ///
     /// # Errors
@@ -151,8 +162,8 @@ impl Baseline {
     }
 
     /// This baseline of uncorrelated scores, for others that `back` turns into those, standardised.
-    pub(crate) fn for_mixed_scores(self, back: Matrix<f64>) -> Self {
-        Self { factors: vec![1.0; back.columns()], decorrelation: Some(back), ..self }
+    pub(crate) fn for_mixed_scores(self, back: &Matrix<f64>) -> Self {
+        Self { factors: vec![1.0; back.columns()], decorrelation: Some(back.clone()), ..self }
     }
 
     /// Hotelling's T² of each row of `scores`, as [`Model::transform`] gives them.
@@ -221,7 +232,7 @@ impl Baseline {
         Self { mean, factors, decorrelation: Some(map), dimensions, sample: None, residual: None }
     }
 
-    /// Whether the model drops more than rounding, so that Q measures something.
+    /// Whether the model drops more than rounding, so that SPE measures something.
     pub(crate) fn has_residual(&self) -> bool {
         self.residual.is_some()
     }
@@ -262,7 +273,7 @@ impl Baseline {
         Ok(self.degrees().and_then(|k| limits::new_t2(confidence, k, left_out, self.sample)))
     }
 
-    /// The Q under which a *fitted* row stays with about the chance `confidence`.
+    /// The SPE under which a *fitted* row stays with about the chance `confidence`.
     ///
     /// There is none if the model drops nothing but rounding.
     ///

@@ -7,7 +7,7 @@
 use hotelling_matrix::product::product;
 use hotelling_matrix::vector::normalize;
 use hotelling_matrix::{Matrix, MatrixView, Real};
-use hotelling_pca::support::{PcaParts, check_output, check_width};
+use hotelling_pca::support::{Fitted, PcaParts, check_output, check_width};
 use hotelling_pca::{Error, Pca};
 use libm::{hypot, sqrt};
 

@@ -9,16 +9,16 @@ use hotelling_matrix::Real;
 use hotelling_pca::Error;
 use hotelling_pca::support::require;
 
-/// The limit under which a new T² or Q stays with at least the chance `confidence`, from the
+/// The limit under which a new T² or SPE stays with at least the chance `confidence`, from the
 /// `values` of rows that are known to be normal. It takes O(n) operations.
 ///
 /// Use it where the rows are not Gaussian. They should be other rows than the fitted ones, which
 /// lie nearer to the model than new rows do.
 ///
 /// ```
-/// let q = Vec::from_iter((1..=199).map(f64::from));
-/// assert_eq!(hotelling_pca::empirical_limit(&q, 0.99)?, 198.0);
-/// assert!(hotelling_pca::empirical_limit(&q[..98], 0.99).is_err());
+/// let spe = Vec::from_iter((1..=199).map(f64::from));
+/// assert_eq!(hotelling_interpret::empirical_limit(&spe, 0.99)?, 198.0);
+/// assert!(hotelling_interpret::empirical_limit(&spe[..98], 0.99).is_err());
 /// # Ok::<(), hotelling_pca::Error>(())
 /// ```
 ///

@@ -13,7 +13,6 @@ extern crate alloc;
 
 mod adequacy;
 mod baseline;
-mod blame;
 mod calibration;
 mod contributions;
 mod dependencies;
@@ -21,6 +20,7 @@ mod distributions;
 mod empirical;
 mod limits;
 mod methods;
+mod monitor;
 mod regression;
 pub mod rotation;
 mod rowwise;
@@ -28,12 +28,12 @@ mod supplementary;
 
 pub use adequacy::{Adequacy, Bartlett};
 pub use baseline::Baseline;
-pub use blame::{Quadratics, Slopes};
 #[cfg(feature = "serde")]
 pub use calibration::CalibrationRecord;
-pub use calibration::{Basis, BlockMoments, Calibration, has_rows_to_hold_out, parts};
+pub use calibration::{Basis, BlockMoments, Calibration};
 pub use dependencies::{Dependencies, Dependency};
 pub use empirical::empirical_limit;
 pub use methods::Interpret;
+pub use monitor::{Calibrator, Monitor, Verdict};
 pub use rotation::{RotatedPca, RotationMethod};
 pub use supplementary::{SupplementaryCategory, SupplementaryNumber};

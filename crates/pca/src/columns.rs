@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use hotelling_matrix::vector::normalize;
 use hotelling_matrix::{Matrix, Real};
 
 use crate::LinearMap;
@@ -69,6 +70,19 @@ impl<T: Real> Columns<T> {
         }
         z
     }
+}
+
+/// Each of the `components` times the root of its variance.
+pub fn scaled_loadings<T: Real>(components: &Matrix<T>, variances: &[T]) -> Matrix<T> {
+    let (k, d) = components.shape();
+    Matrix::from_fn(k, d, |i, j| components[(i, j)] * variances[i].sqrt())
+}
+
+/// The direction of each row of `loadings`. A row of zeros stays as it is.
+pub fn unit_rows<T: Real>(loadings: &Matrix<T>) -> Matrix<T> {
+    let mut directions = loadings.clone();
+    directions.iter_rows_mut().for_each(|row| _ = normalize(row));
+    directions
 }
 
 /// Writes the methods that show a model's [`Columns`], given the path to that field.

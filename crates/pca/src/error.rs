@@ -1,9 +1,9 @@
 //! Why a fit or a transform can fail.
 
-use alloc::string::String;
-
 use hotelling_eigen::EigenError;
 use hotelling_matrix::{MatrixError, Stopped};
+
+use crate::{RowStep, SavedError};
 
 /// Data or options that cannot give a trustworthy answer. Indices count from 0.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -44,7 +44,7 @@ pub enum Error {
         /// Its value after the earlier steps, which is NaN if it is missing.
         value: f64,
         /// The step.
-        step: crate::RowStep,
+        step: RowStep,
     },
     /// A step of a preparation would divide a row by a sum, length or deviation that is not above 0.
     #[error("the step {step} cannot scale the row with index {row}, whose size is not above 0")]
@@ -52,7 +52,7 @@ pub enum Error {
         /// The row, within the matrix that was passed.
         row: usize,
         /// The step.
-        step: crate::RowStep,
+        step: RowStep,
     },
     /// Robust PCA took all the variation for outliers.
     #[error(
@@ -282,12 +282,9 @@ pub enum Error {
         /// What it must be.
         requirement: &'static str,
     },
-    /// A model could not be saved or loaded. `?` makes this of a `SavedError`, which has the details.
-    #[error("{message}")]
-    Saved {
-        /// What that error says.
-        message: String,
-    },
+    /// A model could not be saved or loaded.
+    #[error(transparent)]
+    Saved(#[from] SavedError),
     /// A matrix could not be built or factored.
     #[error(transparent)]
     Matrix(#[from] MatrixError),

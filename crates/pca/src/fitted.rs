@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use hotelling_matrix::{Matrix, Real};
 
-use crate::columns::Columns;
+use crate::columns::{Columns, scaled_loadings};
 use crate::model::linear_model;
 use crate::solvers::Level;
 use crate::tally::Tally;
@@ -105,8 +105,7 @@ impl<T: Real> Pca<T> {
     ///
     /// For standardised features they are the [`correlations`](Self::correlations).
     pub fn loadings(&self) -> Matrix<T> {
-        let (k, d) = self.components.shape();
-        Matrix::from_fn(k, d, |i, j| self.components[(i, j)] * self.spectrum[i].sqrt())
+        scaled_loadings(&self.components, &self.spectrum)
     }
 
     /// The correlation of each component's scores (a row) with each feature (a column).

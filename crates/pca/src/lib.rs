@@ -13,6 +13,7 @@
 extern crate alloc;
 
 mod angles;
+mod any_fit;
 mod as_table;
 mod bisect;
 mod choose;
@@ -35,8 +36,10 @@ mod prepare;
 mod probabilistic;
 mod progress;
 mod robust;
+mod row_step;
 #[cfg(feature = "serde")]
 pub mod saved;
+mod saved_error;
 mod solvers;
 mod sparse;
 mod sparse_table;
@@ -56,9 +59,11 @@ pub use linear::LinearMap;
 pub use model::Model;
 pub use moments::Moments;
 pub use observed::Observed;
-pub use prepare::{Preparation, Preparer, RowStep, TopColumns};
+pub use prepare::{Preparation, Preparer, TopColumns};
 pub use probabilistic::{ProbabilisticOptions, ProbabilisticPca};
 pub use progress::{Convergence, Step};
 pub use robust::{Outlier, RobustDecomposition, RobustOptions, RobustPca};
+pub use row_step::RowStep;
+pub use saved_error::SavedError;
 pub use sparse::{SparseOptions, SparsePca, SparseSolver};
 pub use tuned::plan::Solver;

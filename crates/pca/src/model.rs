@@ -18,6 +18,26 @@ pub trait Model<T: Real>: Sealed {
     #[doc(alias = "n_components")]
     fn code_length(&self) -> usize;
 
+    /// Whether [`inverse_transform`](Self::inverse_transform) gives rows, and not an error.
+    fn rebuilds_rows(&self) -> bool {
+        true
+    }
+
+    /// Whether it takes rows with gaps, which are NaN.
+    fn takes_gaps(&self) -> bool {
+        false
+    }
+
+    /// Whether it holds the fitted rows, so that whoever has the model has the table.
+    fn holds_rows(&self) -> bool {
+        false
+    }
+
+    /// Whether it has components that give a weight to each feature.
+    fn has_loadings(&self) -> bool {
+        true
+    }
+
     /// The code of each row: its *scores*.
     ///
     /// # Errors
@@ -32,7 +52,7 @@ pub trait Model<T: Real>: Sealed {
     #[doc(alias = "decode")]
     fn inverse_transform(&self, codes: &impl AsMatrix<T>) -> Result<Matrix<T>, Error>;
 
-    /// The squared distance from each row to its reconstruction, also called Q.
+    /// The squared distance from each row to its reconstruction, called SPE or the Q statistic.
     ///
     /// A model that standardises measures it in standardised units.
     ///

@@ -2,7 +2,6 @@
 
 use crate::Error;
 use crate::frame::Preprocessing;
-use crate::progress::{Monitor, Observer};
 
 /// The code's length unless another is asked for: enough for a picture.
 const DEFAULT_COMPONENTS: usize = 2;
@@ -62,11 +61,6 @@ impl Stopping {
     /// A model's own cap and tolerance.
     pub const fn by_default(max_iterations: usize, tolerance: f64) -> Self {
         Self { max_iterations, tolerance, is_cap_chosen: false }
-    }
-
-    /// A monitor that stops so, and informs `observer`.
-    pub fn monitor<T>(self, observer: Observer<'_, T>) -> Monitor<'_, T> {
-        Monitor::new(observer, self)
     }
 }
 

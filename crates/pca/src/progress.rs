@@ -105,6 +105,13 @@ pub struct Monitor<'a, T> {
     is_stopped: bool,
 }
 
+impl Stopping {
+    /// A monitor that stops so, and informs `observer`.
+    pub fn monitor<T>(self, observer: Observer<'_, T>) -> Monitor<'_, T> {
+        Monitor::new(observer, self)
+    }
+}
+
 impl<'a, T> Monitor<'a, T> {
     const UNSTARTED: Convergence =
         Convergence { converged: false, iterations: 0, residual: f64::MAX };

@@ -5,9 +5,10 @@ use hotelling_matrix::{Matrix, MatrixView, Real};
 
 pub use hotelling_eigen::orient;
 
+pub use crate::any_fit::Fitted;
 pub use crate::bisect::{bisect, halve};
 pub use crate::choose::ROUNDING;
-pub use crate::columns::Columns;
+pub use crate::columns::{Columns, scaled_loadings, unit_rows};
 pub use crate::fit::whitening;
 pub use crate::frame::{Frame, Preprocessing};
 pub use crate::model::{Sealed, check_output, check_row, check_width};
@@ -35,9 +36,7 @@ pub fn step_of_lanczos<T>(step: &LanczosStep<'_, f64>, objective: f64) -> Step<'
 }
 
 /// What a [`Pca`] knows beyond its public methods.
-pub trait PcaParts<T> {
-    /// Its columns.
-    fn columns(&self) -> &Columns<T>;
+pub trait PcaParts {
     /// The fitted rows, unless a covariance matrix was given.
     fn sample(&self) -> Option<Tally>;
     /// A sketch of the eigenvalues that the solver did not find, unless it finds them all.
@@ -46,11 +45,7 @@ pub trait PcaParts<T> {
     fn epsilon(&self) -> f64;
 }
 
-impl<T> PcaParts<T> for Pca<T> {
-    fn columns(&self) -> &Columns<T> {
-        &self.columns
-    }
-
+impl<T> PcaParts for Pca<T> {
     fn sample(&self) -> Option<Tally> {
         self.sample
     }

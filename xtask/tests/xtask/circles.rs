@@ -9,12 +9,6 @@ use std::path::Path;
 
 use rustc_lexer::TokenKind;
 
-/// The circles that are yet to be removed, by their crates' sources.
-const KNOWN: [&str; 2] = [
-    "crates/pca/src: error, frame, location, model, options, prepare, progress, tally",
-    "crates/pca/src: robust::decomposition, robust::options",
-];
-
 /// The parts of a path, such as `crate::a::B`.
 type Names = Vec<String>;
 
@@ -155,7 +149,7 @@ fn sibling_modules_import_each_other_one_way() {
         modules.add_folder(&root.join(&sources), &Vec::new());
         found.extend(modules.circles().iter().map(|circle| format!("{sources}: {circle}")));
     }
-    assert_eq!(Vec::from_iter(found), KNOWN);
+    assert_eq!(found, BTreeSet::new());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The rows that a report shows, gathered in one pass: a spread of them, and the most outlying.
 
-use hotelling::{Matrix, Real};
+use hotelling::{Matrix, Model, Real};
 use hotelling_io::Schema;
 
 use super::Judge;

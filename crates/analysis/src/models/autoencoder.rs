@@ -1,6 +1,6 @@
 //! Autoencoders, linear or with hidden layers.
 
-use hotelling::{Autoencoder, Decoder, Real};
+use hotelling::{Autoencoder, Decoder, Model, Real};
 
 use super::convergence::advice;
 use crate::Setting;
@@ -45,8 +45,8 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &AutoencoderSettings) -> Result<Fitt
         number(error),
         percent(error / total, 4)
     ));
-    if let Some((components, variances)) = model.components().zip(model.explained_variance()) {
-        findings.set_components(components, variances, model.total_variance());
+    if let Some(components) = model.components() {
+        findings.set_components(components, model.explained_variance(), model.total_variance());
         findings.note(
             "The components span the rebuilt rows; the codes are not the coordinates along them.",
         );

@@ -33,9 +33,9 @@ pub fn fit<T: Real>(job: &mut Job<'_>, rotation: Option<RotationMethod>) -> Resu
     if let Some(method) = rotation {
         model = model.rotated(method).map_err(|error| job.input.naming.explain(error))?;
         findings.set_rotation(method);
-        findings.set("rotated_variance", doubles(&model.explained_variance()));
+        findings.set("rotated_variance", doubles(model.explained_variance()));
     }
-    let (matrix, variances) = (model.loadings().cast(), doubles(&model.explained_variance()));
+    let (matrix, variances) = (model.loadings().cast(), doubles(model.explained_variance()));
     let (with_columns, among_factors) = (model.correlations(), model.component_correlations());
     findings.set_loadings(
         Loadings { matrix, variances },
@@ -51,12 +51,8 @@ fn describe_unrotated<T: Real>(
     model: &FactorAnalysis<T>,
     advice: Message,
 ) {
-    let (mut directions, d) = (model.loadings().clone(), model.mean().len());
-    for row in directions.iter_rows_mut() {
-        let length = row.iter().fold(T::MIN_POSITIVE, |length, &loading| length.hypot(loading));
-        row.iter_mut().for_each(|loading| *loading /= length);
-    }
-    findings.set_components(&directions, &model.explained_variance(), T::from_f64(d as f64));
+    let d = model.mean().len();
+    findings.set_components(model.components(), model.explained_variance(), model.total_variance());
     findings.note("Loadings and variances are those of columns of variance one, in any units.");
     findings
         .note("The scores estimate the factors, so they vary less, and their correlations differ.");

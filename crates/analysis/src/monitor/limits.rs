@@ -1,8 +1,8 @@
 //! Whether a model can be trusted to monitor, and where its limits come from, in words.
 
-use hotelling::AnyModel;
 use hotelling::monitor::{Basis, Calibration, Calibrator, Monitor};
 use hotelling::saved::SavedModel;
+use hotelling::{AnyModel, Model};
 use hotelling_io::Batch;
 
 use crate::Setting;

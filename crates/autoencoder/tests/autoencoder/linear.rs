@@ -42,7 +42,7 @@ fn assert_finds_pca<T: Real>(
     assert!(sine_of_largest_angle(found, &vectors.select_rows(&Vec::from_iter(0..k))) < angle);
     let errors = [model.reconstruction_error(x).unwrap(), model.training_error()];
     assert_close(&errors, &[values[k..].iter().sum(); 2], share);
-    let kept: T = model.explained_variance().unwrap().iter().copied().sum();
+    let kept: T = model.explained_variance().iter().copied().sum();
     assert_close(&[kept], &[values[..k].iter().sum()], share);
     model
 }

@@ -15,9 +15,10 @@ use hotelling_pca::saved::{
 use hotelling_relatives::{FactorRecord, KernelRecord};
 use serde::{Deserialize, Deserializer};
 
-use super::model::{self, Record};
+use super::model;
 use super::moments;
 use super::preparation::PreparationRecord;
+use super::record::Record;
 use super::versioned::Versioned;
 
 impl Versioned for model::File {
@@ -138,7 +139,7 @@ impl Kind {
     fn with(self, limits: Limits) -> Record {
         match self {
             Self::Pca(pca) => Record::Pca(pca.with(limits)),
-            Self::Ppca(record) => Record::Ppca(record),
+            Self::Ppca(record) => Record::Probabilistic(record),
             Self::Sparse(record) => Record::Sparse(record),
             Self::Robust(Robust { pca, rank, lambda, objective, convergence }) => {
                 let pca = pca.with(limits);

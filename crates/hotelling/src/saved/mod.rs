@@ -17,15 +17,15 @@
 //! # Ok::<(), hotelling::Error>(())
 //! ```
 
-mod error;
 mod migration;
 mod model;
 mod moments;
 mod names;
 mod preparation;
+mod record;
 mod versioned;
 
-pub use error::SavedError;
+pub use hotelling_pca::SavedError;
 pub use model::SavedModel;
 pub use moments::SavedMoments;
 

@@ -3,16 +3,13 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use hotelling_autoencoder::saved::AutoencoderRecord;
 use hotelling_interpret::CalibrationRecord;
-use hotelling_interpret::rotation::RotatedRecord;
-use hotelling_pca::saved::{PcaRecord, Precision, ProbabilisticRecord, RobustRecord, SparseRecord};
-use hotelling_relatives::{FactorRecord, KernelRecord};
+use hotelling_pca::saved::Precision;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::error::inconsistent;
 use super::names::{check_table, checked_names, strings};
 use super::preparation::{PreparationRecord, Prepared};
+use super::record::Record;
 use super::versioned::{Versioned, print};
 use super::{AnyModel, SavedError};
 use crate::monitor::Calibration;
@@ -95,19 +92,6 @@ impl File {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Record {
-    Pca(PcaRecord),
-    Ppca(ProbabilisticRecord),
-    Sparse(SparseRecord),
-    Robust(RobustRecord),
-    Autoencoder(AutoencoderRecord),
-    Rotated(RotatedRecord),
-    Factor(FactorRecord),
-    Kernel(KernelRecord),
-}
-
 impl<T: Real> SavedModel<T> {
     /// Gives a model's features their names, in the order of its columns.
     ///
@@ -187,7 +171,7 @@ impl<T: Real> SavedModel<T> {
     /// If they are of a model with another number of scores.
     pub fn with_calibration(self, calibration: &Calibration) -> Result<Self, SavedError> {
         let checked = CalibrationRecord::of(calibration).restore(self.model.code_length());
-        Ok(Self { calibration: Some(checked.map_err(inconsistent)?), ..self })
+        Ok(Self { calibration: Some(checked?), ..self })
     }
 
     /// Names the features X1, X2 and so on, as the program does for a table without names.
@@ -275,20 +259,10 @@ impl<T: Real> SavedModel<T> {
     }
 
     fn restore(file: File) -> Result<Self, SavedError> {
-        let model = match file.model {
-            Record::Pca(record) => record.restore().map(AnyModel::Pca),
-            Record::Rotated(record) => record.restore().map(AnyModel::Rotated),
-            Record::Ppca(record) => record.restore().map(AnyModel::Probabilistic),
-            Record::Sparse(record) => record.restore().map(AnyModel::Sparse),
-            Record::Robust(record) => record.restore().map(AnyModel::Robust),
-            Record::Autoencoder(record) => record.restore().map(AnyModel::Autoencoder),
-            Record::Factor(record) => record.restore().map(AnyModel::Factor),
-            Record::Kernel(record) => record.restore().map(AnyModel::Kernel),
-        };
-        let saved = Self::new(model.map_err(inconsistent)?, file.features)?;
+        let saved = Self::new(file.model.restore()?, file.features)?;
         let prepared = file.preparation.map(|it| it.restore(&saved.features)).transpose()?;
         let calibration = file.calibration.map(|record| record.restore(saved.model.code_length()));
-        let calibration = calibration.transpose().map_err(inconsistent)?;
+        let calibration = calibration.transpose()?;
         Self { prepared, calibration, details: file.details, ..saved }.checked()
     }
 
@@ -309,16 +283,7 @@ impl<T: Real> SavedModel<T> {
 
 impl<T: Real> Serialize for SavedModel<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let model = match &self.model {
-            AnyModel::Pca(model) => Record::Pca(PcaRecord::of(model)),
-            AnyModel::Rotated(model) => Record::Rotated(RotatedRecord::of(model)),
-            AnyModel::Probabilistic(model) => Record::Ppca(ProbabilisticRecord::of(model)),
-            AnyModel::Sparse(model) => Record::Sparse(SparseRecord::of(model)),
-            AnyModel::Robust(model) => Record::Robust(RobustRecord::of(model)),
-            AnyModel::Autoencoder(model) => Record::Autoencoder(AutoencoderRecord::of(model)),
-            AnyModel::Factor(model) => Record::Factor(FactorRecord::of(model)),
-            AnyModel::Kernel(model) => Record::Kernel(KernelRecord::of(model)),
-        };
+        let model = Record::of(&self.model);
         let precision = Precision::of(T::EPSILON.to_f64());
         let preparation = self.prepared.as_ref().map(PreparationRecord::of);
         let file =

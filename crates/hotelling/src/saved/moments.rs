@@ -7,7 +7,6 @@ use hotelling_pca::saved::MomentsRecord;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::SavedError;
-use super::error::inconsistent;
 use super::names::{check_table, checked_names, strings};
 use super::versioned::{Versioned, print};
 use crate::Moments;
@@ -157,7 +156,7 @@ impl SavedMoments {
     }
 
     fn restore(file: File) -> Result<Self, SavedError> {
-        let moments = file.moments.restore(file.features.len()).map_err(inconsistent)?;
+        let moments = file.moments.restore(file.features.len())?;
         Self { details: file.details, ..Self::new(moments, file.features)? }.checked()
     }
 

@@ -3,7 +3,7 @@
 //! The format and the version come first, and say what follows. That is all that a format without
 //! keys, such as postcard, has to go by.
 
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use core::fmt;
 use core::marker::PhantomData;
 
@@ -13,7 +13,6 @@ use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
 use super::SavedError;
-use super::error::malformed;
 
 /// The current version of a kind of file. Each kind counts its own versions.
 ///
@@ -101,4 +100,8 @@ impl<'de, File: Versioned> Visitor<'de> for HeaderFirst<File> {
 /// One line of JSON, with its line end.
 pub(super) fn print(file: &impl serde::Serialize) -> String {
     serde_json::to_string(file).expect("records hold only numbers, text and lists") + "\n"
+}
+
+fn malformed(error: serde_json::Error) -> SavedError {
+    SavedError::Malformed { reason: error.to_string() }
 }

@@ -1,5 +1,6 @@
 //! Tests of what the `hotelling` crate adds to its parts.
 
+mod accessors;
 mod false_alarms;
 mod hostile;
 #[cfg(feature = "serde")]

@@ -71,7 +71,7 @@ fn a_faulty_sensor_is_blamed_beside_two_that_nearly_copy_each_other() {
     let plain = pca.t2_contributions(&faulty).unwrap();
     assert!(plain.iter_rows().any(|parts| parts[4].max(parts[5]) > parts[0]));
 
-    let (calibration, model) = (Calibration::of_fit(&pca, &x, None).unwrap(), pca.into());
+    let (calibration, model) = (Calibration::of_fit(&pca, &x, None).unwrap(), AnyModel::from(pca));
     let monitor = Monitor::new(&model, Some(&calibration), 0.99).unwrap();
     assert!(
         verdicts(&monitor, &faulty).iter().all(|verdict| verdict.is_alarm() && verdict.blame == 0)
@@ -127,7 +127,8 @@ fn a_constant_column_alarms_when_it_moves_unless_normal_rows_often_move_one() {
         let pca = Pca::options().components(3).fit(&x).unwrap();
         let mut new = Matrix::from_fn(3, x.columns(), |_, j| pca.mean()[j]);
         [new[(0, 5)], new[(1, 5)], new[(2, 5)]] = [0.1001, 0.1_f32.into(), f64::NAN];
-        let (calibration, model) = (Calibration::of_fit(&pca, &x, None).unwrap(), pca.into());
+        let (calibration, model) =
+            (Calibration::of_fit(&pca, &x, None).unwrap(), AnyModel::from(pca));
         let all = verdicts(&Monitor::new(&model, Some(&calibration), 0.99).unwrap(), &new);
         assert_eq!(Vec::from_iter(all.iter().map(Verdict::is_alarm)), [is_watched, false, false]);
         assert_eq!(all[0].blame, 5);
@@ -170,7 +171,7 @@ fn without_a_calibration_only_a_fit_to_few_rows_has_limits() {
     let limits = |rows: usize| {
         let pca = Pca::options().components(2).fit(&x.view().block(0..rows, 0..5)).unwrap();
         let formula = pca.baseline().q_limit_for_new_rows(0.99).unwrap();
-        Monitor::new(&pca.into(), None, 0.99).map(|monitor| monitor.limits()[1] == formula)
+        Monitor::new(&pca, None, 0.99).map(|monitor| monitor.limits()[1] == formula)
     };
     assert_eq!([limits(19), limits(20)], [Ok(true), Err(Error::NoLimits)]);
 }

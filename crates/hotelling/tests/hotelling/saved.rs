@@ -169,7 +169,7 @@ fn a_rotated_weighted_iterative_model_keeps_its_limits_and_is_refused_or_safe_if
 #[test]
 fn a_damaged_calibration_is_refused_or_still_safe_to_use() {
     let x = weather().view().block(0..120, 2..6).to_matrix();
-    let model = ProbabilisticPca::options().components(2).fit(&x).unwrap().into();
+    let model = ProbabilisticPca::options().components(2).fit(&x).unwrap();
     let mut calibrator = Calibrator::new(&model);
     calibrator.push(&x).unwrap();
     let calibration = calibrator.finish().unwrap();

@@ -1,4 +1,4 @@
-//! The T² and Q that new rows will have, told from the fitted ones.
+//! The T² and SPE that new rows will have, told from the fitted ones.
 //!
 //! A model leans towards its own rows, so their statistics are too small. The cure is to hold each
 //! of five blocks of consecutive rows out, and to judge it by a fit to the other four. Blocks, and
@@ -13,7 +13,7 @@ use core::ops::Range;
 
 use hotelling_matrix::sparse::with_sorted;
 use hotelling_matrix::{AsMatrix, Matrix, MatrixView, Real, SparseView};
-use hotelling_pca::support::{PcaParts, Table, check_width};
+use hotelling_pca::support::{Fitted, PcaParts, Table, check_width};
 use hotelling_pca::{Error, Model, Pca, PcaOptions};
 
 use super::series::{Series, drifts};
@@ -36,7 +36,7 @@ const USUAL_CONFIDENCE: f64 = 0.99;
 
 /// Whether a model has enough rows for some to be held out. If not, the formulas of its
 /// [`Baseline`](crate::Baseline) are all that can be known.
-pub fn has_rows_to_hold_out<T: Real>(pca: &Pca<T>) -> bool {
+pub(crate) fn has_rows_to_hold_out<T: Real>(pca: &Pca<T>) -> bool {
     let rows = pca.sample().map_or(f64::INFINITY, |tally| tally.effective_rows);
     rows >= FEWEST_ROWS && pca.rank() as f64 <= MOST_COMPONENTS * rows
 }
@@ -143,15 +143,15 @@ impl<T: Real> FittedRows<'_, T> {
     }
 }
 
-/// T² of these `scores`, and Q unless the model drops nothing but rounding.
+/// T² of these `scores`, and SPE unless the model drops nothing but rounding.
 fn statistics<T: Real>(
     pca: &Pca<T>,
     scores: &Matrix<T>,
     residuals: impl FnOnce() -> Result<Vec<T>, Error>,
 ) -> Result<[Vec<f64>; 2], Error> {
     let baseline = pca.baseline();
-    let q = if baseline.has_residual() { residuals()? } else { Vec::new() };
-    Ok([doubles(baseline.t2(scores)?), doubles(q)])
+    let spe = if baseline.has_residual() { residuals()? } else { Vec::new() };
+    Ok([doubles(baseline.t2(scores)?), doubles(spe)])
 }
 
 fn doubles<T: Real>(values: Vec<T>) -> Vec<f64> {
@@ -180,7 +180,7 @@ fn of_independent<T: Real>(
     Ok(Calibration::of_series(Basis::Fitted, &series, surprises))
 }
 
-/// Whether the parts of T², or those of Q, drift.
+/// Whether the parts of T², or those of SPE, drift.
 fn is_drifting<T: Real>(
     pca: &Pca<T>,
     x: MatrixView<'_, T>,
@@ -211,17 +211,17 @@ fn held_out<T: Real>(
         let rows = pca.sample().map_or(f64::MAX, |tally| tally.effective_rows);
         rows / (rows - pca.rank() as f64 - 1.0).max(1.0)
     };
-    let ([mut t2, mut q], has_residual) =
+    let ([mut t2, mut spe], has_residual) =
         (<[Vec<f64>; 2]>::default(), pca.baseline().has_residual());
     for (fold, rows) in blocks.iter().enumerate().filter(|(_, rows)| !rows.is_empty()) {
         let (fit, block) = (without(fold)?, x.block(rows.clone(), 0..x.columns()));
         let shrunk = |value: T| value.to_f64() * (miss(pca) / miss(&fit)).min(1.0);
         t2.extend(fit.baseline().t2(&fit.transform(&block)?)?.into_iter().map(shrunk));
         if has_residual {
-            q.extend(fit.squared_residuals(&block)?.into_iter().map(shrunk));
+            spe.extend(fit.squared_residuals(&block)?.into_iter().map(shrunk));
         }
     }
-    Ok([t2, q])
+    Ok([t2, spe])
 }
 
 /// The options that give a model like this one.

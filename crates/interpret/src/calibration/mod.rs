@@ -1,6 +1,6 @@
 //! Control limits that are measured on rows, and so hold whether or not those are Gaussian.
 //!
-//! A calibration is a short table: for each of some chances, the T² and the Q that a new normal row
+//! A calibration is a short table: for each of some chances, the T² and the SPE that a new normal row
 //! exceeds with that chance. `fitted.rs` gets the statistics of such rows from the fitted ones,
 //! `tail.rs` makes the table, and `series.rs` looks at the order of the rows.
 
@@ -17,7 +17,7 @@ use hotelling_pca::Error;
 use libm::log;
 
 pub use blocks::BlockMoments;
-pub use fitted::has_rows_to_hold_out;
+pub(crate) use fitted::has_rows_to_hold_out;
 #[cfg(feature = "serde")]
 pub use record::CalibrationRecord;
 
@@ -43,11 +43,14 @@ use series::Series;
 pub struct Calibration {
     pub(crate) basis: Basis,
     pub(crate) rows: u64,
-    /// Falling chances, and the T² and the Q that are exceeded with each. Q may have none.
+    /// Falling chances, and the T² and the SPE that are exceeded with each. SPE may have none.
     pub(crate) chances: Vec<f64>,
     pub(crate) limits: [Vec<f64>; 2],
+    /// The correlation between the alarms of one normal row and the next.
     pub(crate) persistence: f64,
+    /// The share of normal rows that move a column which the rows of the fit left constant.
     pub(crate) surprises: f64,
+    /// What T² is measured against, unless that is the model's own baseline.
     pub(crate) baseline: Option<Baseline>,
 }
 
@@ -84,6 +87,22 @@ impl Calibration {
         Self { basis, rows, chances, limits, persistence, surprises, baseline: None }
     }
 
+    /// The calibration by normal rows with these `statistics`, T² and SPE, of which so many moved a
+    /// column that the model has as constant. The `baseline` is for a model without its own.
+    pub(crate) fn of_normal_rows(
+        statistics: [Vec<f64>; 2],
+        surprises: usize,
+        baseline: Option<&Baseline>,
+    ) -> Self {
+        let rows = statistics[0].len();
+        let (places, weights) = ((0..rows as u64).collect(), alloc::vec![1.0; rows]);
+        let (series, share) =
+            (Series { statistics, places, weights }, surprises as f64 / rows.max(1) as f64);
+        let baseline =
+            baseline.map(Baseline::whitening).map(|(mean, map)| Baseline::of_whitening(mean, map));
+        Self { baseline, ..Self::of_series(Basis::Normal, &series, share) }
+    }
+
     /// Where the limits come from, or why there are none.
     pub fn basis(&self) -> Basis {
         self.basis
@@ -94,9 +113,9 @@ impl Calibration {
         self.rows
     }
 
-    /// The T² and the Q under which a new normal row stays, each with the chance `confidence`.
+    /// The T² and the SPE under which a new normal row stays, each with the chance `confidence`.
     ///
-    /// Q has none if the model drops nothing, and neither has one if the [`basis`](Self::basis)
+    /// SPE has none if the model drops nothing, and neither has one if the [`basis`](Self::basis)
     /// says so.
     ///
     /// # Errors
@@ -123,41 +142,5 @@ impl Calibration {
             .limits
             .each_ref()
             .map(|limits| limits.get(next).map(|limit| limit - back * (limit - limits[before]))))
-    }
-}
-
-/// What a monitor needs of a calibration, and a user does not.
-pub mod parts {
-    use super::{Baseline, Basis, Calibration, Series, Vec};
-
-    /// The calibration by normal rows with these `statistics`, T² and Q, of which so many moved a
-    /// column that the model has as constant. The `baseline` is for a model without its own.
-    pub fn of_normal_rows(
-        statistics: [Vec<f64>; 2],
-        surprises: usize,
-        baseline: Option<&Baseline>,
-    ) -> Calibration {
-        let rows = statistics[0].len();
-        let (places, weights) = ((0..rows as u64).collect(), alloc::vec![1.0; rows]);
-        let (series, share) =
-            (Series { statistics, places, weights }, surprises as f64 / rows.max(1) as f64);
-        let baseline =
-            baseline.map(Baseline::whitening).map(|(mean, map)| Baseline::of_whitening(mean, map));
-        Calibration { baseline, ..Calibration::of_series(Basis::Normal, &series, share) }
-    }
-
-    /// What T² is measured against, unless that is the model's own baseline.
-    pub fn baseline(calibration: &Calibration) -> Option<&Baseline> {
-        calibration.baseline.as_ref()
-    }
-
-    /// The correlation between the alarms of one normal row and the next.
-    pub fn persistence(calibration: &Calibration) -> f64 {
-        calibration.persistence
-    }
-
-    /// The share of normal rows that move a column which the rows of the fit left constant.
-    pub fn surprises(calibration: &Calibration) -> f64 {
-        calibration.surprises
     }
 }

@@ -24,7 +24,7 @@ const DRIFT: [(usize, f64); 2] = [(20, 0.75), (5, 0.3)];
 /// which is how widely their sum scatters.
 const NOTABLE: f64 = 0.25;
 
-/// The T² and the Q of some rows of a table, in order.
+/// The T² and the SPE of some rows of a table, in order.
 #[derive(Debug)]
 pub(super) struct Series {
     /// The second is empty if the model drops nothing.

@@ -23,7 +23,7 @@ const LEAST_GAP: f64 = 1e-9;
 /// An average row under the model of the others.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct LeftOut {
-    /// Its Q.
+    /// Its SPE.
     pub(super) residual: f64,
     /// The number of components, all far above the noise, that would give it the same T².
     pub(super) effective_k: f64,

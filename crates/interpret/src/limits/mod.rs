@@ -1,4 +1,4 @@
-//! The distributions of T² and Q when the rows are independent and normal.
+//! The distributions of T² and SPE when the rows are independent and normal.
 //!
 //! A model that was fitted to few rows has leaned towards each of them. So the fitted rows lie
 //! nearer to it than their population does, new rows lie further, and each kind needs its limits.

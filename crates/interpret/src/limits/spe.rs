@@ -1,13 +1,13 @@
-//! The limits of Q.
+//! The limits of SPE.
 //!
-//! If the covariance matrix is known, Q is Σ λⱼ·χ²₁ over the dropped eigenvalues. If it was
-//! estimated, k components leave the rows ν = n − k degrees of freedom, and Q has two independent
+//! If the covariance matrix is known, SPE is Σ λⱼ·χ²₁ over the dropped eigenvalues. If it was
+//! estimated, k components leave the rows ν = n − k degrees of freedom, and SPE has two independent
 //! factors. One is the size G of the row's noise. The other comes from its leverage h, which is a
 //! beta variable:
 //!
-//! > Q = G·(1 − h) for a fitted row,   and Q = G/(1 − h) for a new one.
+//! > SPE = G·(1 − h) for a fitted row,   and SPE = G/(1 − h) for a new one.
 //!
-//! The chance that Q is under a limit is an average over h, and bisection finds the limit.
+//! The chance that SPE is under a limit is an average over h, and bisection finds the limit.
 
 use alloc::vec::Vec;
 
@@ -28,7 +28,7 @@ const MOST_FREEDOM: f64 = 1e6;
 pub(crate) enum Residual {
     /// The eigenvalues, each list falling.
     Spectrum { kept: Vec<f64>, dropped: Vec<Level> },
-    /// The mean and the standard deviation that Q had among the fitted rows.
+    /// The mean and the standard deviation that SPE had among the fitted rows.
     Observed { mean: f64, deviation: f64 },
 }
 
@@ -83,7 +83,7 @@ impl Residual {
         Some(LeftOut::new(kept, dropped, sample))
     }
 
-    /// Q's law, if what was seen is taken for the truth.
+    /// SPE's law, if what was seen is taken for the truth.
     fn as_known(&self) -> Noise {
         match *self {
             Self::Spectrum { ref dropped, .. } => {
@@ -117,7 +117,8 @@ fn fitted_factors(k: f64, spare: f64, sample: Sample) -> Vec<(f64, f64)> {
 
 /// The quantile of G times an independent factor. G has a mean near one.
 fn product_quantile(confidence: f64, below: impl Fn(f64) -> f64, factors: &[(f64, f64)]) -> f64 {
-    let chance = |q: f64| factors.iter().map(|(factor, chance)| chance * below(q / factor)).sum();
+    let chance =
+        |spe: f64| factors.iter().map(|(factor, chance)| chance * below(spe / factor)).sum();
     quantile(confidence, 1.0, chance)
 }
 

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use hotelling_matrix::{Matrix, Real};
-use hotelling_pca::support::{PcaParts, whitening};
+use hotelling_pca::support::{Columns, Fitted, unit_rows, whitening};
 use hotelling_pca::{Convergence, Error, LinearMap, Pca, column_accessors, linear_model};
 
 use super::{RotationMethod, explained_variance, inverse_transposed, rotate, score_correlations};
@@ -11,7 +11,7 @@ use crate::Baseline;
 
 /// The span of a [`Pca`], on axes that are easier to name. Its scores have variance one.
 ///
-/// Reconstructions, T² and Q are those of the PCA.
+/// Reconstructions, T² and SPE are those of the PCA.
 ///
 /// ```
 /// use hotelling_matrix::Matrix;
@@ -39,6 +39,9 @@ pub struct RotatedPca<T> {
     back: Matrix<f64>,
     pub(crate) encoder: Matrix<T>,
     pub(crate) loadings: Matrix<T>,
+    /// The directions of the loadings, and what each accounts for.
+    components: Matrix<T>,
+    variances: Vec<T>,
     pub(crate) convergence: Convergence,
 }
 
@@ -65,9 +68,14 @@ impl<T: Real> RotatedPca<T> {
         check_full_rank(&pca)?;
         let [whitener, loadings] = whitening(pca.components(), pca.spectrum());
         let m = inverse_transposed(&score_map)?;
+        let loadings: Matrix<T> = (&m * loadings.cast()).cast();
+        let variances =
+            explained_variance(&loadings.cast(), &score_correlations(&score_map, method));
         Ok(Self {
             encoder: (&score_map * whitener.cast()).cast(),
-            loadings: (&m * loadings.cast()).cast(),
+            components: unit_rows(&loadings),
+            variances: variances.into_iter().map(T::from_f64).collect(),
+            loadings,
             back: m.transposed().to_matrix(),
             pca,
             method,
@@ -76,13 +84,19 @@ impl<T: Real> RotatedPca<T> {
         })
     }
 
+    /// The k rows of [`loadings`](Self::loadings), each scaled to length one. They need not be
+    /// orthogonal.
+    pub fn components(&self) -> &Matrix<T> {
+        &self.components
+    }
+
     /// The k rows of loadings, as R's psych and SPSS print them: a row is rebuilt as the sum of
     /// its scores times these. After an oblique rotation they are called the *pattern*.
     ///
     /// The component that explains most comes first, and the largest loading of each is positive.
     #[doc(alias = "pattern")]
-    pub fn loadings(&self) -> &Matrix<T> {
-        &self.loadings
+    pub fn loadings(&self) -> Matrix<T> {
+        self.loadings.clone()
     }
 
     /// The correlations among the scores, k × k. After varimax they are zero.
@@ -98,10 +112,23 @@ impl<T: Real> RotatedPca<T> {
 
     /// The variance that each component accounts for. Their sum is the PCA's.
     #[doc(alias = "ss_loadings")]
-    pub fn explained_variance(&self) -> Vec<T> {
-        let correlations = score_correlations(&self.score_map, self.method);
-        let variances = explained_variance(&self.loadings.cast(), &correlations);
-        variances.into_iter().map(T::from_f64).collect()
+    pub fn explained_variance(&self) -> &[T] {
+        &self.variances
+    }
+
+    /// Each component's share of the whole variance.
+    pub fn explained_variance_ratio(&self) -> Vec<T> {
+        self.variances.iter().map(|&variance| variance / self.total_variance()).collect()
+    }
+
+    /// The sum of the features' variances.
+    pub fn total_variance(&self) -> T {
+        self.pca.total_variance()
+    }
+
+    /// The number of rows fitted, unless the fit was to a covariance matrix.
+    pub fn rows(&self) -> Option<u64> {
+        self.pca.rows()
     }
 
     /// The model before the rotation.
@@ -121,7 +148,7 @@ impl<T: Real> RotatedPca<T> {
 
     /// The PCA's [baseline](crate::Interpret::baseline), for the rotated scores.
     pub fn baseline(&self) -> Baseline {
-        Baseline::of_pca(&self.pca).for_mixed_scores(self.back.clone())
+        Baseline::of_pca(&self.pca).for_mixed_scores(&self.back)
     }
 
     column_accessors!(pca.columns());
@@ -129,5 +156,23 @@ impl<T: Real> RotatedPca<T> {
     /// The encoder and decoder as plain slices.
     pub fn linear_map(&self) -> LinearMap<'_, T> {
         self.pca.columns().linear_map(&self.encoder, &self.loadings)
+    }
+}
+
+impl<T: Real> Fitted<T> for RotatedPca<T> {
+    fn columns(&self) -> &Columns<T> {
+        self.pca.columns()
+    }
+
+    fn as_linear(&self) -> Option<LinearMap<'_, T>> {
+        Some(self.linear_map())
+    }
+
+    fn as_pca(&self) -> Option<&Pca<T>> {
+        Some(&self.pca)
+    }
+
+    fn unmixing(&self) -> Option<&Matrix<f64>> {
+        Some(&self.back)
     }
 }

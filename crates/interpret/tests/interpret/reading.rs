@@ -29,8 +29,8 @@ fn the_big_five_are_rotated_as_r_rotates_them() {
             let miss = |row: &[f64], sign: f64| {
                 row.iter().zip(expected).fold(0.0, |most, (a, b)| (sign * a - b).abs().max(most))
             };
-            let misses =
-                rotated.loadings().iter_rows().map(|row| miss(row, 1.0).min(miss(row, -1.0)));
+            let loadings = rotated.loadings();
+            let misses = loadings.iter_rows().map(|row| miss(row, 1.0).min(miss(row, -1.0)));
             // R's varimax stops at a gain of 10⁻⁵, some thousandths short of the peak.
             let (miss, allowed) =
                 (misses.fold(1.0, f64::min), if name == "oblimin" { 1e-4 } else { 5e-3 });
@@ -70,7 +70,7 @@ proptest! {
 #[test]
 fn a_rotation_leaves_a_start_at_which_its_gradient_is_zero() {
     let pca = Pca::options().fit_covariance(&Matrix::from_rows(&[[1.0, 0.6], [0.6, 1.0]])).unwrap();
-    let mut loadings = pca.rotated(RotationMethod::Varimax).unwrap().loadings().clone().into_vec();
+    let mut loadings = pca.rotated(RotationMethod::Varimax).unwrap().loadings().into_vec();
     loadings.sort_by(f64::total_cmp);
     assert_near(&loadings, &[0.1, 0.1, 0.9, 0.9].map(f64::sqrt), 1e-9);
     let oblique = pca.rotated(RotationMethod::Oblimin).unwrap().component_correlations();
@@ -163,7 +163,7 @@ fn oblimin_finds_three_blocks_whatever_their_sizes() {
         });
         let pca = Pca::options().components(3).fit_covariance(&covariance).unwrap();
         let rotated = pca.rotated(RotationMethod::Oblimin).unwrap();
-        let cross = largest_cross_loading(rotated.loadings(), pca.feature_deviations());
+        let cross = largest_cross_loading(&rotated.loadings(), pca.feature_deviations());
         assert!(cross < 1e-6, "{units:?}: {cross}");
         let phi = Matrix::from_fn(3, 3, |i, j| if i == j { 1.0 } else { 0.3 });
         assert!(distance(&rotated.component_correlations(), &phi) < 1e-6);

@@ -13,10 +13,9 @@ use alloc::vec::Vec;
 use hotelling_matrix::sparse::with_sorted_rows;
 use hotelling_matrix::{AsMatrix, Matrix, Real, SparseMatrix, SparseView, memory};
 
-use crate::Error;
 use crate::model::check_width;
 use crate::options::require;
-pub use step::RowStep;
+use crate::{Error, RowStep};
 use step::{Refusal, sparse_difference};
 pub use top::TopColumns;
 

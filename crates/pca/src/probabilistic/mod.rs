@@ -135,6 +135,11 @@ impl<T: Real> ProbabilisticPca<T> {
         self.log_likelihood
     }
 
+    /// W, k × d: each component times the standard deviation that it has without the noise.
+    pub fn loadings(&self) -> Matrix<T> {
+        self.maps[1].clone()
+    }
+
     column_accessors!(columns);
 
     /// The number of rows fitted, not counting those without any cell. It is always known.

@@ -73,6 +73,10 @@ impl<T: Real> Model<T> for ProbabilisticPca<T> {
         self.components.rows()
     }
 
+    fn takes_gaps(&self) -> bool {
+        true
+    }
+
     fn transform(&self, x: &impl AsMatrix<T>) -> Result<Matrix<T>, Error> {
         self.latent().of_each_row(x.as_matrix(), self.code_length(), |rows| rows.codes.into_vec())
     }

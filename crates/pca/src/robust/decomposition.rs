@@ -4,9 +4,10 @@ use alloc::vec::Vec;
 
 use hotelling_matrix::{Matrix, MatrixView, Real, scan};
 
+use super::RobustPca;
 use super::cells::Cells;
 use super::pursuit::Solution;
-use super::{RobustOptions, RobustPca};
+use crate::options::SharedOptions;
 use crate::{Convergence, Error, Pca};
 
 /// A table split as X = L + S, into a part of low rank and outliers. See [`RobustPca`].
@@ -115,7 +116,7 @@ impl<T: Real> RobustDecomposition<T> {
     }
 
     pub(super) fn assemble(
-        options: &RobustOptions,
+        shared: SharedOptions,
         x: MatrixView<'_, T>,
         cells: &Cells,
         solution: Solution,
@@ -127,7 +128,7 @@ impl<T: Real> RobustDecomposition<T> {
                 return Err(Error::OutputOverflow { row });
             }
         }
-        let model = principal_components(options, cells, solution).map(|pca| RobustPca {
+        let model = principal_components(shared, cells, solution).map(|pca| RobustPca {
             pca,
             rank,
             lambda,
@@ -164,7 +165,7 @@ fn in_own_units<T: Real>(
 
 /// The PCA of L, as a model of rows in the units of X.
 fn principal_components<T: Real>(
-    options: &RobustOptions,
+    shared: SharedOptions,
     cells: &Cells,
     solution: Solution,
 ) -> Result<Pca<T>, Error> {
@@ -184,10 +185,10 @@ fn principal_components<T: Real>(
     });
     drop(l);
 
-    let preprocessing = options.shared.preprocessing;
-    let count = options.shared.components.unwrap_or(rank.min(cells.limit));
+    let preprocessing = shared.preprocessing;
+    let count = shared.components.unwrap_or(rank.min(cells.limit));
     let plain = Pca::options().center(preprocessing.center).ddof(preprocessing.ddof);
-    let mut pca = match plain.components(count).seed(options.shared.seed).fit(&cleaned) {
+    let mut pca = match plain.components(count).seed(shared.seed).fit(&cleaned) {
         _ if rank == 0 => Err(Error::FlatLowRank),
         Err(Error::NoVariance) if constants.contains(&None) => Err(Error::FlatLowRank),
         fitted => fitted,

@@ -81,6 +81,11 @@ impl<T: Real> RobustPca<T> {
         self.pca.total_variance()
     }
 
+    /// Each component times its standard deviation, k × d.
+    pub fn loadings(&self) -> Matrix<T> {
+        self.pca.loadings()
+    }
+
     column_accessors!(pca.columns);
 
     /// The number of rows fitted, which leaves out those with every cell missing.

@@ -18,7 +18,7 @@ const TABLES_HELD: usize = 9;
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct RobustOptions {
-    pub(super) shared: SharedOptions,
+    shared: SharedOptions,
     lambda: Option<f64>,
 }
 
@@ -85,7 +85,7 @@ impl RobustOptions {
         let lambda = self.lambda.unwrap_or_else(|| cells.default_lambda());
         let pursuit = Pursuit::new(&cells, lambda, stopping.tolerance, self.shared.seed)?;
         let solution = pursuit.run(stopping.monitor(&mut observer))?;
-        RobustDecomposition::assemble(self, x, &cells, solution)
+        RobustDecomposition::assemble(self.shared, x, &cells, solution)
     }
 }
 

@@ -5,6 +5,8 @@ use alloc::vec::Vec;
 use hotelling_matrix::vector::{is_finite, largest_magnitude};
 use hotelling_matrix::{Matrix, Real};
 
+use crate::SavedError;
+
 /// Numbers that should agree may differ by this share. That is damage, and not rounding in `f32`.
 pub const TOLERANCE: f64 = 1e-3;
 
@@ -15,6 +17,12 @@ pub struct Invalid {
     pub field: &'static str,
     /// What it must be.
     pub requirement: &'static str,
+}
+
+impl From<Invalid> for SavedError {
+    fn from(Invalid { field, requirement }: Invalid) -> Self {
+        Self::Inconsistent { field, requirement }
+    }
 }
 
 /// Blames `field` unless the requirement `holds`.

@@ -91,21 +91,21 @@ impl MomentsRecord {
     }
 
     fn products(&self, units: &[f64]) -> Result<Matrix<f64>, Invalid> {
-        let (q, d) = (&self.covariance, units.len());
-        let is_triangle = q.len() == d && (0..d).all(|i| q[i].len() == i + 1);
+        let (c, d) = (&self.covariance, units.len());
+        let is_triangle = c.len() == d && (0..d).all(|i| c[i].len() == i + 1);
         require(is_triangle, "covariance", "a lower triangle with a row for each feature")?;
         let has_unit =
-            |j: usize| units[j] >= f64::MIN_POSITIVE || (units[j], q[j][j]) == (0.0, 0.0);
+            |j: usize| units[j] >= f64::MIN_POSITIVE || (units[j], c[j][j]) == (0.0, 0.0);
         require((0..d).all(has_unit), "unit", "positive, or 0 for a constant column")?;
         // A variance summed in `f32` can underflow where its covariances do not.
         let least = f64::from(f32::MIN_POSITIVE);
-        let deviations = Vec::from_iter((0..d).map(|j| sqrt(q[j][j] + least)));
+        let deviations = Vec::from_iter((0..d).map(|j| sqrt(c[j][j] + least)));
         let is_bounded = |i: usize, j: usize| {
-            q[i][j].is_finite()
-                && q[i][j].abs() / (1.0 + TOLERANCE) <= deviations[i] * deviations[j]
+            c[i][j].is_finite()
+                && c[i][j].abs() / (1.0 + TOLERANCE) <= deviations[i] * deviations[j]
         };
-        let is_sound = (0..d).all(|i| q[i][i] >= 0.0 && (0..=i).all(|j| is_bounded(i, j)));
+        let is_sound = (0..d).all(|i| c[i][i] >= 0.0 && (0..=i).all(|j| is_bounded(i, j)));
         require(is_sound, "covariance", "free of negative variances and of correlations above 1")?;
-        Ok(Matrix::from_fn(d, d, |i, j| q[i].get(j).copied().unwrap_or(0.0)))
+        Ok(Matrix::from_fn(d, d, |i, j| c[i].get(j).copied().unwrap_or(0.0)))
     }
 }

@@ -64,8 +64,8 @@ impl Covariance {
     /// The largest variance that the features of `support` can have together, and a direction,
     /// of any length, that has it.
     pub(super) fn leading(&self, support: &[usize]) -> Result<(f64, Vec<f64>), Error> {
-        let first = |q: Matrix<f64>| -> Result<_, Error> {
-            let (values, vectors) = Reduced::new(q.view())?.eigenpairs(1)?;
+        let first = |c: Matrix<f64>| -> Result<_, Error> {
+            let (values, vectors) = Reduced::new(c.view())?.eigenpairs(1)?;
             Ok((values[0], vectors))
         };
         let (s, Self::Matrix(rows) | Self::Factor(rows)) = (support.len(), self);

@@ -20,7 +20,7 @@ use hotelling_matrix::{Matrix, Real};
 
 pub use options::{SparseOptions, SparseSolver};
 
-use crate::columns::Columns;
+use crate::columns::{Columns, scaled_loadings};
 use crate::model::linear_model;
 use crate::{Convergence, LinearMap, column_accessors};
 
@@ -64,7 +64,6 @@ impl SparsePca<f64> {
 impl<T: Real> SparsePca<T> {
     /// The k components, as rows of length one with exact zeros. The largest entry of each is
     /// positive. They need not be orthogonal.
-    #[doc(alias = "loadings")]
     pub fn components(&self) -> &Matrix<T> {
         &self.components
     }
@@ -86,6 +85,11 @@ impl<T: Real> SparsePca<T> {
     /// The sum of the features' variances.
     pub fn total_variance(&self) -> T {
         self.total_variance
+    }
+
+    /// Each component times the root of its adjusted variance, k × d.
+    pub fn loadings(&self) -> Matrix<T> {
+        scaled_loadings(&self.components, &self.variances)
     }
 
     column_accessors!(columns);

@@ -107,7 +107,7 @@ impl<T: Real> Problem<T> {
         let mut loadings = l.select_rows(&order).cast();
         orient(&mut loadings);
         let uniquenesses = profile.uniquenesses().map(|psi| T::from_f64(psi.min(1.0))).collect();
-        let factors = Factors { loadings, correlations: Matrix::identity(self.k), uniquenesses };
+        let factors = Factors::new(loadings, Matrix::identity(self.k), uniquenesses);
         Ok(FactorAnalysis {
             columns: self.columns.clone(),
             rows: self.rows,

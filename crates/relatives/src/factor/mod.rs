@@ -26,7 +26,7 @@ use hotelling_interpret::rotation::{
 };
 use hotelling_matrix::vector::is_finite;
 use hotelling_matrix::{Cholesky, Matrix, Real};
-use hotelling_pca::support::Columns;
+use hotelling_pca::support::{Columns, Fitted, unit_rows};
 use hotelling_pca::{Convergence, Error, LinearMap, column_accessors};
 
 pub use options::FactorOptions;
@@ -75,9 +75,19 @@ pub(crate) struct Factors<T> {
     /// Φ, the correlations of the factors.
     pub(crate) correlations: Matrix<T>,
     pub(crate) uniquenesses: Vec<T>,
+    /// The directions of the loadings, and what each factor explains.
+    components: Matrix<T>,
+    variances: Vec<T>,
 }
 
 impl<T: Real> Factors<T> {
+    pub(crate) fn new(loadings: Matrix<T>, correlations: Matrix<T>, uniquenesses: Vec<T>) -> Self {
+        let (components, variances) =
+            (unit_rows(&loadings), explained_variance(&loadings.cast(), &correlations.cast()));
+        let variances = variances.into_iter().map(T::from_f64).collect();
+        Self { loadings, correlations, uniquenesses, components, variances }
+    }
+
     /// G with Φ = G·Gᵀ, and Gᵀ·L: the loadings of uncorrelated factors c, where f = G·c.
     fn uncorrelated(&self) -> Result<(Matrix<f64>, Matrix<f64>), Error> {
         let g = Cholesky::new(&self.correlations.cast::<f64>())?.l().clone();
@@ -109,13 +119,18 @@ impl FactorAnalysis<f64> {
 }
 
 impl<T: Real> FactorAnalysis<T> {
+    /// The k rows of [`loadings`](Self::loadings), each scaled to length one.
+    pub fn components(&self) -> &Matrix<T> {
+        &self.factors.components
+    }
+
     /// The k rows of L, for features of variance one. The largest entry of each is positive.
     ///
     /// Unless the factors are correlated, a loading is the correlation of a factor with a feature.
     /// If they are, these are the *pattern*: the weights of the factors in each feature.
-    #[doc(alias = "components", alias = "pattern")]
-    pub fn loadings(&self) -> &Matrix<T> {
-        &self.factors.loadings
+    #[doc(alias = "pattern")]
+    pub fn loadings(&self) -> Matrix<T> {
+        self.factors.loadings.clone()
     }
 
     /// ψ: the share of each feature's variance that it does not have in common with the others.
@@ -134,28 +149,31 @@ impl<T: Real> FactorAnalysis<T> {
     }
 
     /// The k × k correlations of the factors, which only an oblique rotation makes other than I.
-    pub fn component_correlations(&self) -> &Matrix<T> {
-        &self.factors.correlations
+    pub fn component_correlations(&self) -> Matrix<T> {
+        self.factors.correlations.clone()
     }
 
     /// The correlation of each factor (a row) with each feature (a column).
     #[doc(alias = "structure")]
     pub fn correlations(&self) -> Matrix<T> {
-        self.component_correlations() * self.loadings()
+        &self.factors.correlations * &self.factors.loadings
     }
 
     /// What each factor explains of features that have variance one, in falling order.
     ///
     /// For uncorrelated factors it is the sum of the squared loadings.
-    pub fn explained_variance(&self) -> Vec<T> {
-        let (l, phi) = (self.loadings().cast(), self.component_correlations().cast());
-        explained_variance(&l, &phi).into_iter().map(T::from_f64).collect()
+    pub fn explained_variance(&self) -> &[T] {
+        &self.factors.variances
     }
 
-    /// The same as a share of the whole, which is d.
+    /// The same as a share of the whole variance.
     pub fn explained_variance_ratio(&self) -> Vec<T> {
-        let d = T::from_f64(self.columns.count() as f64);
-        self.explained_variance().into_iter().map(|variance| variance / d).collect()
+        self.explained_variance().iter().map(|&variance| variance / self.total_variance()).collect()
+    }
+
+    /// The sum of the variances of features that have variance one, which is d.
+    pub fn total_variance(&self) -> T {
+        T::from_f64(self.columns.count() as f64)
     }
 
     /// The sum of the fitted rows' [`log_likelihoods`](Self::log_likelihoods), unless the fit was
@@ -191,11 +209,19 @@ impl<T: Real> FactorAnalysis<T> {
     pub fn rotated(&self, method: RotationMethod) -> Result<Self, Error> {
         let (_, l) = self.factors.uncorrelated()?;
         let rotation = rotate(&l, method)?;
-        let factors = Factors {
-            loadings: (inverse_transposed(&rotation.score_map)? * l).cast(),
-            correlations: score_correlations(&rotation.score_map, method).cast(),
-            uniquenesses: self.factors.uniquenesses.clone(),
-        };
+        let loadings = (inverse_transposed(&rotation.score_map)? * l).cast();
+        let correlations = score_correlations(&rotation.score_map, method).cast();
+        let factors = Factors::new(loadings, correlations, self.factors.uniquenesses.clone());
         Ok(Self { maps: factors.maps(&self.columns.deviations)?, factors, ..self.clone() })
+    }
+}
+
+impl<T: Real> Fitted<T> for FactorAnalysis<T> {
+    fn columns(&self) -> &Columns<T> {
+        &self.columns
+    }
+
+    fn as_linear(&self) -> Option<LinearMap<'_, T>> {
+        Some(self.linear_map())
     }
 }

@@ -34,8 +34,8 @@ impl FactorRecord {
     pub fn of<T: Real>(model: &FactorAnalysis<T>) -> Self {
         Self {
             columns: ColumnsRecord::of(&model.columns),
-            loadings: rows_of(model.loadings()),
-            component_correlations: rows_of(model.component_correlations()),
+            loadings: rows_of(&model.factors.loadings),
+            component_correlations: rows_of(&model.factors.correlations),
             uniquenesses: widened(model.uniquenesses()),
             encoder: rows_of(&model.maps[0]),
             decoder: rows_of(&model.maps[1]),
@@ -84,6 +84,6 @@ impl FactorRecord {
         let is_share = |psi| (LEAST_UNIQUENESS * (1.0 - TOLERANCE)..=1.0).contains(psi);
         require(self.uniquenesses.iter().all(is_share), "uniquenesses", "between 1e-6 and 1")?;
         let uniquenesses = vector("uniquenesses", &self.uniquenesses, d)?;
-        Ok(Factors { loadings, correlations: phi, uniquenesses })
+        Ok(Factors::new(loadings, phi, uniquenesses))
     }
 }

@@ -37,7 +37,11 @@ impl<T> Sealed for FactorAnalysis<T> {}
 
 impl<T: Real> Model<T> for FactorAnalysis<T> {
     fn code_length(&self) -> usize {
-        self.loadings().rows()
+        self.factors.loadings.rows()
+    }
+
+    fn takes_gaps(&self) -> bool {
+        true
     }
 
     fn transform(&self, x: &impl AsMatrix<T>) -> Result<Matrix<T>, Error> {

@@ -54,11 +54,13 @@ pub(super) fn fit<T: Real>(
     if !total_variance.is_finite() {
         return Err(Error::KernelOverflow);
     }
+    let coefficients = coefficients.select_rows(&Vec::from_iter(0..k));
     Ok(KernelPca {
         columns,
         function,
         rows,
-        coefficients: coefficients.select_rows(&Vec::from_iter(0..k)),
+        components: coefficients.cast(),
+        coefficients,
         kernel_means: kernel.means,
         variances: values[..k].iter().map(|value| T::from_f64(value / divisor)).collect(),
         total_variance,

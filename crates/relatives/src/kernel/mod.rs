@@ -16,8 +16,8 @@ mod rows;
 use alloc::vec::Vec;
 
 use hotelling_matrix::{Matrix, Real};
-use hotelling_pca::support::Columns;
-use hotelling_pca::{Convergence, column_accessors};
+use hotelling_pca::support::{Columns, Fitted};
+use hotelling_pca::{Convergence, LinearMap, column_accessors};
 
 pub(crate) use function::Function;
 pub use function::Kernel;
@@ -54,6 +54,8 @@ pub struct KernelPca<T> {
     pub(crate) rows: Matrix<T>,
     /// α, k × m. Like the means, it stays in `f64`, since scores are small differences of kernels.
     pub(crate) coefficients: Matrix<f64>,
+    /// α again, in the model's own number type.
+    pub(crate) components: Matrix<T>,
     /// The mean kernel of each fitted row with all of them.
     pub(crate) kernel_means: Vec<f64>,
     pub(crate) variances: Vec<T>,
@@ -72,6 +74,18 @@ impl KernelPca<f64> {
 }
 
 impl<T: Real> KernelPca<T> {
+    /// The k components, as rows of m coefficients α: each is that mixture of the fitted rows'
+    /// centred images, and has length one among those.
+    #[doc(alias = "eigenvectors", alias = "alphas")]
+    pub fn components(&self) -> &Matrix<T> {
+        &self.components
+    }
+
+    /// No rows, since a component is no direction among the features.
+    pub fn loadings(&self) -> Matrix<T> {
+        Matrix::zeros(0, self.columns.count())
+    }
+
     /// The variance of each score, in falling order: the centred kernel matrix's eigenvalues over
     /// m − ddof.
     pub fn explained_variance(&self) -> &[T] {
@@ -120,5 +134,15 @@ impl<T: Real> KernelPca<T> {
     /// How Lanczos's iteration ended. A small kernel matrix is solved directly, and takes no steps.
     pub fn convergence(&self) -> Convergence {
         self.convergence
+    }
+}
+
+impl<T: Real> Fitted<T> for KernelPca<T> {
+    fn columns(&self) -> &Columns<T> {
+        &self.columns
+    }
+
+    fn as_linear(&self) -> Option<LinearMap<'_, T>> {
+        None
     }
 }

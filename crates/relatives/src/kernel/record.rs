@@ -82,6 +82,7 @@ impl KernelRecord {
             },
             rows: matrix("fitted_rows", &self.fitted_rows, columns.count())?,
             coefficients: matrix("coefficients", &self.coefficients, m)?,
+            components: matrix("coefficients", &self.coefficients, m)?,
             kernel_means: vector("kernel_means", &self.kernel_means, m)?,
             variances: variances("explained_variance", &self.explained_variance, k, total)?,
             total_variance: positive("total_variance", total)?,

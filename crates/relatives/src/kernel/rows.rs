@@ -72,6 +72,18 @@ impl<T: Real> Model<T> for KernelPca<T> {
         self.coefficients.rows()
     }
 
+    fn rebuilds_rows(&self) -> bool {
+        false
+    }
+
+    fn holds_rows(&self) -> bool {
+        true
+    }
+
+    fn has_loadings(&self) -> bool {
+        false
+    }
+
     fn transform(&self, x: &impl AsMatrix<T>) -> Result<Matrix<T>, Error> {
         self.of_each_row(x.as_matrix(), self.code_length(), |images| images.scores.into_vec())
     }

@@ -135,11 +135,13 @@ fn the_answer_is_the_same_in_any_units_and_in_single_precision() {
     let moved = Matrix::from_fn(80, 8, |i, j| x[(i, j)] * units[j]);
     let model = options(2).fit(&x).unwrap();
     for other in [false, true].map(|s| options(2).standardize(s).fit(&moved).unwrap()) {
-        assert!(distance(other.loadings(), model.loadings()) < 1e-9);
+        assert!(distance(&other.loadings(), &model.loadings()) < 1e-9);
         assert!(distance(&other.transform(&moved).unwrap(), &model.transform(&x).unwrap()) < 1e-8);
     }
     let single = options(2).fit(&x.cast::<f32>()).unwrap();
-    assert!(single.convergence().converged && distance(single.loadings(), model.loadings()) < 1e-4);
+    assert!(
+        single.convergence().converged && distance(&single.loadings(), &model.loadings()) < 1e-4
+    );
 }
 
 /// An exact fit would need the first loading to be √(0.8·0.7/0.4), which is over 1.

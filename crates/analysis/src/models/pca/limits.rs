@@ -1,7 +1,7 @@
 //! The control limits of a PCA: those that are saved with it, and those that judge its own rows.
 
 use hotelling::monitor::Calibration;
-use hotelling::{Baseline, Interpret, Keep, Pca, Real};
+use hotelling::{Baseline, Interpret, Keep, Model, Pca, Real};
 
 use crate::Setting;
 use crate::error::Result;

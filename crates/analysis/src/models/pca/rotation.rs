@@ -15,7 +15,7 @@ pub fn rotated<T: Real>(
     let Some((method, pca)) = method.zip(fitted.model.pca()) else { return Ok(fitted) };
     let findings = &mut fitted.findings;
     let model = pca.rotated(method).map_err(|error| findings.naming.explain(error))?;
-    let (matrix, variances) = (model.loadings().cast(), doubles(&model.explained_variance()));
+    let (matrix, variances) = (model.loadings().cast(), doubles(model.explained_variance()));
     findings.set("rotated_variance", variances.clone());
     let (with_columns, among_scores) = (model.correlations(), model.component_correlations());
     findings.set_loadings(Loadings { matrix, variances }, with_columns.cast(), among_scores.cast());

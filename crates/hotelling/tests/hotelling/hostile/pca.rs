@@ -136,7 +136,7 @@ fn check_interpretation<T: Real>(pca: &Pca<T>, x: &Matrix<T>, choice: usize) {
     let methods = [RotationMethod::Varimax, RotationMethod::Promax, RotationMethod::Oblimin];
     if let Ok(rotated) = pca.rotated(methods[choice % 3]) {
         assert_finite(rotated.loadings().as_slice());
-        assert_finite(&rotated.explained_variance());
+        assert_finite(rotated.explained_variance());
         assert_finite(rotated.transform(x).as_ref().map_or(&[], Matrix::as_slice));
     }
 }

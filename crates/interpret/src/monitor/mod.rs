@@ -1,44 +1,31 @@
-//! New rows against a model of normal ones: T², Q, an alarm, and the feature to blame.
+//! New rows against a model of normal ones: T², SPE, an alarm, and the feature to blame.
 //!
-//! `docs/monitoring.md` describes the methods, and has the false alarms that they were measured to
-//! give.
-//!
-//! ```
-//! use hotelling::monitor::{Calibration, Monitor};
-//! use hotelling::prelude::*;
-//!
-//! // Four sensors follow one load, each with an error of its own.
-//! let wave = |i: usize, speed: f64| (i as f64 * speed).sin();
-//! let x = Matrix::from_fn(500, 4, |i, j| wave(i, 0.9) + 0.05 * wave(i, 1.3 + 0.4 * j as f64));
-//! let pca = Pca::options().components(1).fit(&x)?;
-//! let calibration = Calibration::of_fit(&pca, &x, None)?;
-//!
-//! let model = pca.into();
-//! let monitor = Monitor::new(&model, Some(&calibration), 0.99)?;
-//! let new = Matrix::from_rows(&[[0.5, 0.5, f64::NAN, 0.5], [0.5, 0.9, 0.5, 0.5]]);
-//! let verdicts = monitor.judge(&new)?;
-//! assert!(verdicts[0].is_some_and(|verdict| !verdict.is_alarm()));
-//! assert!(verdicts[1].is_some_and(|verdict| verdict.is_alarm() && verdict.blame == 1));
-//! # Ok::<(), hotelling::Error>(())
-//! ```
+//! `judge.rs` takes a batch of rows. `blame.rs` finds the feature under a linear model, and
+//! `curved.rs` under the others.
 
+mod blame;
 mod calibrator;
 mod curved;
 mod judge;
+mod subject;
 mod verdict;
 
 use alloc::vec::Vec;
 
-pub use hotelling_interpret::{Basis, BlockMoments, Calibration};
-use hotelling_interpret::{Quadratics, has_rows_to_hold_out, parts};
+use hotelling_matrix::Real;
+use hotelling_pca::Error;
+use hotelling_pca::support::Fitted;
 
+use crate::calibration::has_rows_to_hold_out;
+use crate::{Baseline, Basis, Calibration};
+
+use blame::Quadratics;
 pub use calibrator::Calibrator;
+use subject::Subject;
 pub use verdict::Verdict;
 
-use crate::{AnyModel, Baseline, Error, Real};
-
 /// A feature is overlooked if a shift by its own standard deviation adds less than this to the
-/// weighted sum of T² and Q. A standardised model gives a feature three times as much, or more.
+/// weighted sum of T² and SPE. A standardised model gives a feature three times as much, or more.
 const OVERLOOKED: f64 = 0.1;
 /// The same for a model that is not linear: a variance under this share of the average one.
 const DWARFED: f64 = 1e-3;
@@ -48,7 +35,7 @@ const COMPARABLE: f64 = 0.1;
 /// A model with its control limits, ready to judge rows.
 #[derive(Debug, Clone)]
 pub struct Monitor<'a, T> {
-    model: &'a AnyModel<T>,
+    model: &'a dyn Subject<T>,
     baseline: Baseline,
     confidence: f64,
     limits: [Option<f64>; 2],
@@ -67,14 +54,15 @@ impl<'a, T: Real> Monitor<'a, T> {
     /// # Errors
     /// [`Error::NoLimits`] if neither gives a limit, and those of [`Calibration::limits`].
     pub fn new(
-        model: &'a AnyModel<T>,
+        model: &'a impl Fitted<T>,
         calibration: Option<&'a Calibration>,
         confidence: f64,
     ) -> Result<Self, Error> {
-        let has_few_rows = model.pca().is_some_and(|pca| !has_rows_to_hold_out(pca));
+        let has_few_rows = model.as_pca().is_some_and(|pca| !has_rows_to_hold_out(pca));
         let calibration =
             calibration.filter(|it| !(has_few_rows && it.basis() == Basis::TooFewRows));
-        let baseline = calibration.and_then(parts::baseline).cloned().or_else(|| model.baseline());
+        let baseline =
+            calibration.and_then(|it| it.baseline.clone()).or_else(|| Baseline::recorded_by(model));
         let baseline = baseline.ok_or(Error::NoLimits)?;
         let limits = match calibration {
             Some(calibration) => calibration.limits(confidence)?,
@@ -87,14 +75,14 @@ impl<'a, T: Real> Monitor<'a, T> {
         if limits == [None; 2] {
             return Err(Error::NoLimits);
         }
-        let mut constants = model.constant_features();
-        constants.retain(|_| calibration.map_or(0.0, parts::surprises) <= 1.0 - confidence);
-        let quadratics = model.linear_map().map(|map| Quadratics::new(map, &baseline, limits));
+        let mut constants = model.features().constant();
+        constants.retain(|_| calibration.map_or(0.0, |it| it.surprises) <= 1.0 - confidence);
+        let quadratics = model.as_linear().map(|map| Quadratics::new(map, &baseline, limits));
         let quadratics = quadratics.transpose()?;
         Ok(Self { model, baseline, confidence, limits, calibration, constants, quadratics })
     }
 
-    /// The limits of T² and of Q. Q has none if the model drops nothing.
+    /// The limits of T² and of SPE. SPE has none if the model drops nothing.
     pub fn limits(&self) -> [Option<f64>; 2] {
         self.limits
     }
@@ -112,7 +100,7 @@ impl<'a, T: Real> Monitor<'a, T> {
 
     /// The features whose faults the model would miss, since others have far larger units.
     pub fn overlooked_features(&self) -> Vec<usize> {
-        let deviations = self.model.feature_deviations().iter().map(|x| x.to_f64());
+        let deviations = self.model.features().deviations.iter().map(|x| x.to_f64());
         let variances = Vec::from_iter(deviations.map(|deviation| deviation * deviation));
         let average = variances.iter().sum::<f64>() / variances.len() as f64;
         let is_overlooked = |&j: &usize| match &self.quadratics {
@@ -136,7 +124,7 @@ impl<'a, T: Real> Monitor<'a, T> {
     /// is the expected number of such runs, and so too large when it nears 1.
     pub fn chance_of_run(&self, length: u64, rows: u64) -> f64 {
         let (rate, persistence) =
-            (self.false_alarm_rate(), self.calibration.map_or(0.0, parts::persistence));
+            (self.false_alarm_rate(), self.calibration.map_or(0.0, |it| it.persistence));
         let Some(later_starts) = rows.checked_sub(length) else { return 0.0 };
         let goes_on = rate + (1.0 - rate) * persistence;
         let starts = rate * (1.0 + later_starts as f64 * (1.0 - goes_on));

@@ -1,6 +1,6 @@
 //! Which sensor explains an alarm, and what a sensor that is missing would have read.
 //!
-//! For a linear model, T² and Q are quadratic in the standardised row z. Suppose that feature j
+//! For a linear model, T² and SPE are quadratic in the standardised row z. Suppose that feature j
 //! alone is wrong, and move it to where a statistic is least. The statistic then falls by
 //!
 //! > gⱼ²/Hⱼⱼ,   with g half its gradient and H half its Hessian.
@@ -11,7 +11,7 @@
 //!
 //! With the encoder E, the decoder D and the whitened scores s = A·z, T² has g = Aᵀs and H = AᵀA.
 //! The residual is r = z − DᵀE·z. With G = DDᵀE − D, which is zero if the model projects at right
-//! angles, Q has g = r + EᵀG·z and H = I − EᵀD + GᵀE.
+//! angles, SPE has g = r + EᵀG·z and H = I − EᵀD + GᵀE.
 
 use alloc::vec::Vec;
 
@@ -27,9 +27,9 @@ use crate::rowwise::{add_times, times};
 /// Gaps that the other cells do not pin down stay at their means, by this share of H's diagonal.
 const RIDGE: f64 = 1e-12;
 
-/// T² and Q of a linear model, as functions of the features.
+/// T² and SPE of a linear model, as functions of the features.
 #[derive(Debug, Clone)]
-pub struct Quadratics {
+pub(super) struct Quadratics {
     mean: Vec<f64>,
     scale: Vec<f64>,
     baseline: Baseline,
@@ -38,27 +38,24 @@ pub struct Quadratics {
     decoder: Matrix<f64>,
     whitener: Matrix<f64>,
     skew: Option<Matrix<f64>>,
-    /// Those of T² and Q in the sum that blames and fills. Without one, Q has no gradient.
+    /// Those of T² and SPE in the sum that blames and fills. Without one, SPE has no gradient.
     weights: [f64; 2],
-    /// 1/Hⱼⱼ for T², for Q and for that sum, or zero for a feature that it does not see.
+    /// 1/Hⱼⱼ for T², for SPE and for that sum, or zero for a feature that it does not see.
     reciprocals: [Vec<f64>; 3],
 }
 
 /// The statistics of some rows, and half their gradients.
 #[derive(Debug)]
-pub struct Slopes {
-    /// T² and Q of each row.
-    pub statistics: [Vec<f64>; 2],
+pub(super) struct Slopes {
+    /// T² and SPE of each row.
+    pub(super) statistics: [Vec<f64>; 2],
     gradients: [Matrix<f64>; 2],
 }
 
 impl Quadratics {
     /// In the sum, each statistic counts by its degrees of freedom over its limit. The sum is then
     /// near the row's squared Mahalanobis distance. It takes O(dk²) operations.
-    ///
-    /// # Errors
-    /// If the baseline is not of this model's scores.
-    pub fn new<T: Real>(
+    pub(super) fn new<T: Real>(
         map: LinearMap<'_, T>,
         baseline: &Baseline,
         limits: [Option<f64>; 2],
@@ -82,38 +79,35 @@ impl Quadratics {
         let all =
             Self { mean, scale, baseline, encoder, decoder, whitener, skew, weights, reciprocals };
 
-        // Q does not see a feature that lies within the model, but for rounding.
-        let curvatures = Vec::from_iter((0..d).map(|j| all.hessians(j, j)).map(|[t2, q]| {
-            let q = if q > rounding && limits[1].is_some() { q } else { 0.0 };
-            [t2, q, weights[0] * t2 + weights[1] * q]
+        // SPE does not see a feature that lies within the model, but for rounding.
+        let curvatures = Vec::from_iter((0..d).map(|j| all.hessians(j, j)).map(|[t2, spe]| {
+            let spe = if spe > rounding && limits[1].is_some() { spe } else { 0.0 };
+            [t2, spe, weights[0] * t2 + weights[1] * spe]
         }));
         let reciprocal = |h: f64| if h >= f64::MIN_POSITIVE { 1.0 / h } else { 0.0 };
         let reciprocals = [0, 1, 2].map(|i| curvatures.iter().map(|h| reciprocal(h[i])).collect());
         Ok(Self { reciprocals, ..all })
     }
 
-    /// Hᵢⱼ of T² and of Q.
+    /// Hᵢⱼ of T² and of SPE.
     fn hessians(&self, i: usize, j: usize) -> [f64; 2] {
         let skew = self.skew.as_ref().map_or(0.0, |skew| dot(skew.row(i), self.encoder.row(j)));
-        let q = f64::from(i == j) - dot(self.encoder.row(i), self.decoder.row(j)) + skew;
-        [dot(self.whitener.row(i), self.whitener.row(j)), q]
+        let spe = f64::from(i == j) - dot(self.encoder.row(i), self.decoder.row(j)) + skew;
+        [dot(self.whitener.row(i), self.whitener.row(j)), spe]
     }
 
     fn hessian_of_sum(&self, i: usize, j: usize) -> f64 {
-        let [t2, q] = self.hessians(i, j);
-        self.weights[0] * t2 + self.weights[1] * q
+        let [t2, spe] = self.hessians(i, j);
+        self.weights[0] * t2 + self.weights[1] * spe
     }
 
     /// How much the sum grows when a row at the mean moves by one standardised unit of a feature.
-    pub fn sensitivity(&self, feature: usize) -> f64 {
+    pub(super) fn sensitivity(&self, feature: usize) -> f64 {
         self.hessian_of_sum(feature, feature)
     }
 
     /// The statistics and gradients of complete rows, in O(mdk) operations.
-    ///
-    /// # Errors
-    /// If the rows have the wrong width, a cell is not finite, or a result overflows.
-    pub fn slopes<T: Real>(&self, x: MatrixView<'_, T>) -> Result<Slopes, Error> {
+    pub(super) fn slopes<T: Real>(&self, x: MatrixView<'_, T>) -> Result<Slopes, Error> {
         check_width(x.columns(), self.mean.len())?;
         let mut z = x.to_matrix().cast::<f64>();
         let factors = Vec::from_iter(self.scale.iter().map(|scale| 1.0 / scale));
@@ -140,29 +134,30 @@ impl Quadratics {
         })
     }
 
-    /// Each feature's contribution to T² (0) or to Q (1) of one row.
-    pub fn contributions(&self, slopes: &Slopes, statistic: usize, row: usize) -> Vec<f64> {
+    /// Each feature's contribution to T² (0) or to SPE (1) of one row.
+    pub(super) fn contributions(&self, slopes: &Slopes, statistic: usize, row: usize) -> Vec<f64> {
         let gradient = slopes.gradients[statistic].row(row);
         gradient.iter().zip(&self.reciprocals[statistic]).map(|(g, r)| g * r * g).collect()
     }
 
     /// Each feature's contribution to the sum of both statistics.
-    pub fn joint_contributions(&self, slopes: &Slopes, row: usize) -> impl Iterator<Item = f64> {
+    pub(super) fn joint_contributions(
+        &self,
+        slopes: &Slopes,
+        row: usize,
+    ) -> impl Iterator<Item = f64> {
         self.gradient_of_sum(slopes, row).zip(&self.reciprocals[2]).map(|(g, r)| g * r * g)
     }
 
     fn gradient_of_sum(&self, slopes: &Slopes, row: usize) -> impl Iterator<Item = f64> {
-        let ([t2, q], [of_t2, of_q]) =
+        let ([t2, spe], [of_t2, of_spe]) =
             (slopes.gradients.each_ref().map(|g| g.row(row)), self.weights);
-        t2.iter().zip(q).map(move |(t2, q)| of_t2 * t2 + of_q * q)
+        t2.iter().zip(spe).map(move |(t2, spe)| of_t2 * t2 + of_spe * spe)
     }
 
     /// Puts into the gaps, which are NaN, what makes each row least unusual. For n gaps that takes
     /// O(n²k + n³) operations, unless the row before had the same ones.
-    ///
-    /// # Errors
-    /// Those of [`slopes`](Self::slopes).
-    pub fn fill<T: Real>(&self, x: &Matrix<T>) -> Result<Matrix<T>, Error> {
+    pub(super) fn fill<T: Real>(&self, x: &Matrix<T>) -> Result<Matrix<T>, Error> {
         check_width(x.columns(), self.mean.len())?;
         let or_mean =
             |i, j: usize| if x[(i, j)].is_nan() { T::from_f64(self.mean[j]) } else { x[(i, j)] };
@@ -194,7 +189,7 @@ impl Quadratics {
         hotelling_matrix::memory::check::<f64>([gaps.len(), gaps.len(), 2])?;
         let entry = |a: usize, b: usize| self.hessian_of_sum(gaps[a.max(b)], gaps[a.min(b)]);
         let mut hessian = Matrix::from_fn(gaps.len(), gaps.len(), entry);
-        // Components in `f32` leave Q's Hessian indefinite by their rounding, which takes more.
+        // Components in `f32` leave SPE's Hessian indefinite by their rounding, which takes more.
         let mut ridge = RIDGE;
         loop {
             (0..gaps.len()).for_each(|a| hessian[(a, a)] += ridge / self.reciprocals[2][gaps[a]]);

@@ -4,11 +4,12 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use hotelling_matrix::scan::first_not_finite;
+use hotelling_matrix::{AsMatrix, Matrix, MatrixView, Real};
+use hotelling_pca::Error;
 use hotelling_pca::support::check_width;
 
 use super::verdict::{Explainer, Verdict, largest};
 use super::{Monitor, curved};
-use crate::{AsMatrix, Error, Matrix, MatrixView, Model, Real};
 
 impl<T: Real> Monitor<'_, T> {
     /// Judges each row, in O(mdk) operations for a linear model.
@@ -23,7 +24,7 @@ impl<T: Real> Monitor<'_, T> {
     }
 
     /// Like [`judge`](Self::judge). For each statistic that is beyond its limit, `explainer` gets
-    /// 0 for T² or 1 for Q, and how far the statistic would fall if each feature alone were
+    /// 0 for T² or 1 for SPE, and how far the statistic would fall if each feature alone were
     /// corrected. Under a model that is not linear, those are approximations.
     ///
     /// # Errors
@@ -34,7 +35,7 @@ impl<T: Real> Monitor<'_, T> {
         mut explainer: impl FnMut(usize, &[f64]),
     ) -> Result<Vec<Option<Verdict>>, Error> {
         let x = x.as_matrix();
-        check_width(x.columns(), self.model.mean().len())?;
+        check_width(x.columns(), self.model.features().count())?;
         if first_not_finite(x).is_none() {
             return Ok(self.of_complete(x, &mut explainer)?.into_iter().map(Some).collect());
         }
@@ -50,13 +51,13 @@ impl<T: Real> Monitor<'_, T> {
     fn filled(&self, x: Matrix<T>) -> Result<Matrix<T>, Error> {
         let mut guesses = match &self.quadratics {
             None => return Ok(x),
-            Some(_) if self.model.takes_gaps() => {
-                self.model.inverse_transform(&self.model.transform(&x)?)?
+            Some(_) if self.model.allows_gaps() => {
+                self.model.rebuilt(&self.model.scores(x.view())?)?
             }
             Some(quadratics) => quadratics.fill(&x)?,
         };
         for (guesses, row) in guesses.iter_rows_mut().zip(x.iter_rows()) {
-            self.constants.iter().for_each(|&j| guesses[j] = self.model.mean()[j]);
+            self.constants.iter().for_each(|&j| guesses[j] = self.model.features().mean[j]);
             let known = guesses.iter_mut().zip(row).filter(|(_, cell)| !cell.is_nan());
             known.for_each(|(guess, &cell)| *guess = cell);
         }
@@ -85,7 +86,7 @@ impl<T: Real> Monitor<'_, T> {
             }
         };
         for (i, verdict) in verdicts.iter_mut().enumerate() {
-            let has_moved = |&&j: &&usize| has_moved(x[(i, j)], self.model.mean()[j]);
+            let has_moved = |&&j: &&usize| has_moved(x[(i, j)], self.model.features().mean[j]);
             if let Some(&blame) = self.constants.iter().find(has_moved) {
                 *verdict = Verdict { moves_constant: true, blame, ..*verdict };
             }

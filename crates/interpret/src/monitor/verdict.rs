@@ -4,7 +4,7 @@
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Verdict {
-    /// Its T² and its Q.
+    /// Its T² and its SPE.
     pub statistics: [f64; 2],
     /// Whether each is above its limit.
     pub is_beyond: [bool; 2],
@@ -21,7 +21,7 @@ impl Verdict {
     }
 }
 
-/// Is given a statistic that is beyond its limit, 0 for T² or 1 for Q, and each feature's part.
+/// Is given a statistic that is beyond its limit, 0 for T² or 1 for SPE, and each feature's part.
 pub(super) type Explainer<'a> = &'a mut dyn FnMut(usize, &[f64]);
 
 /// The index of the first of the largest parts.

@@ -1,8 +1,6 @@
 //! Why a file cannot be loaded.
 
-use alloc::string::{String, ToString};
-
-use hotelling_pca::saved::Invalid;
+use alloc::string::String;
 
 /// A file that is damaged, inconsistent or too new, or names that do not fit a model.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -54,18 +52,4 @@ pub enum SavedError {
         /// The name.
         name: String,
     },
-}
-
-impl From<SavedError> for crate::Error {
-    fn from(error: SavedError) -> Self {
-        Self::Saved { message: error.to_string() }
-    }
-}
-
-pub(super) fn malformed(error: serde_json::Error) -> SavedError {
-    SavedError::Malformed { reason: error.to_string() }
-}
-
-pub(super) fn inconsistent(Invalid { field, requirement }: Invalid) -> SavedError {
-    SavedError::Inconsistent { field, requirement }
 }
