@@ -8,6 +8,7 @@ mod figures;
 mod labs;
 mod manual;
 mod process;
+mod screenshot;
 mod targets;
 
 use std::path::{Path, PathBuf};
@@ -32,6 +33,8 @@ enum Task {
     Figures(figures::Options),
     /// Write the course's labs as a crate of your own
     Labs(labs::Options),
+    /// Remake docs/report.png with headless Chromium
+    Screenshot,
     /// Build for other machines, and run there what can be emulated
     Targets(targets::Options),
 }
@@ -45,6 +48,7 @@ fn main() -> anyhow::Result<()> {
         Task::Ci(options) => ci::run(&options),
         Task::Figures(options) => figures::run(&options),
         Task::Labs(options) => labs::run(&options),
+        Task::Screenshot => screenshot::run(),
         Task::Targets(options) => targets::run(&options),
     }
 }
