@@ -28,6 +28,9 @@ pub struct FitFiles {
     pub low_rank: Option<OutputFile>,
     /// For robust PCA: what was taken from each cell.
     pub outliers: Option<OutputFile>,
+    /// Whether the files are only offered to the user. If a rule finds no component, they then stay
+    /// empty, and the fit gives its findings where it would otherwise refuse.
+    pub are_optional: bool,
 }
 
 /// An output with one row for each row of the input, whose labels come first.

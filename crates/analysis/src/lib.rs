@@ -9,11 +9,12 @@
 //! [`Remedy`], which the front end puts into its own words.
 //!
 //! ```
-//! use hotelling_analysis::{FitFiles, FitSettings, Remedy, Silent, fit};
+//! use hotelling_analysis::{FitFiles, FitSettings, Method, Remedy, Silent, fit};
 //! use hotelling_io::Source;
 //!
 //! let table = Source::bytes("people.csv", "metres,grams\n1.6,55000\n1.7,71000\n1.9,80000\n");
-//! let findings = fit(table, &FitSettings::default(), FitFiles::default(), &Silent)?;
+//! let (method, settings) = (Method::default(), FitSettings::default());
+//! let findings = fit(table, &method, &settings, FitFiles::default(), &Silent)?;
 //!
 //! let wording = |remedy: &Remedy| format!("the control {:?}", remedy.setting);
 //! assert_eq!((findings.rows, findings.features().len()), (Some(3), 2));
@@ -68,13 +69,11 @@ pub use files::FitFiles;
 pub use findings::{Findings, Limits, Loadings, Row, Sample, Suggestion, Table};
 pub use hotelling_message::{Remedy, Setting};
 pub use message::{Message, lines};
+pub use models::*;
 pub use moments::{Shards, moments};
 pub use monitor::{History, MonitorSettings, Monitoring, Run, Stretch, monitor};
 pub use naming::Naming;
 pub use observer::{Observer, Progress, Silent};
 pub use outcome::Outcome;
 pub use pipeline::{fit, fit_shards};
-pub use settings::{
-    AutoencoderSettings, Detail, FitSettings, KernelSettings, Method, MissingRule, PcaSettings,
-    Sparsity, TableSettings,
-};
+pub use settings::{Detail, FitSettings, MissingRule, TableSettings};

@@ -1,7 +1,7 @@
 //! The way of every fit: check the settings, open the input, fit the model, and finish.
 
 use hotelling::Real;
-use hotelling_io::Source;
+use hotelling_io::{Missing, Source};
 
 use crate::Setting;
 use crate::error::{Error, Result};
@@ -9,10 +9,10 @@ use crate::files::FitFiles;
 use crate::findings::Findings;
 use crate::fit::{Job, finish, finish_without_rows};
 use crate::input::Input;
-use crate::models;
+use crate::models::Method;
 use crate::moments::{Shards, merge};
 use crate::observer::Observer;
-use crate::settings::{FitSettings, Method};
+use crate::settings::FitSettings;
 
 /// Fits a model to a table, to a covariance matrix, or to one file of [`moments`](crate::moments).
 ///
@@ -21,11 +21,12 @@ use crate::settings::{FitSettings, Method};
 /// written.
 pub fn fit(
     source: Source,
+    method: &Method,
     settings: &FitSettings,
     files: FitFiles,
     observer: &dyn Observer,
 ) -> Result<Findings> {
-    models::check(settings, &files)?;
+    method.kind().check(settings, &files)?;
     let related = (!settings.table.read.supplementary.is_empty()).then_some(Setting::Supplementary);
     if let Some(setting) = preparing(settings).or(related).filter(|_| settings.covariance) {
         return Err(Error::Usage(message![
@@ -33,24 +34,27 @@ pub fn fit(
             " needs rows, and a covariance matrix has none"
         ]));
     }
-    let mut source = source.rewindable()?;
-    if matches!(settings.method, Method::Pca(_)) && source.is_saved_file()? {
-        return fit_shards(&mut std::iter::once(Ok(source)), settings, files);
+    let (mut source, abilities) = (source.rewindable()?, method.abilities());
+    if abilities.takes_moments && source.is_saved_file()? {
+        return fit_shards(&mut std::iter::once(Ok(source)), method, settings, files);
     }
     let input = if settings.covariance {
         Input::for_covariance(source, &settings.table, observer)?
     } else {
-        Input::for_fit(source, &settings.table, models::gaps(&settings.method), observer)?
+        let gaps = if abilities.takes_gaps { Missing::Keep } else { Missing::Refuse };
+        Input::for_fit(source, &settings.table, gaps, observer)?
     };
-    in_precision!(input.schema().precision, run(Job { settings, input, files }))
+    let subtracts_means = settings.center && (settings.scale || abilities.centres_unscaled_rows);
+    let job = Job { settings, input, files, subtracts_means };
+    in_precision!(job.input.schema().precision, run(method, job))
 }
 
-fn run<T: Real>(mut job: Job<'_>) -> Result<Findings> {
+fn run<T: Real>(method: &Method, mut job: Job<'_>) -> Result<Findings> {
     // A model that subtracts the file's own means holds them already.
-    let loses_means = !job.settings.subtracts_means() || preparing(job.settings).is_some();
+    let loses_means = !job.subtracts_means || preparing(job.settings).is_some();
     job.input.wants_means = loses_means && job.files.model.is_some();
     job.input.prepare::<T>(job.settings)?;
-    let fitted = models::fit::<T>(&mut job)?;
+    let fitted = method.fit::<T>(&mut job)?;
     finish(job, fitted)
 }
 
@@ -60,17 +64,19 @@ fn preparing(settings: &FitSettings) -> Option<Setting> {
     steps.or(settings.top.and(Some(Setting::Top)))
 }
 
-/// Fits plain PCA to the merged [`moments`](crate::moments) of a table's shards.
+/// Fits a model to the merged [`moments`](crate::moments) of a table's shards.
 ///
 /// # Errors
-/// If a setting needs the rows, the shards do not belong together, or a file cannot be written.
-pub fn fit_shards(shards: Shards<'_>, settings: &FitSettings, files: FitFiles) -> Result<Findings> {
-    let Method::Pca(own) = &settings.method else {
-        return Err(Error::Usage(message!["only ", Setting::Command.to("pca"), " takes moments"]));
-    };
+/// If the model or a setting needs the rows, the shards do not belong together, or a file cannot be written.
+pub fn fit_shards(
+    shards: Shards<'_>,
+    method: &Method,
+    settings: &FitSettings,
+    mut files: FitFiles,
+) -> Result<Findings> {
     let (moments, naming) = merge(shards)?;
     refuse_what_needs_rows(settings, &files)?;
-    let fitted = models::pca::of_moments(own, settings, &files, moments, naming)?;
+    let fitted = method.kind().fit_moments(settings, &mut files, moments, naming)?;
     finish_without_rows(settings, files, fitted)
 }
 

@@ -1,6 +1,6 @@
 //! What a user can ask of a fit.
 
-use hotelling::{Decoder, Keep, Kernel, RotationMethod, RowStep, Solver};
+use hotelling::RowStep;
 use hotelling_io::{Missing, ReadOptions};
 
 /// How to read a table.
@@ -38,11 +38,9 @@ impl TableSettings {
     }
 }
 
-/// The settings of a fit. The default is plain PCA with every component, and a summary.
+/// The settings that every kind of fit has.
 #[derive(Debug, Clone)]
 pub struct FitSettings {
-    /// The model, with the settings that only it has.
-    pub method: Method,
     /// How to read the input.
     pub table: TableSettings,
     /// The input is a covariance or correlation matrix, and not rows.
@@ -79,7 +77,6 @@ impl FitSettings {
 impl Default for FitSettings {
     fn default() -> Self {
         Self {
-            method: Method::Pca(PcaSettings::default()),
             table: TableSettings::default(),
             covariance: false,
             steps: Vec::new(),
@@ -106,85 +103,4 @@ pub enum Detail {
     Summary,
     /// Also as a page, whose pictures take one more pass over the rows.
     Report,
-}
-
-/// The kinds of model.
-#[derive(Debug, Clone)]
-pub enum Method {
-    /// Plain PCA.
-    Pca(PcaSettings),
-    /// Probabilistic PCA.
-    Probabilistic {
-        /// Use expectation-maximisation even if no cell is missing.
-        em: bool,
-    },
-    /// Sparse PCA.
-    Sparse(Sparsity),
-    /// Robust PCA.
-    Robust {
-        /// The price of an outlier, unless it follows from the table's shape.
-        lambda: Option<f64>,
-    },
-    /// An autoencoder.
-    Autoencoder(AutoencoderSettings),
-    /// Factor analysis.
-    Factor {
-        /// Turn the factors to axes that are easier to name.
-        rotation: Option<RotationMethod>,
-    },
-    /// Kernel PCA.
-    Kernel(KernelSettings),
-}
-
-/// What only plain PCA has.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct PcaSettings {
-    /// The rule for the number of components, if that is not given.
-    pub keep: Keep,
-    /// Go by the error on held-out cells, and not by that rule.
-    pub cross_validate: bool,
-    /// Give every score unit variance.
-    pub whiten: bool,
-    /// Turn the kept components to axes that are easier to name.
-    pub rotation: Option<RotationMethod>,
-    /// The solver.
-    pub solver: Solver,
-}
-
-/// How sparse the components are. One number serves for all.
-#[derive(Debug, Clone)]
-pub enum Sparsity {
-    /// The number of columns that each may use.
-    Nonzeros(Vec<usize>),
-    /// The lasso penalty of each.
-    L1(Vec<f64>),
-}
-
-/// The shape of an autoencoder.
-#[derive(Debug, Clone)]
-pub struct AutoencoderSettings {
-    /// The widths of the encoder's tanh layers.
-    pub hidden: Vec<usize>,
-    /// Whether the decoder mirrors them.
-    pub decoder: Decoder,
-}
-
-/// The kernel of kernel PCA.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct KernelSettings {
-    /// Its kind.
-    pub kernel: Kernel,
-    /// Its γ, unless that is one over the number of columns.
-    pub gamma: Option<f64>,
-    /// The degree of a polynomial one, unless it is 3.
-    pub degree: Option<u32>,
-    /// Whether the model may be saved, although it holds every fitted row.
-    pub save_rows: bool,
-}
-
-impl FitSettings {
-    /// Whether the model subtracts each column's mean. A kernel sees unscaled rows as they are.
-    pub(crate) fn subtracts_means(&self) -> bool {
-        self.center && (self.scale || !matches!(self.method, Method::Kernel(_)))
-    }
 }

@@ -21,13 +21,7 @@ use crate::{console, flags, plots};
 
 pub fn run(command: &Command) -> Result<()> {
     match command {
-        Command::Pca(args) => fit(&**args),
-        Command::Ppca(args) => fit(args),
-        Command::Sparse(args) => fit(args),
-        Command::Robust(args) => fit(args),
-        Command::Autoencoder(args) => fit(args),
-        Command::Factor(args) => fit(args),
-        Command::Kernel(args) => fit(args),
+        Command::Fit(kind) => fit(kind.command()),
         Command::Transform(args) => apply(args, Application::Transform),
         Command::Reconstruct(args) => apply(args, Application::Reconstruct),
         Command::Monitor(args) => monitor(args),
@@ -58,12 +52,13 @@ fn fit(command: &dyn FitCommand) -> Result<()> {
         ..command.own_files(&mut |path| run.optional(path, Content::Table))?
     };
     let report = run.optional(&results.report, Content::Page)?;
+    let method = command.method();
     let findings = if let [input] = inputs {
-        analysis::fit(Source::open(input)?, &settings, files, &Terminal::default())?
+        analysis::fit(Source::open(input)?, &method, &settings, files, &Terminal::default())?
     } else {
         refuse_repeats(inputs)?;
         let mut shards = inputs.iter().map(|path| Ok(Source::open(path)?));
-        analysis::fit_shards(&mut shards, &settings, files)?
+        analysis::fit_shards(&mut shards, &method, &settings, files)?
     };
     if let Some(file) = report {
         file.finish_with(findings.to_html(&flags::flag).as_bytes())?;

@@ -4,13 +4,13 @@
 //! Every job's result is a [`Report`], and those of a fit and of a monitoring are [`Illustrated`].
 //!
 //! ```
-//! use hotelling_analysis::{Detail, FitFiles, FitSettings, Remedy, Silent, fit};
+//! use hotelling_analysis::{Detail, FitFiles, FitSettings, Method, Remedy, Silent, fit};
 //! use hotelling_io::Source;
 //! use hotelling_report::{Illustrated, Report};
 //!
 //! let table = Source::bytes("four.csv", "a,<b>\n4,2\n-4,-2\n1,-2\n-1,2\n");
 //! let settings = FitSettings { detail: Detail::Report, ..FitSettings::default() };
-//! let findings = fit(table, &settings, FitFiles::default(), &Silent)?;
+//! let findings = fit(table, &Method::default(), &settings, FitFiles::default(), &Silent)?;
 //!
 //! let wording = |remedy: &Remedy| format!("the control {:?}", remedy.setting);
 //! assert!(findings.summary().worded(&wording).contains("4 rows, 2 features"));

@@ -86,6 +86,35 @@ onPage("a message offers controls in the place of flags", "table.html", PHONE, a
   await page.screenshot({ path: note("table-phone.png"), fullPage: true });
 });
 
+onPage("one button takes the first reading of every doubt", "table.html", DESK, async (page) => {
+  const rows = Array.from({ length: 30 }, (_, i) => `${(i * i) % 7},${i === 20 ? -999 : i % 5},${(i * 5) % 11}\n`);
+  writeFileSync(note("doubts.csv"), `a,b,c\n${rows.join("")}`);
+  await page.locator("#file").setInputFiles(note("doubts.csv"));
+  assert.match(await page.locator("#status.problem").innerText(), /-999/);
+  await page.screenshot({ path: note("table-doubts.png"), fullPage: true });
+
+  await page.getByRole("button", { name: "Take the first reading of each" }).click();
+  assert.match(await (await report(page)).innerText(), /29 rows/);
+  assert.equal(await page.getByLabel("More spellings of a gap").inputValue(), "-999");
+  await assertSameScores(page, ["pca", note("doubts.csv"), "--na=-999", "--missing", "drop"]);
+});
+
+onPage("a rule that finds no component gives a report, and a button replaces the rule", "table.html", DESK, async (page) => {
+  // The columns are orthogonal and vary nearly alike.
+  writeFileSync(note("noise.csv"), "a,b,c\n1.1,1,1\n1.1,-1,-1\n-1.1,1,-1\n-1.1,-1,1\n2,2,2\n2,-2,-2\n-2,2,-2\n-2,-2,2\n");
+  await page.getByText("More options").click();
+  const rule = page.getByRole("combobox", { name: "Rule for the components" });
+  await rule.selectOption("parallel");
+  await page.locator("#file").setInputFiles(note("noise.csv"));
+  assert.match(await (await report(page)).innerText(), /No component passes/);
+  assert.deepEqual(await page.locator("#downloads a").allInnerTexts(), ["Download report.html"]);
+  await page.screenshot({ path: note("table-noise.png"), fullPage: true });
+
+  await page.getByRole("button", { name: "Use “Components: 1”" }).click();
+  assert.equal(await rule.inputValue(), "");
+  await assertSameScores(page, ["pca", note("noise.csv"), "-k", "1"]);
+});
+
 onPage("pasted cells are read, and their markup stays text", "table.html", DESK, async (page) => {
   const name = "<img src=x onerror=alert(1)>";
   const text = `who\t${name}\tb\n<b>p</b>\t1,5\t2\nq\t2,5\t3,5\nr\t4,25\t1\ns\t0\t7\n`;

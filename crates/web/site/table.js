@@ -88,6 +88,15 @@ function receive(reply) {
 }
 
 /**
+ * @param {Answer["remedies"][number]} remedy
+ * @returns {boolean} Whether the form has changed.
+ */
+function press({ field, value, clears }) {
+  for (const rival of clears) point(form, rival, "");
+  return point(form, field, value);
+}
+
+/**
  * @param {Answer} answer
  * @param {File[]} files
  */
@@ -95,13 +104,13 @@ function show(answer, files) {
   say(answer.message, answer.report ? "" : "problem");
   if (answer.settlement.length > 0) {
     const settle = () => {
-      for (const { field, value } of answer.settlement) point(form, field, value);
+      answer.settlement.forEach(press);
       analyse();
     };
     remedies.append(button("Take the first reading of each", settle));
   }
-  for (const { field, value, text } of answer.remedies) {
-    remedies.append(button(text, () => point(form, field, value) && analyse()));
+  for (const remedy of answer.remedies) {
+    remedies.append(button(remedy.text, () => press(remedy) && analyse()));
   }
   for (const file of files) {
     const link = { href: URL.createObjectURL(file), download: file.name };

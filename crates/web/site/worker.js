@@ -4,7 +4,7 @@ import load, { Analysis, fields, mostBytes, sizeProblem } from "./analysis.js";
 
 /**
  * @typedef {{table: File, labels: File | undefined, form: string}} Request
- * @typedef {{field: string, value: string | null, text: string}} Remedy
+ * @typedef {{field: string, value: string | null, clears: string[], text: string}} Remedy
  * @typedef {{message: string, remedies: Remedy[], settlement: Remedy[], report: string | null}} Answer
  * @typedef {{kind: "ready", fields: import("./form.js").Field[], mostBytes: number}
  *   | {kind: "answer", answer: Answer, files: File[]}

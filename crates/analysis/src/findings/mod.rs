@@ -111,8 +111,13 @@ impl Findings {
         [&self.reading[..], &self.notes].concat()
     }
 
-    pub(crate) fn new(method: &'static str, naming: Naming, settings: &FitSettings) -> Self {
-        let prepared = match (settings.covariance, settings.scale, settings.subtracts_means()) {
+    pub(crate) fn new(
+        method: &'static str,
+        naming: Naming,
+        settings: &FitSettings,
+        is_centred: bool,
+    ) -> Self {
+        let prepared = match (settings.covariance, settings.scale, is_centred) {
             (true, true, _) => "The input is a covariance matrix, scaled to correlations.",
             (true, false, _) => "The input is a covariance matrix.",
             (false, true, true) => "The columns are centred and scaled.",
@@ -133,8 +138,13 @@ impl Findings {
     }
 
     /// For a fit to an input that has been read.
-    pub(crate) fn of(method: &'static str, input: &Input<'_>, settings: &FitSettings) -> Self {
-        let mut findings = Self::new(method, input.naming.clone(), settings);
+    pub(crate) fn of(
+        method: &'static str,
+        input: &Input<'_>,
+        settings: &FitSettings,
+        is_centred: bool,
+    ) -> Self {
+        let mut findings = Self::new(method, input.naming.clone(), settings, is_centred);
         (findings.dialect, findings.reading) = (input.schema().dialect, input.notes());
         if !settings.covariance {
             findings.labels.clone_from(&input.schema().labels);

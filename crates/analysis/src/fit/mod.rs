@@ -28,6 +28,8 @@ pub struct Job<'a> {
     pub input: Input<'a>,
     /// A model takes out those that only it can write.
     pub files: FitFiles,
+    /// Whether the model will subtract each column's mean.
+    pub subtracts_means: bool,
 }
 
 impl<'a> Job<'a> {
@@ -38,7 +40,7 @@ impl<'a> Job<'a> {
 
     /// The findings so far, once the input has been read.
     pub fn findings(&self, method: &'static str) -> Findings {
-        Findings::of(method, &self.input, self.settings)
+        Findings::of(method, &self.input, self.settings, self.subtracts_means)
     }
 
     pub fn draws(&self) -> bool {

@@ -2,20 +2,47 @@
 
 use hotelling::{Autoencoder, Decoder, Model, Real};
 
-use super::convergence::advice;
+use super::convergence::usual_advice;
+use super::kind::{Abilities, Kind};
 use crate::Setting;
 use crate::error::{Error, Result};
 use crate::files::FitFiles;
 use crate::fit::{Fitted, Job, Remains};
-use crate::settings::AutoencoderSettings;
+use crate::message::Message;
+use crate::settings::FitSettings;
 use crate::words::{counted, number, percent};
 
-pub fn check(files: &FitFiles, own: &AutoencoderSettings) -> Result<()> {
-    if files.loadings.is_none() || own.hidden.is_empty() || own.decoder == Decoder::Linear {
-        return Ok(());
+/// The shape of an autoencoder.
+#[derive(Debug, Clone)]
+pub struct AutoencoderSettings {
+    /// The widths of the encoder's tanh layers.
+    pub hidden: Vec<usize>,
+    /// Whether the decoder mirrors them.
+    pub decoder: Decoder,
+}
+
+impl Kind for AutoencoderSettings {
+    fn abilities(&self) -> Abilities {
+        Abilities {
+            takes_gaps: false,
+            takes_moments: false,
+            centres_unscaled_rows: true,
+            has_loadings: self.hidden.is_empty() || self.decoder == Decoder::Linear,
+            holds_rows: false,
+        }
     }
-    let fault = message!["a decoder with hidden layers has no ", Setting::Loadings];
-    Err(Error::Usage(message![fault, "; add ", Setting::LinearDecoder]))
+
+    fn advice(&self, settings: &FitSettings) -> Message {
+        usual_advice(settings, Setting::Epochs)
+    }
+
+    fn check(&self, _: &FitSettings, files: &FitFiles) -> Result<()> {
+        if files.loadings.is_none() || self.abilities().has_loadings {
+            return Ok(());
+        }
+        let fault = message!["a decoder with hidden layers has no ", Setting::Loadings];
+        Err(Error::Usage(message![fault, "; add ", Setting::LinearDecoder]))
+    }
 }
 
 pub fn fit<T: Real>(job: &mut Job<'_>, own: &AutoencoderSettings) -> Result<Fitted<T>> {
@@ -34,7 +61,7 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &AutoencoderSettings) -> Result<Fitt
         job.findings(if own.hidden.is_empty() { "Linear autoencoder" } else { "Autoencoder" });
     (findings.kept, findings.has_codes) = (model.code_length(), true);
     findings.set_deviations(model.feature_deviations());
-    findings.set_convergence(model.convergence(), advice(settings));
+    findings.set_convergence(model.convergence(), own.advice(settings));
     let error = model.training_error().to_f64();
     findings.set("reconstruction_error", error);
     // The error is a mean over m rows, and the total variance has the divisor m − ddof.

@@ -2,15 +2,41 @@
 
 use hotelling::{FactorAnalysis, Real, RotationMethod};
 
-use super::convergence::advice;
+use super::convergence::{fewer, use_or_raise};
+use super::kind::{Abilities, Kind};
 use crate::Setting;
 use crate::error::Result;
 use crate::findings::{Findings, Loadings, doubles};
 use crate::fit::{Fitted, Job, Remains};
 use crate::message::Message;
+use crate::settings::FitSettings;
 use crate::words::{listed, number};
 
-pub fn fit<T: Real>(job: &mut Job<'_>, rotation: Option<RotationMethod>) -> Result<Fitted<T>> {
+/// What only factor analysis has.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct FactorSettings {
+    /// Turn the factors to axes that are easier to name.
+    pub rotation: Option<RotationMethod>,
+}
+
+impl Kind for FactorSettings {
+    fn abilities(&self) -> Abilities {
+        Abilities {
+            takes_gaps: false,
+            takes_moments: false,
+            centres_unscaled_rows: true,
+            has_loadings: true,
+            holds_rows: false,
+        }
+    }
+
+    /// Scaling would not help, since its answer is the same in any units.
+    fn advice(&self, _: &FitSettings) -> Message {
+        use_or_raise(fewer(), Setting::MaxIterations)
+    }
+}
+
+pub fn fit<T: Real>(job: &mut Job<'_>, own: &FactorSettings) -> Result<Fitted<T>> {
     let settings = job.settings;
     let options = shared_options!(
         FactorAnalysis::options(),
@@ -29,8 +55,8 @@ pub fn fit<T: Real>(job: &mut Job<'_>, rotation: Option<RotationMethod>) -> Resu
     };
 
     let mut findings = job.findings("Factor analysis");
-    describe_unrotated(&mut findings, &model, advice(settings));
-    if let Some(method) = rotation {
+    describe_unrotated(&mut findings, &model, own.advice(settings));
+    if let Some(method) = own.rotation {
         model = model.rotated(method).map_err(|error| job.input.naming.explain(error))?;
         findings.set_rotation(method);
         findings.set("rotated_variance", doubles(model.explained_variance()));

@@ -2,33 +2,67 @@
 
 use hotelling::{Kernel, KernelPca, Model, Real};
 
+use super::convergence::fewer;
+use super::kind::{Abilities, Kind};
 use crate::Setting;
 use crate::error::{Error, Result};
 use crate::files::FitFiles;
 use crate::findings::doubles;
 use crate::fit::{Fitted, Job, Remains};
-use crate::settings::{FitSettings, KernelSettings};
+use crate::message::Message;
+use crate::settings::FitSettings;
 use crate::words::rounded;
 
-/// Refuses what the kernel would silently pass over.
-pub fn check(settings: &FitSettings, files: &FitFiles, own: &KernelSettings) -> Result<()> {
-    let has_gamma = matches!(own.kernel, Kernel::Rbf | Kernel::Polynomial);
-    let fault = if !settings.center {
-        "kernel PCA always centres its kernel matrix".into()
-    } else if files.loadings.is_some() {
-        let instead = message![Setting::Variables, " gives their correlations with the columns"];
-        message!["the components of kernel PCA have no ", Setting::Loadings, "; ", instead]
-    } else if files.model.is_some() && !own.save_rows {
-        let fact = "a kernel model holds every fitted row, so whoever gets its file gets the table";
-        message![fact, "; to save it all the same, add ", Setting::SaveRows]
-    } else if own.gamma.is_some() && !has_gamma {
-        message![Setting::Gamma, " is only for the rbf and the polynomial kernel"]
-    } else if own.degree.is_some() && own.kernel != Kernel::Polynomial {
-        message![Setting::Degree, " needs ", Setting::Kernel.to("polynomial")]
-    } else {
-        return Ok(());
-    };
-    Err(Error::Usage(fault))
+/// The kernel of kernel PCA.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct KernelSettings {
+    /// Its kind.
+    pub kernel: Kernel,
+    /// Its γ, unless that is one over the number of columns.
+    pub gamma: Option<f64>,
+    /// The degree of a polynomial one, unless it is 3.
+    pub degree: Option<u32>,
+    /// Whether the model may be saved, although it holds every fitted row.
+    pub save_rows: bool,
+}
+
+impl Kind for KernelSettings {
+    fn abilities(&self) -> Abilities {
+        Abilities {
+            takes_gaps: false,
+            takes_moments: false,
+            centres_unscaled_rows: false,
+            has_loadings: false,
+            holds_rows: true,
+        }
+    }
+
+    fn advice(&self, _: &FitSettings) -> Message {
+        message!["Try ", fewer(), "."]
+    }
+
+    /// Refuses what the kernel would silently pass over.
+    fn check(&self, settings: &FitSettings, files: &FitFiles) -> Result<()> {
+        let has_gamma = matches!(self.kernel, Kernel::Rbf | Kernel::Polynomial);
+        let fault = if !settings.center {
+            "kernel PCA always centres its kernel matrix".into()
+        } else if files.loadings.is_some() {
+            let instead =
+                message![Setting::Variables, " gives their correlations with the columns"];
+            message!["the components of kernel PCA have no ", Setting::Loadings, "; ", instead]
+        } else if files.model.is_some() && !self.save_rows {
+            let fact =
+                "a kernel model holds every fitted row, so whoever gets its file gets the table";
+            message![fact, "; to save it all the same, add ", Setting::SaveRows]
+        } else if self.gamma.is_some() && !has_gamma {
+            message![Setting::Gamma, " is only for the rbf and the polynomial kernel"]
+        } else if self.degree.is_some() && self.kernel != Kernel::Polynomial {
+            message![Setting::Degree, " needs ", Setting::Kernel.to("polynomial")]
+        } else {
+            return Ok(());
+        };
+        Err(Error::Usage(fault))
+    }
 }
 
 pub fn fit<T: Real>(job: &mut Job<'_>, own: &KernelSettings) -> Result<Fitted<T>> {

@@ -1,5 +1,7 @@
-//! One module for each kind of model. It turns settings into the library's options, fits, and
-//! says what it found.
+//! One module for each kind of model, and the only list of them.
+//!
+//! A module has its settings, which implement [`Kind`], and a function `fit`. That turns them into
+//! the library's options, fits, and says what it found.
 
 /// Sets those of the listed options that have a value.
 macro_rules! given_options {
@@ -22,50 +24,79 @@ macro_rules! shared_options {
     };
 }
 
+/// Writes [`Method`], and the way from it to each module.
+macro_rules! methods {
+    ($($(#[$doc:meta])* $variant:ident($module:ident::$settings:ident),)*) => {
+        $(pub use $module::$settings;)*
+
+        /// A kind of model, with the settings that only it has.
+        #[derive(Debug, Clone)]
+        pub enum Method {
+            $($(#[$doc])* $variant($settings),)*
+        }
+
+        impl Method {
+            pub(crate) fn kind(&self) -> &dyn Kind {
+                match self {
+                    $(Self::$variant(own) => own,)*
+                }
+            }
+
+            pub(crate) fn fit<T: Real>(&self, job: &mut Job<'_>) -> Result<Fitted<T>> {
+                let fitted = match self {
+                    $(Self::$variant(own) => $module::fit(job, own),)*
+                };
+                let advice = self.kind().advice(job.settings);
+                fitted.map_err(|error| convergence::explain(error, &job.input.naming, advice))
+            }
+        }
+    };
+}
+
 mod autoencoder;
 mod convergence;
 mod factor;
 mod kernel;
-pub mod pca;
+mod kind;
+mod pca;
 mod ppca;
 mod robust;
 mod sparse;
 
 use hotelling::Real;
-use hotelling_io::Missing;
 
 use crate::error::Result;
-use crate::files::FitFiles;
 use crate::fit::{Fitted, Job};
-use crate::settings::{FitSettings, Method};
+pub use kind::Abilities;
+use kind::Kind;
 
-pub fn fit<T: Real>(job: &mut Job<'_>) -> Result<Fitted<T>> {
-    let fitted = match &job.settings.method {
-        Method::Pca(own) => pca::fit(job, own),
-        Method::Probabilistic { em } => ppca::fit(job, *em),
-        Method::Sparse(sparsity) => sparse::fit(job, sparsity),
-        Method::Robust { lambda } => robust::fit(job, *lambda),
-        Method::Autoencoder(own) => autoencoder::fit(job, own),
-        Method::Factor { rotation } => factor::fit(job, *rotation),
-        Method::Kernel(own) => kernel::fit(job, own),
-    };
-    fitted.map_err(|error| convergence::explain(job, error))
+methods! {
+    /// Plain PCA.
+    Pca(pca::PcaSettings),
+    /// Probabilistic PCA.
+    Probabilistic(ppca::ProbabilisticSettings),
+    /// Sparse PCA.
+    Sparse(sparse::Sparsity),
+    /// Robust PCA.
+    Robust(robust::RobustSettings),
+    /// An autoencoder.
+    Autoencoder(autoencoder::AutoencoderSettings),
+    /// Factor analysis.
+    Factor(factor::FactorSettings),
+    /// Kernel PCA.
+    Kernel(kernel::KernelSettings),
 }
 
-/// Refuses settings that contradict each other, before anything is read.
-pub fn check(settings: &FitSettings, files: &FitFiles) -> Result<()> {
-    match &settings.method {
-        Method::Sparse(sparsity) => sparse::check(settings, sparsity),
-        Method::Autoencoder(own) => autoencoder::check(files, own),
-        Method::Kernel(own) => kernel::check(settings, files, own),
-        _ => Ok(()),
+impl Method {
+    /// What it can do with these settings.
+    pub fn abilities(&self) -> Abilities {
+        self.kind().abilities()
     }
 }
 
-/// What a model does about a missing cell, unless it is given a rule.
-pub fn gaps(method: &Method) -> Missing {
-    match method {
-        Method::Probabilistic { .. } | Method::Robust { .. } => Missing::Keep,
-        _ => Missing::Refuse,
+impl Default for Method {
+    /// Plain PCA with every component.
+    fn default() -> Self {
+        Self::Pca(PcaSettings::default())
     }
 }

@@ -2,20 +2,46 @@
 
 use hotelling::{ProbabilisticPca, Real};
 
-use super::convergence::advice;
+use super::convergence::{fewer, use_or_raise};
+use super::kind::{Abilities, Kind};
 use crate::Setting;
 use crate::empty_rows::EmptyRows;
 use crate::error::Result;
 use crate::fit::{Fitted, Job, Remains};
 use crate::message::Message;
 use crate::restore::write_filled;
+use crate::settings::FitSettings;
 use crate::words::number;
 
-pub fn fit<T: Real>(job: &mut Job<'_>, em: bool) -> Result<Fitted<T>> {
+/// What only probabilistic PCA has.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct ProbabilisticSettings {
+    /// Use expectation-maximisation even if no cell is missing.
+    pub em: bool,
+}
+
+impl Kind for ProbabilisticSettings {
+    fn abilities(&self) -> Abilities {
+        Abilities {
+            takes_gaps: true,
+            takes_moments: false,
+            centres_unscaled_rows: true,
+            has_loadings: true,
+            holds_rows: false,
+        }
+    }
+
+    fn advice(&self, settings: &FitSettings) -> Message {
+        let scale = message![Setting::Scale, " or ", fewer()];
+        use_or_raise(if settings.scale { fewer() } else { scale }, Setting::MaxIterations)
+    }
+}
+
+pub fn fit<T: Real>(job: &mut Job<'_>, own: &ProbabilisticSettings) -> Result<Fitted<T>> {
     let (settings, rows) = (job.settings, job.input.read::<T>()?);
     let explain = |error| job.input.naming.explain_in(&rows, error);
     let options = shared_options!(
-        ProbabilisticPca::options().em(em).seed(settings.seed),
+        ProbabilisticPca::options().em(own.em).seed(settings.seed),
         settings,
         components = settings.components,
         max_iterations = settings.max_iterations
@@ -30,7 +56,7 @@ pub fn fit<T: Real>(job: &mut Job<'_>, em: bool) -> Result<Fitted<T>> {
     findings.rows = model.rows();
     findings.set_components(model.components(), model.explained_variance(), model.total_variance());
     findings.set_deviations(model.feature_deviations());
-    findings.set_convergence(model.convergence(), advice(settings));
+    findings.set_convergence(model.convergence(), own.advice(settings));
     findings.set("noise_variance", noise);
     findings.set("log_likelihood", likelihood);
     let (noise, likelihood) = (number(noise), number(likelihood));

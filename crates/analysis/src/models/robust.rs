@@ -5,13 +5,16 @@ use std::ops::ControlFlow;
 use hotelling::{Outlier, Real, RobustPca, Step};
 use hotelling_io::{Batch, Schema, printable};
 
-use super::convergence::advice;
+use super::convergence::use_or_raise;
+use super::kind::{Abilities, Kind};
 use crate::Setting;
 use crate::empty_rows::EmptyRows;
 use crate::error::Result;
 use crate::findings::Table;
 use crate::fit::{Fitted, Job, Remains};
+use crate::message::Message;
 use crate::restore::write_split;
+use crate::settings::FitSettings;
 use crate::words::{counted, number, rounded};
 
 const WORST_CELLS: usize = 20;
@@ -19,13 +22,40 @@ const WORST_CELLS: usize = 20;
 /// Most standardised tables converge within this many steps, and raw ones may take ten times as many.
 const SLOW: usize = 1000;
 
-pub fn fit<T: Real>(job: &mut Job<'_>, lambda: Option<f64>) -> Result<Fitted<T>> {
+/// What only robust PCA has.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct RobustSettings {
+    /// The price of an outlier, unless it follows from the table's shape.
+    pub lambda: Option<f64>,
+}
+
+impl Kind for RobustSettings {
+    fn abilities(&self) -> Abilities {
+        Abilities {
+            takes_gaps: true,
+            takes_moments: false,
+            centres_unscaled_rows: true,
+            has_loadings: true,
+            holds_rows: false,
+        }
+    }
+
+    /// Fewer components would not help, since they do not limit its rank.
+    fn advice(&self, settings: &FitSettings) -> Message {
+        match settings.scale {
+            true => message!["Raise ", Setting::MaxIterations, "."],
+            false => use_or_raise(Setting::Scale.into(), Setting::MaxIterations),
+        }
+    }
+}
+
+pub fn fit<T: Real>(job: &mut Job<'_>, own: &RobustSettings) -> Result<Fitted<T>> {
     let (settings, mut rows) = (job.settings, job.input.read::<T>()?);
     let options = shared_options!(
         RobustPca::options().ddof(settings.ddof).seed(settings.seed),
         settings,
         components = settings.components,
-        lambda = lambda,
+        lambda = own.lambda,
         max_iterations = settings.max_iterations
     );
     let split = options.observe(observer(job)).fit(&rows.view());
@@ -35,7 +65,7 @@ pub fn fit<T: Real>(job: &mut Job<'_>, lambda: Option<f64>) -> Result<Fitted<T>>
     let parts = [split.low_rank(), split.outliers()];
     findings.notes.extend(write_split(files, &job.input, &rows, parts)?);
 
-    findings.set_convergence(split.convergence(), advice(settings));
+    findings.set_convergence(split.convergence(), own.advice(settings));
     findings.warnings.extend(EmptyRows::of(&rows).warning(&job.input.naming));
     findings.set("rank", split.rank());
     findings.set("objective", split.objective());

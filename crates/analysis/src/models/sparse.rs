@@ -2,26 +2,54 @@
 
 use hotelling::{Real, SparseOptions, SparsePca};
 
-use super::convergence::advice;
+use super::convergence::usual_advice;
+use super::kind::{Abilities, Kind};
 use crate::Setting;
 use crate::error::{Error, Result};
+use crate::files::FitFiles;
 use crate::fit::{Fitted, Job, Remains};
-use crate::settings::{FitSettings, Sparsity};
+use crate::message::Message;
+use crate::settings::FitSettings;
 use crate::words::listed;
 
-pub fn check(settings: &FitSettings, sparsity: &Sparsity) -> Result<()> {
-    let (setting, given) = match sparsity {
-        Sparsity::Nonzeros(counts) => (Setting::Nonzeros, counts.len()),
-        Sparsity::L1(penalties) => (Setting::L1, penalties.len()),
-    };
-    match settings.components {
-        Some(k) if given > 1 && given != k => Err(Error::Usage(message![
-            setting,
-            format!(" has {given} numbers, but "),
-            Setting::Components,
-            format!(" is {k}; give one for all, or one for each"),
-        ])),
-        _ => Ok(()),
+/// How sparse the components are. One number serves for all.
+#[derive(Debug, Clone)]
+pub enum Sparsity {
+    /// The number of columns that each may use.
+    Nonzeros(Vec<usize>),
+    /// The lasso penalty of each.
+    L1(Vec<f64>),
+}
+
+impl Kind for Sparsity {
+    fn abilities(&self) -> Abilities {
+        Abilities {
+            takes_gaps: false,
+            takes_moments: false,
+            centres_unscaled_rows: true,
+            has_loadings: true,
+            holds_rows: false,
+        }
+    }
+
+    fn advice(&self, settings: &FitSettings) -> Message {
+        usual_advice(settings, Setting::MaxIterations)
+    }
+
+    fn check(&self, settings: &FitSettings, _: &FitFiles) -> Result<()> {
+        let (setting, given) = match self {
+            Sparsity::Nonzeros(counts) => (Setting::Nonzeros, counts.len()),
+            Sparsity::L1(penalties) => (Setting::L1, penalties.len()),
+        };
+        match settings.components {
+            Some(k) if given > 1 && given != k => Err(Error::Usage(message![
+                setting,
+                format!(" has {given} numbers, but "),
+                Setting::Components,
+                format!(" is {k}; give one for all, or one for each"),
+            ])),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -40,7 +68,7 @@ pub fn fit<T: Real>(job: &mut Job<'_>, sparsity: &Sparsity) -> Result<Fitted<T>>
     let mut findings = job.findings("Sparse PCA");
     findings.set_components(model.components(), model.explained_variance(), model.total_variance());
     findings.set_deviations(model.feature_deviations());
-    findings.set_convergence(model.convergence(), advice(job.settings));
+    findings.set_convergence(model.convergence(), sparsity.advice(job.settings));
     let nonzeros =
         |row: &[T]| row.iter().filter(|&&loading| loading != T::ZERO).count().to_string();
     let counts: Vec<_> = model.components().iter_rows().map(nonzeros).collect();

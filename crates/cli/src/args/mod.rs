@@ -1,18 +1,14 @@
 //! The command line. Its doc comments are the text of `--help`.
 
-mod factor;
 mod fits;
 mod help;
-mod kernel;
 mod shared;
 mod tools;
 
 use clap::{FromArgMatches, Parser, Subcommand};
 
-pub use factor::FactorArgs;
-pub use fits::*;
+pub use fits::{Fit, FitCommand};
 use help::Help;
-pub use kernel::KernelArgs;
 pub use shared::*;
 pub use tools::*;
 
@@ -46,50 +42,8 @@ impl Arguments {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// PCA of a table, of a covariance matrix, or of files from `moments`
-    #[command(after_help = "Examples:
-  hotelling pca table.csv --scale --variance 0.95 --scores scores.csv
-  hotelling pca table.xlsx --scale --missing drop --group species --report report.html
-  hotelling pca embeddings.npy -k 64 --model model.json
-  hotelling pca correlations.csv --covariance
-  hotelling pca part*.json -k 10")]
-    Pca(Box<PcaArgs>),
-
-    /// Probabilistic PCA, which estimates missing cells
-    #[command(after_help = "Examples:
-  hotelling ppca sensors.csv --scale -k 3 --filled complete.csv
-  hotelling ppca table.csv -k 2 --em --json")]
-    Ppca(PpcaArgs),
-
-    /// Sparse PCA: components that use few columns
-    #[command(after_help = "Examples:
-  hotelling sparse table.csv --scale -k 2 --nonzeros 4
-  hotelling sparse correlations.csv --covariance --l1 0.06,0.16,0.1")]
-    Sparse(SparseArgs),
-
-    /// Robust PCA: a low-rank table plus a few wrong cells; takes missing cells
-    #[command(after_help = "Examples:
-  hotelling robust table.csv --scale
-  hotelling robust table.csv --scale --low-rank clean.csv --outliers errors.csv")]
-    Robust(RobustArgs),
-
-    /// An autoencoder: linear, or with hidden layers
-    #[command(after_help = "Examples:
-  hotelling autoencoder table.csv --scale -k 2
-  hotelling autoencoder curve.csv -k 1 --hidden 12 --scores codes.csv")]
-    Autoencoder(AutoencoderArgs),
-
-    /// Factor analysis by maximum likelihood: what the columns have in common
-    #[command(after_help = "Examples:
-  hotelling factor survey.csv --missing drop -k 5 --rotate oblimin
-  hotelling factor correlations.csv --covariance -k 2 --rotate varimax")]
-    Factor(FactorArgs),
-
-    /// Kernel PCA, for patterns that are not straight
-    #[command(after_help = "Examples:
-  hotelling kernel table.csv --scale -k 3 --scores scores.csv
-  hotelling kernel rings.csv --gamma 4 --model model.json")]
-    Kernel(KernelArgs),
+    #[command(flatten)]
+    Fit(Box<Fit>),
 
     /// The scores of new rows under a saved model
     #[command(after_help = "Examples:

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use hotelling::RowStep;
-use hotelling_analysis::{self as analysis, Detail, FitSettings, Method, TableSettings};
+use hotelling::{RotationMethod, RowStep};
+use hotelling_analysis::{self as analysis, Detail, FitSettings, TableSettings};
 use hotelling_io::{Decimal, Delimiter, Encoding, Lines, Quote, ReadOptions, Totals};
 
 #[derive(Debug, Args)]
@@ -188,7 +188,7 @@ pub struct FitArgs {
 }
 
 impl FitArgs {
-    pub fn settings(&self, method: Method) -> FitSettings {
+    pub fn settings(&self) -> FitSettings {
         let ResultArgs { report, plots, json, axes, .. } = &self.results;
         let detail = match (report.is_some() || plots.is_some(), json) {
             (true, _) => Detail::Report,
@@ -198,7 +198,6 @@ impl FitArgs {
         let mut table = self.table.settings();
         table.read.supplementary.clone_from(&self.supplementary);
         FitSettings {
-            method,
             table,
             steps: self.prepare.clone(),
             top: self.top,
@@ -211,6 +210,23 @@ impl FitArgs {
             axes: *axes,
             confidence: self.results.confidence,
             ..FitSettings::default()
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Rotation {
+    Varimax,
+    Promax,
+    Oblimin,
+}
+
+impl From<Rotation> for RotationMethod {
+    fn from(rotation: Rotation) -> Self {
+        match rotation {
+            Rotation::Varimax => Self::Varimax,
+            Rotation::Promax => Self::Promax,
+            Rotation::Oblimin => Self::Oblimin,
         }
     }
 }

@@ -3,6 +3,8 @@
 use hotelling_analysis::Setting;
 use serde::Serialize;
 
+use super::methods::OFFERS;
+
 /// One control. An empty value always means the program's default.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Field {
@@ -12,8 +14,6 @@ pub struct Field {
     pub kind: Kind,
     /// Whether it is shown before the reader asks for more.
     main: bool,
-    /// The methods that have it. The form hides it for others. None at all means every method.
-    pub methods: &'static [&'static str],
     #[serde(skip)]
     pub setting: Setting,
 }
@@ -39,7 +39,7 @@ pub enum Kind {
 }
 
 const fn field(setting: Setting, name: &'static str, label: &'static str, kind: Kind) -> Field {
-    Field { name, label, kind, main: false, methods: &[], setting }
+    Field { name, label, kind, main: false, setting }
 }
 
 const fn text(hint: &'static str) -> Kind {
@@ -58,22 +58,17 @@ impl Field {
     const fn main(self) -> Self {
         Self { main: true, ..self }
     }
-
-    const fn only(self, methods: &'static [&'static str]) -> Self {
-        Self { methods, ..self }
-    }
 }
 
-const PCA: &[&str] = &["pca"];
-const OF_COVARIANCES: &[&str] = &["pca", "sparse", "factor"];
-const METHODS: Kind = choice(&[
-    ("pca", "PCA"),
-    ("ppca", "probabilistic PCA"),
-    ("sparse", "sparse PCA"),
-    ("robust", "robust PCA"),
-    ("factor", "factor analysis"),
-    ("kernel", "kernel PCA"),
-]);
+const METHODS: Kind = choice(&METHOD_NAMES);
+const METHOD_NAMES: [(&str, &str); OFFERS.len()] = {
+    let (mut options, mut index) = ([("", ""); OFFERS.len()], 0);
+    while index < options.len() {
+        options[index] = (OFFERS[index].name, OFFERS[index].label);
+        index += 1;
+    }
+    options
+};
 const KERNELS: Kind = choice(&[
     ("", "radial"),
     ("polynomial", "polynomial"),
@@ -115,16 +110,15 @@ pub static FIELDS: &[Field] = &[
     field(Setting::Command, "method", "Method", METHODS).main(),
     field(Setting::Components, "components", "Components", text("automatic")).main(),
     field(Setting::Nonzeros, "nonzeros", "Columns in a component", text("such as 3, or 4,2"))
-        .main()
-        .only(&["sparse"]),
-    field(Setting::Kernel, "kernel", "Kernel", KERNELS).main().only(&["kernel"]),
+        .main(),
+    field(Setting::Kernel, "kernel", "Kernel", KERNELS).main(),
     field(Setting::Missing, "missing", "Missing cells", MISSING).main(),
     field(Setting::Ignore, "ignore", "Columns to leave out", list("names, with commas")).main(),
     field(Setting::Group, "group", "Colour by", text("a column's name")).main(),
     field(Setting::Scale, "scale", "Scale the columns", Kind::Check).main(),
     field(Setting::Columns, "columns", "Columns to use", text("all that hold numbers")),
     field(Setting::Id, "id", "Name the rows by", text("a column's name")),
-    field(Setting::Weights, "weights", "Weigh the rows by", text("a column's name")).only(PCA),
+    field(Setting::Weights, "weights", "Weigh the rows by", text("a column's name")),
     field(
         Setting::Supplementary,
         "supplementary",
@@ -133,18 +127,16 @@ pub static FIELDS: &[Field] = &[
     ),
     field(Setting::Prepare, "prepare", "Prepare each row", text("such as total=10000,log1p")),
     field(Setting::Top, "top", "Columns of most variance", text("all")),
-    field(Setting::Variance, "variance", "Share of variance to keep", text("such as 0.95"))
-        .only(PCA),
-    field(Setting::Choose, "choose", "Rule for the components", RULES).only(PCA),
-    field(Setting::Rotate, "rotate", "Rotation", ROTATIONS).only(&["pca", "factor"]),
-    field(Setting::Solver, "solver", "Solver", SOLVERS).only(PCA),
-    field(Setting::L1, "l1", "Lasso penalty", text("in place of a count")).only(&["sparse"]),
-    field(Setting::Lambda, "lambda", "Price of an outlier", text("automatic")).only(&["robust"]),
-    field(Setting::Gamma, "gamma", "The kernel's γ", text("1/columns")).only(&["kernel"]),
-    field(Setting::Degree, "degree", "Degree of a polynomial", text("3")).only(&["kernel"]),
+    field(Setting::Variance, "variance", "Share of variance to keep", text("such as 0.95")),
+    field(Setting::Choose, "choose", "Rule for the components", RULES),
+    field(Setting::Rotate, "rotate", "Rotation", ROTATIONS),
+    field(Setting::Solver, "solver", "Solver", SOLVERS),
+    field(Setting::L1, "l1", "Lasso penalty", text("in place of a count")),
+    field(Setting::Lambda, "lambda", "Price of an outlier", text("automatic")),
+    field(Setting::Gamma, "gamma", "The kernel's γ", text("1/columns")),
+    field(Setting::Degree, "degree", "Degree of a polynomial", text("3")),
     field(Setting::Confidence, "confidence", "Confidence of the limits", text("0.99")),
-    field(Setting::MaxIterations, "iterations", "Most iterations", text("automatic"))
-        .only(&["ppca", "sparse", "robust", "factor"]),
+    field(Setting::MaxIterations, "iterations", "Most iterations", text("automatic")),
     field(Setting::Axes, "axes", "Components to draw", text("1,2")),
     field(Setting::Ddof, "ddof", "Divide variances by", DIVISORS),
     field(Setting::Header, "header", "Column names in the first row", HEADERS),
@@ -162,10 +154,8 @@ pub static FIELDS: &[Field] = &[
     field(Setting::AsIs, "as-is", "Read the file as it is", Kind::Check),
     field(Setting::Visible, "visible", "Leave out hidden cells", Kind::Check),
     field(Setting::Transpose, "transpose", "The points are columns", Kind::Check),
-    field(Setting::Covariance, "covariance", "It is a covariance matrix", Kind::Check)
-        .only(OF_COVARIANCES),
-    field(Setting::Symmetrize, "symmetrize", "Make that matrix symmetric", Kind::Check)
-        .only(OF_COVARIANCES),
+    field(Setting::Covariance, "covariance", "It is a covariance matrix", Kind::Check),
+    field(Setting::Symmetrize, "symmetrize", "Make that matrix symmetric", Kind::Check),
 ];
 
 /// The control of a setting, unless only the program has it.

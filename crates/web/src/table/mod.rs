@@ -2,13 +2,18 @@
 
 mod fields;
 mod form;
+mod methods;
 mod remedies;
 
-use hotelling_analysis::{Error, Findings, FitFiles, Message, Method, Silent, fit};
+use std::collections::BTreeMap;
+
+use hotelling_analysis::{Error, Findings, FitFiles, Message, Silent, fit};
 use hotelling_io::{LabelSheet, OutputFile, Source};
 use hotelling_report::{Illustrated, Report};
 use serde::Serialize;
+use serde_json::{Value, json};
 
+use fields::{FIELDS, Field};
 use form::Form;
 pub use remedies::Button;
 use remedies::{all_buttons, button, wording};
@@ -19,7 +24,12 @@ pub const MOST_BYTES: usize = 100_000_000;
 
 /// The form's fields, as JSON for `site/form.js`.
 pub fn fields() -> String {
-    serde_json::json!(fields::FIELDS).to_string()
+    let described = |field: &Field| {
+        let mut keys = json!(field);
+        keys["methods"] = methods::having(field.setting).into();
+        keys
+    };
+    Value::from_iter(FIELDS.iter().map(described)).to_string()
 }
 
 /// Why a file of that size is refused, if it is. The page asks before it reads the file.
@@ -48,7 +58,7 @@ pub struct Answer {
 
 /// Analyses a table as the `form` says, which is a JSON object with the text of each field.
 pub fn analyse(table: Source, labels: Option<Source>, form: &str) -> Answer {
-    let Ok(form) = serde_json::from_str(form) else {
+    let Some(form) = read(form) else {
         return Answer::refusal(&"the form cannot be read".into(), &Form::default());
     };
     let mut buffers = Vec::new();
@@ -66,11 +76,21 @@ pub fn analyse(table: Source, labels: Option<Source>, form: &str) -> Answer {
     };
     let report = findings.to_html(&wording);
     let mut files = Vec::from_iter(buffers.iter().map(|(name, buffer)| (*name, buffer.take())));
+    files.retain(|(_, bytes)| !bytes.is_empty());
     files.push(("report.html", report.clone().into_bytes()));
-    let advice = [findings.warnings(), &findings.notes()].concat();
+    let advice = [&findings.warnings[..], &findings.notes()].concat();
     let advice = advice.into_iter().fold(Message::default(), Message::then);
     let remedies = buttons(&advice.then(findings.summary()), &form);
     Answer { message: String::new(), remedies, settlement: Vec::new(), report: Some(report), files }
+}
+
+fn read(json: &str) -> Option<Form> {
+    let (mut texts, mut form) =
+        (serde_json::from_str::<BTreeMap<String, _>>(json).ok()?, Form::default());
+    for field in FIELDS {
+        form.set(field.setting, texts.remove(field.name).unwrap_or_default());
+    }
+    Some(form)
 }
 
 fn run(
@@ -79,17 +99,16 @@ fn run(
     form: &Form,
     mut open: impl FnMut(&'static str) -> Option<OutputFile>,
 ) -> Result<Findings, Error> {
-    let mut settings = form.settings()?;
+    let (mut settings, method) = (form.settings()?, methods::chosen(form)?);
     let read = &mut settings.table.read;
     read.labels = labels.map(|source| LabelSheet::read(source, read.encoding)).transpose()?;
     // Neither a covariance matrix nor a file of moments has rows to score.
     let has_rows = !settings.covariance && !table.is_saved_file()?;
     let scores = if has_rows { open("scores.csv") } else { None };
-    // A kernel model has no loadings, and its file would hold every row of the table.
-    let is_kernel = matches!(settings.method, Method::Kernel(_));
-    let [loadings, model] =
-        ["loadings.csv", "model.json"].map(|name| if is_kernel { None } else { open(name) });
-    fit(table, &settings, FitFiles { scores, loadings, model, ..FitFiles::default() }, &Silent)
+    let loadings = if method.abilities().has_loadings { open("loadings.csv") } else { None };
+    let model = if method.abilities().holds_rows { None } else { open("model.json") };
+    let files = FitFiles { scores, loadings, model, are_optional: true, ..FitFiles::default() };
+    fit(table, &method, &settings, files, &Silent)
 }
 
 impl Answer {

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::fields::{Field, Kind, field_of};
 use super::form::Form;
+use super::methods::having;
 
 /// A button under a message. It gives a field a value, or else takes the reader to the field.
 #[derive(Debug, PartialEq, Eq, Serialize)]
@@ -13,6 +14,8 @@ pub struct Button {
     pub field: &'static str,
     /// All that the field is to hold.
     pub value: Option<String>,
+    /// The fields that it empties, since they say the same thing in another way.
+    pub clears: Vec<&'static str>,
     /// What the button says.
     pub text: String,
 }
@@ -44,7 +47,8 @@ pub fn wording(remedy: &Remedy) -> String {
 /// The button for a remedy, if its field is in the form as the reader has it.
 pub fn button(remedy: &Remedy, form: &Form) -> Option<Button> {
     let (field, _) = control(remedy)?;
-    if !(field.methods.is_empty() || field.methods.contains(&form.method_name())) {
+    let methods = having(field.setting);
+    if !(methods.is_empty() || methods.contains(&form.method_name())) {
         return None;
     }
     let value = match (field.kind, form.text(field.setting), &remedy.value) {
@@ -56,14 +60,16 @@ pub fn button(remedy: &Remedy, form: &Form) -> Option<Button> {
         (_, _, value) => value.clone(),
     };
     let verb = if value.is_some() { "Use" } else { "Go to" };
-    Some(Button { field: field.name, value, text: format!("{verb} {}", wording(remedy)) })
+    let rivals = form.rivals(field.setting).into_iter().filter(|_| value.is_some());
+    let clears = rivals.filter_map(field_of).map(|rival| rival.name).collect();
+    Some(Button { field: field.name, value, clears, text: format!("{verb} {}", wording(remedy)) })
 }
 
 /// The buttons for several remedies, as they are if each is pressed after those before it.
 pub fn all_buttons(remedies: &[Remedy], mut form: Form) -> Vec<Button> {
-    let press = |remedy| {
+    let press = |remedy: &Remedy| {
         let button = button(remedy, &form)?;
-        form.set(button.field, button.value.clone()?);
+        form.set(remedy.setting, button.value.clone()?);
         Some(button)
     };
     let all: Option<Vec<_>> = remedies.iter().map(press).collect();

@@ -125,3 +125,17 @@ fn one_button_settles_all_doubts_and_the_report_has_the_notes() {
     let report = answer(&table, &form).report.unwrap();
     assert!(report.contains("starts on line 2") && report.contains("as a label"));
 }
+
+#[test]
+fn a_rule_that_finds_nothing_gives_a_report_and_a_button_that_takes_its_place() {
+    // The columns are orthogonal and vary alike.
+    let table = "a,b,c\n1,1,1\n1,-1,-1\n-1,1,-1\n-1,-1,1\n2,2,2\n2,-2,-2\n-2,2,-2\n-2,-2,2\n";
+    let noise = answer(table, &json!({ "choose": "parallel" }));
+    assert!(noise.report.as_ref().expect(&noise.message).contains("No component passes"));
+    assert_eq!(Vec::from_iter(noise.files.iter().map(|(name, _)| *name)), ["report.html"]);
+
+    let button = noise.remedies.iter().find(|button| button.field == "components").unwrap();
+    assert_eq!((button.value.as_deref(), &button.clears[..]), (Some("1"), &["choose"][..]));
+    let one = answer(table, &json!({ "components": "1", "choose": "" }));
+    assert!(file(&one, "model.json").is_some(), "{}", one.message);
+}

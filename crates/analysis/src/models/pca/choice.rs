@@ -3,13 +3,14 @@
 use hotelling::{CrossValidation, Keep, Pca, PcaOptions, Real, Solver};
 use hotelling_io::Batch;
 
+use super::PcaSettings;
 use crate::Setting;
 use crate::error::{Error, Result};
 use crate::files::FitFiles;
 use crate::findings::{Findings, Suggestion, doubles};
 use crate::fit::Remains;
 use crate::message::Message;
-use crate::settings::{Detail, FitSettings, PcaSettings};
+use crate::settings::{Detail, FitSettings};
 
 /// Up to so many eigenvalues, a report is worth a second fit that finds them all.
 const MOST_EIGENVALUES: usize = 4096;
@@ -128,19 +129,23 @@ pub fn describe<T: Real>(
 }
 
 /// Refuses to write a model, or anything made of it, in which the chosen rule finds only noise.
-pub fn refuse_noise(findings: &Findings, files: &FitFiles) -> Result<()> {
-    let FitFiles { model, scores, loadings, variables, diagnostics, .. } = files;
+pub fn refuse_noise(findings: &mut Findings, files: &mut FitFiles) -> Result<()> {
+    let FitFiles { model, scores, loadings, variables, diagnostics, .. } = &*files;
     let writes = [model, scores, loadings, variables, diagnostics].into_iter().any(Option::is_some);
     let Some(verdict) = findings.none_passed.filter(|_| writes) else { return Ok(()) };
-    Err(findings.naming.error(message![
-        "there is no model to write. ",
-        verdict,
-        scaling_advice(findings),
+    let instead = message![
         " To keep a component all the same, use ",
         Setting::Components.to(1),
         " in place of ",
         Setting::Choose,
-    ]))
+    ];
+    if files.are_optional {
+        *files = FitFiles::default();
+        findings.warn(message!["There is no model to write.", instead, "."]);
+        return Ok(());
+    }
+    let fault = message!["there is no model to write. ", verdict, scaling_advice(findings)];
+    Err(findings.naming.error(message![fault, instead]))
 }
 
 fn tell(findings: &mut Findings, words: &Wording, passed: usize) {

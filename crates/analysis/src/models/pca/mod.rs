@@ -6,8 +6,10 @@ mod rotation;
 mod sparse_table;
 mod stream;
 
-use hotelling::{Moments, Pca, PcaOptions, Real, Solver};
+use hotelling::{Keep, Moments, Pca, PcaOptions, Real, RotationMethod, Solver};
 
+use super::convergence::fewer;
+use super::kind::{Abilities, Kind};
 use crate::Setting;
 use crate::error::Result;
 use crate::files::FitFiles;
@@ -15,10 +17,60 @@ use crate::findings::Findings;
 use crate::fit::{DiagnosticsFile, Fitted, Job, Remains};
 use crate::message::Message;
 use crate::naming::Naming;
-use crate::settings::{FitSettings, PcaSettings};
+use crate::settings::FitSettings;
 use limits::Fit;
 
 const METHOD: &str = "PCA";
+
+/// What only plain PCA has.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct PcaSettings {
+    /// The rule for the number of components, if that is not given.
+    pub keep: Keep,
+    /// Go by the error on held-out cells, and not by that rule.
+    pub cross_validate: bool,
+    /// Give every score unit variance.
+    pub whiten: bool,
+    /// Turn the kept components to axes that are easier to name.
+    pub rotation: Option<RotationMethod>,
+    /// The solver.
+    pub solver: Solver,
+}
+
+impl Kind for PcaSettings {
+    fn abilities(&self) -> Abilities {
+        Abilities {
+            takes_gaps: false,
+            takes_moments: true,
+            centres_unscaled_rows: true,
+            has_loadings: true,
+            holds_rows: false,
+        }
+    }
+
+    fn advice(&self, _: &FitSettings) -> Message {
+        message!["Try ", fewer(), "."]
+    }
+
+    fn fit_moments(
+        &self,
+        settings: &FitSettings,
+        files: &mut FitFiles,
+        moments: Moments,
+        naming: Naming,
+    ) -> Result<Fitted<f64>> {
+        choice::check_without_rows(self, settings)?;
+        let pca =
+            options(self, settings).fit_moments(&moments).map_err(|error| naming.explain(error))?;
+        let mut findings = Findings::new(METHOD, naming, settings, settings.center);
+        let advice = "Moments do not hold them; fit the table to get them.";
+        describe(&mut findings, self, &pca, advice.into());
+        let remains = Remains::Moments(moments);
+        choice::describe(&mut findings, self, settings, &pca, &remains);
+        choice::refuse_noise(&mut findings, files)?;
+        rotation::rotated(Fitted::new(pca, findings, remains), self.rotation)
+    }
+}
 
 pub fn fit<T: Real>(job: &mut Job<'_>, own: &PcaSettings) -> Result<Fitted<T>> {
     let fitted = if job.settings.covariance { of_covariance(job, own) } else { of_table(job, own) };
@@ -46,7 +98,7 @@ fn of_table<T: Real>(job: &mut Job<'_>, own: &PcaSettings) -> Result<Fitted<T>> 
     if let Some(validation) = validation {
         choice::describe_validation(&mut findings, validation);
     }
-    choice::refuse_noise(&findings, &job.files)?;
+    choice::refuse_noise(&mut findings, &mut job.files)?;
     if let Some(column) = &settings.table.read.weights {
         findings.note(format!("The rows are weighted by {column}."));
     }
@@ -81,27 +133,8 @@ fn of_covariance<T: Real>(job: &mut Job<'_>, own: &PcaSettings) -> Result<Fitted
     describe(&mut findings, own, &pca, advice.into());
     let remains = Remains::Covariance(covariance);
     choice::describe(&mut findings, own, job.settings, &pca, &remains);
-    choice::refuse_noise(&findings, &job.files)?;
+    choice::refuse_noise(&mut findings, &mut job.files)?;
     Ok(Fitted::new(pca, findings, remains))
-}
-
-pub fn of_moments(
-    own: &PcaSettings,
-    settings: &FitSettings,
-    files: &FitFiles,
-    moments: Moments,
-    naming: Naming,
-) -> Result<Fitted<f64>> {
-    choice::check_without_rows(own, settings)?;
-    let pca =
-        options(own, settings).fit_moments(&moments).map_err(|error| naming.explain(error))?;
-    let mut findings = Findings::new(METHOD, naming, settings);
-    let advice = "Moments do not hold them; fit the table to get them.";
-    describe(&mut findings, own, &pca, advice.into());
-    let remains = Remains::Moments(moments);
-    choice::describe(&mut findings, own, settings, &pca, &remains);
-    choice::refuse_noise(&findings, files)?;
-    rotation::rotated(Fitted::new(pca, findings, remains), own.rotation)
 }
 
 /// `advice` says how to get the digits that a covariance matrix has lost.

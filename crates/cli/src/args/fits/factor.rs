@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use hotelling_analysis::{FitSettings, Method};
+use hotelling_analysis::{FactorSettings, FitSettings, Method};
 
-use super::fits::{FitCommand, Rotation};
-use super::shared::{FitArgs, count};
+use super::FitCommand;
+use crate::args::shared::{FitArgs, Rotation, count};
 
 #[derive(Debug, Args)]
 pub struct FactorArgs {
@@ -38,8 +38,12 @@ impl FitCommand for FactorArgs {
         &self.fit
     }
 
+    fn method(&self) -> Method {
+        Method::Factor(FactorSettings { rotation: self.rotate.map(Into::into) })
+    }
+
     fn settings(&self) -> FitSettings {
-        let settings = self.fit.settings(Method::Factor { rotation: self.rotate.map(Into::into) });
+        let settings = self.fit.settings();
         FitSettings { covariance: self.covariance, max_iterations: self.max_iterations, ..settings }
     }
 }

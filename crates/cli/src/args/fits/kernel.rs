@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use hotelling::Kernel;
-use hotelling_analysis::{FitSettings, KernelSettings, Method};
+use hotelling_analysis::{KernelSettings, Method};
 
-use super::fits::FitCommand;
-use super::shared::{FitArgs, positive};
+use super::FitCommand;
+use crate::args::shared::{FitArgs, positive};
 
 #[derive(Debug, Args)]
 #[command(mut_arg("no_center", |flag| flag.hide(true)), mut_arg("loadings", |flag| flag.hide(true)))]
@@ -53,19 +53,18 @@ impl FitCommand for KernelArgs {
         &self.fit
     }
 
-    fn settings(&self) -> FitSettings {
+    fn method(&self) -> Method {
         let kernel = match self.kernel {
             KernelName::Rbf => Kernel::Rbf,
             KernelName::Polynomial => Kernel::Polynomial,
             KernelName::Linear => Kernel::Linear,
             KernelName::Cosine => Kernel::Cosine,
         };
-        let own = KernelSettings {
+        Method::Kernel(KernelSettings {
             kernel,
             gamma: self.gamma,
             degree: self.degree,
             save_rows: self.save_rows,
-        };
-        self.fit.settings(Method::Kernel(own))
+        })
     }
 }
