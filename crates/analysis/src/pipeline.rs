@@ -1,6 +1,6 @@
 //! The way of every fit: check the settings, open the input, fit the model, and finish.
 
-use hotelling::Real;
+use hotelling::{Model, Real};
 use hotelling_io::{Missing, Source};
 
 use crate::Setting;
@@ -55,6 +55,11 @@ fn run<T: Real>(method: &Method, mut job: Job<'_>) -> Result<Findings> {
     job.input.wants_means = loses_means && job.files.model.is_some();
     job.input.prepare::<T>(job.settings)?;
     let fitted = method.fit::<T>(&mut job)?;
+    // The files were opened on the word of the settings, before there was a model to ask.
+    let (said, model) = (method.abilities(), &fitted.model);
+    debug_assert!(
+        said.has_loadings == model.has_loadings() && said.holds_rows == model.holds_rows()
+    );
     finish(job, fitted)
 }
 

@@ -42,7 +42,7 @@ pub fn apply(
 ) -> Result<Outcome> {
     let model = ModelFile::read(model)?;
     let saved = model.load::<f64>()?;
-    if application == Application::Reconstruct && matches!(saved.model(), AnyModel::Kernel(_)) {
+    if application == Application::Reconstruct && !saved.model().rebuilds_rows() {
         let instead = message![Setting::Command.to("autoencoder"), " fits a curve that has one"];
         let fault = message![hotelling::Error::NoInverse.to_string(), "; ", instead];
         return Err(Error::in_file(&model.name, fault));

@@ -57,8 +57,8 @@ pub fn monitor<'a>(
 }
 
 fn why_none(model: &AnyModel<f64>, basis: Option<Basis>) -> &'static str {
-    match (basis, model.pca().map(|pca| pca.rows())) {
-        (_, None) => "only a model of plain PCA has limits of its own",
+    match (basis, model.rows()) {
+        _ if !model.has_limits() => "only a model of plain PCA has limits of its own",
         (Some(Basis::Drifting), _) => {
             "the fitted rows drift slowly or are sorted, so they do not show how far normal rows go"
         }
@@ -66,7 +66,7 @@ fn why_none(model: &AnyModel<f64>, basis: Option<Basis>) -> &'static str {
             "neighbouring rows of the fit were alike, and too many to test the model on"
         }
         (Some(_), _) => "the fitted rows were too few to set limits by",
-        (None, Some(None)) => "a covariance matrix has no rows to set limits by",
+        (None, None) => "a covariance matrix has no rows to set limits by",
         (None, _) => {
             "this model was saved without limits, as those from moments or from earlier releases are (a new fit to the table has them)"
         }

@@ -128,7 +128,7 @@ fn supplementary_columns_stay_out_of_the_fit_and_are_related_to_each_component()
 fn the_report_finds_the_component_that_goes_with_a_label_unasked() {
     let desk = trial();
     desk.run("pca x.csv --ignore dose --report r.html");
-    assert_says(&desk.read("r.html"), &["\"arm\" goes most with PC2, and explains 100%"]);
+    assert_says(&desk.read("r.html"), &["&quot;arm&quot; goes most with PC2, and explains 100%"]);
 }
 
 #[test]
