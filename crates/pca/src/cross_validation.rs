@@ -19,7 +19,7 @@ use hotelling_matrix::{AsMatrix, Matrix, Random, Real, memory};
 
 use crate::choose::ROUNDING;
 use crate::table::Table;
-use crate::{Error, Keep, Pca, PcaOptions};
+use crate::{Error, Keep, Pca, PcaOptions, Weighted};
 
 /// The rows are held out in this many turns, as Wold (1978) advised.
 const FOLDS: usize = 7;
@@ -145,10 +145,10 @@ impl PcaOptions {
         let ddof = if table.weights.is_some() { 0 } else { self.shared.preprocessing.ddof };
         let options = self.clone().keep(Keep::Components(k)).whiten(false).ddof(ddof);
         match table.weights {
-            Some(weights) => options.fit_weighted(
+            Some(weights) => options.fit(&Weighted::new(
                 &rows_of(table, rows),
                 &Vec::from_iter(rows.iter().map(|&i| weights[i])),
-            ),
+            )),
             None => options.fit(&rows_of(table, rows)),
         }
     }

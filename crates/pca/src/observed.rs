@@ -59,7 +59,7 @@ pub trait FitCovariance<T> {
 }
 
 /// What each model's `observe` returns.
-pub fn observed<O, F>(options: O, observer: F) -> Observed<O, F> {
+pub fn with_observer<O, F>(options: O, observer: F) -> Observed<O, F> {
     Observed { options, observer }
 }
 
@@ -108,7 +108,7 @@ macro_rules! observable {
             where
                 F: FnMut(&$crate::Step<'_, T>) -> ::core::ops::ControlFlow<()>,
             {
-                $crate::support::observed(self.clone(), observer)
+                $crate::support::with_observer(self.clone(), observer)
             }
         }
     };

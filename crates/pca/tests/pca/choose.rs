@@ -106,8 +106,8 @@ fn a_choice_is_what_a_fit_to_rows_or_moments_would_keep() {
 
 #[test]
 fn only_kaisers_rule_does_without_the_number_of_rows() {
-    let q = Matrix::from_rows(&[[4.0, 0.0, 0.0], [0.0, 3.5, 0.0], [0.0, 0.0, 0.1]]);
-    let fit = |rule| Pca::options().keep(rule).fit_covariance(&q).map(|pca| pca.rank());
+    let c = Matrix::from_rows(&[[4.0, 0.0, 0.0], [0.0, 3.5, 0.0], [0.0, 0.0, 0.1]]);
+    let fit = |rule| Pca::options().keep(rule).fit_covariance(&c).map(|pca| pca.rank());
     let refused = || Err(Error::UnknownRows);
     assert_eq!(RULES.map(fit), [refused(), refused(), refused(), Ok(2)]);
 }

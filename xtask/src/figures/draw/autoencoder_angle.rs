@@ -19,13 +19,14 @@ pub fn draw(data: &Data) -> Result<Picture> {
     for (index, (optimizer, name)) in optimizers.into_iter().enumerate() {
         let mut angles = Vec::new();
         let options = Autoencoder::options().components(2).standardize(true).optimizer(optimizer);
-        options.fit_observed(days, |step| {
+        let mut watched = options.observe(|step| {
             let angle = step
                 .components
                 .and_then(|rows| largest_angle(&rows.to_matrix(), pca.components()).ok());
             angles.push((step.iteration as f64, angle.unwrap_or(f64::NAN)));
             ControlFlow::Continue(())
-        })?;
+        });
+        watched.fit(days)?;
         // Epochs 2% apart are as many as the axis can show.
         angles.dedup_by(|later, kept| later.0 < 1.02 * kept.0);
         chart = chart.mark(Mark::line(angles).color(Color::series(index)).named(name));
