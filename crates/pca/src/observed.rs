@@ -94,37 +94,3 @@ impl<O: fmt::Debug, F> fmt::Debug for Observed<O, F> {
         f.debug_struct("Observed").field("options", &self.options).finish_non_exhaustive()
     }
 }
-
-/// Writes `observe` for some options. Given their model too, it lets an [`Observed`] fit a dense
-/// table by their `fit_observed`.
-#[macro_export]
-macro_rules! observable {
-    ($options:ty) => {
-        impl $options {
-            /// These options with an observer, which sees each step of a fit and can stop it.
-            ///
-            /// [`fit_observed`](Self::fit_observed) says what it is shown.
-            pub fn observe<T, F>(&self, observer: F) -> $crate::Observed<Self, F>
-            where
-                F: FnMut(&$crate::Step<'_, T>) -> ::core::ops::ControlFlow<()>,
-            {
-                $crate::support::with_observer(self.clone(), observer)
-            }
-        }
-    };
-    ($options:ty, $model:ident) => {
-        $crate::observable!($options);
-
-        impl<T: Real, X: AsMatrix<T>> $crate::support::Fit<T, X, ()> for $options {
-            type Model = $model<T>;
-
-            fn run(
-                &self,
-                x: &X,
-                observer: $crate::support::Observer<'_, T>,
-            ) -> Result<$model<T>, $crate::Error> {
-                self.fit_observed(x, observer)
-            }
-        }
-    };
-}
