@@ -68,7 +68,7 @@ fn why_none(model: &AnyModel<f64>, basis: Option<Basis>) -> &'static str {
         (Some(_), _) => "the fitted rows were too few to set limits by",
         (None, None) => "a covariance matrix has no rows to set limits by",
         (None, _) => {
-            "this model was saved without limits, as those from moments or from earlier releases are (a new fit to the table has them)"
+            "this model was saved without limits, as those from moments are (a new fit to the table has them)"
         }
     }
 }
@@ -106,6 +106,10 @@ pub fn blind_spots(
         let warning = format!("The model {blindness}. To watch them too, fit it with ");
         warnings.push(message![warning, Setting::Scale, "."]);
     }
+    if saved.calibration().map(Calibration::basis) == Some(Basis::Formulas) {
+        let warning = "This model's file has the limits for Gaussian rows, which heavy tails or slow change exceed far more often. To measure them, fit the table again or give normal rows with ";
+        warnings.push(message![warning, Setting::Calibrate, "."]);
+    }
     if monitor.watched_constants().len() < constant.len() {
         warnings.push(message![format!(
             "Normal rows often move a feature that was constant in the fit, so that alone raises no alarm ({}).",
@@ -122,7 +126,7 @@ pub fn blind_spots(
 /// Where the limits come from. `normal` names the file of normal rows, if there was one.
 pub fn basis(monitor: &Monitor<'_, f64>, normal: Option<&str>) -> String {
     let Some(calibration) = monitor.calibration() else {
-        return "for Gaussian rows, since the fit had too few to measure them on".into();
+        return "for Gaussian rows, since none were measured".into();
     };
     let rows = counted(calibration.rows(), "row");
     match (calibration.basis(), normal) {

@@ -7,6 +7,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use hotelling_autoencoder::saved::AutoencoderRecord;
+use hotelling_interpret::CalibrationRecord;
 use hotelling_interpret::rotation::{MethodRecord, RotatedRecord};
 use hotelling_pca::saved::{
     ColumnsRecord, ConvergenceRecord, MomentsRecord, PcaRecord, Precision, ProbabilisticRecord,
@@ -51,7 +52,10 @@ fn model<'de, D: Deserializer<'de>>(version: u64, body: D) -> Result<model::File
     let ModelDetails { table_columns, table_means, limits } = details.unwrap_or_default();
     let details = model::Details { table_columns, table_means, ..Default::default() };
     let model = model.with(limits.unwrap_or_default());
-    Ok(model::File::new(precision, features, model, details, preparation.flatten()))
+    let has_limits = matches!(model, Record::Pca(_) | Record::Rotated(_));
+    let mut file = model::File::new(precision, features, model, details, preparation.flatten());
+    file.calibration = has_limits.then(CalibrationRecord::formulas);
+    Ok(file)
 }
 
 /// Reads the body of a moments file of version 1 or 2.

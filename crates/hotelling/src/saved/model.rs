@@ -41,7 +41,7 @@ pub(super) struct File {
     #[serde(deserialize_with = "Option::deserialize")]
     preparation: Option<PreparationRecord>,
     #[serde(deserialize_with = "Option::deserialize")]
-    calibration: Option<CalibrationRecord>,
+    pub(super) calibration: Option<CalibrationRecord>,
 }
 
 /// The keys of [`File`], in order.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use hotelling::monitor::Monitor;
 use hotelling::prelude::*;
 use hotelling::saved::{SavedModel, SavedMoments};
 use hotelling_testkit::assert_near;
@@ -71,6 +72,19 @@ fn models_of_later_versions_lose_nothing_and_give_the_scores_that_numpy_gets_fro
         assert_near(scores.unwrap().as_slice(), &numbers(&expected[kind]["scores"]), 1e-12);
         let record = if kind == "rotated" { "/model/rotated/pca" } else { "/model/pca" };
         assert_nothing_lost(name, &saved.to_json(), "limits", record);
+    }
+}
+
+#[test]
+fn an_earlier_model_of_many_rows_keeps_its_limits_also_when_it_is_saved_again() {
+    let mut earlier = file("v1/pca");
+    earlier["model"]["pca"]["rows"] = json!(500);
+    earlier["model"]["pca"]["weight"] = json!(500.0);
+    let opened = SavedModel::<f64>::from_json(earlier.to_string()).unwrap();
+    for saved in [SavedModel::from_json(opened.to_json()).unwrap(), opened] {
+        let [t2, _] = Monitor::new(saved.model(), saved.calibration(), 0.99).unwrap().limits();
+        // 2·501·499/(500·498) times the 99% point of F(2, 498), from SciPy.
+        assert_near(&[t2.unwrap()], &[9.333_335_088_792], 1e-9);
     }
 }
 

@@ -70,6 +70,9 @@ pub enum Basis {
     Dependent,
     /// None: too few rows are left for a fit once some are held out.
     TooFewRows,
+    /// None were measured: the model is from a file of version 1 to 3, whose limits are the formulas
+    /// for Gaussian rows.
+    Formulas,
 }
 
 impl Calibration {

@@ -31,6 +31,7 @@ enum BasisRecord {
     Drifting,
     Dependent,
     TooFewRows,
+    Formulas,
 }
 
 /// T² is |whitener·(scores − mean)|².
@@ -52,11 +53,17 @@ impl CalibrationRecord {
             Basis::Drifting => BasisRecord::Drifting,
             Basis::Dependent => BasisRecord::Dependent,
             Basis::TooFewRows => BasisRecord::TooFewRows,
+            Basis::Formulas => BasisRecord::Formulas,
         };
         let scores = calibration.baseline.as_ref().map(Baseline::whitening);
         let scores = scores.map(|(mean, map)| ScoresRecord { mean, whitener: rows_of(&map) });
         let (chances, [t2, q]) = (calibration.chances.clone(), calibration.limits.clone());
         Self { basis, rows, chances, t2, q, persistence, surprises, scores }
+    }
+
+    /// The record of a model whose limits are the formulas for Gaussian rows.
+    pub fn formulas() -> Self {
+        Self::of(&Calibration::without_limits(Basis::Formulas))
     }
 
     /// The calibration again, for a model with so many scores.
@@ -72,6 +79,7 @@ impl CalibrationRecord {
             BasisRecord::Drifting => Basis::Drifting,
             BasisRecord::Dependent => Basis::Dependent,
             BasisRecord::TooFewRows => Basis::TooFewRows,
+            BasisRecord::Formulas => Basis::Formulas,
         };
         let are_chances = chances.iter().all(|chance| (f64::EPSILON..1.0).contains(chance));
         require(

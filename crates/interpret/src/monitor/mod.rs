@@ -49,7 +49,8 @@ impl<'a, T: Real> Monitor<'a, T> {
     /// Sets the limits that a normal row stays under, each with the chance `confidence`.
     ///
     /// They are those of the `calibration`. A PCA of too few rows to give one gets the formulas for
-    /// Gaussian rows: that is under 20 rows, or under five for each three components.
+    /// Gaussian rows: that is under 20 rows, or under five for each three components. So does one
+    /// whose file had no other limits ([`Basis::Formulas`]).
     ///
     /// # Errors
     /// [`Error::NoLimits`] if neither gives a limit, and those of [`Calibration::limits`].
@@ -59,14 +60,17 @@ impl<'a, T: Real> Monitor<'a, T> {
         confidence: f64,
     ) -> Result<Self, Error> {
         let has_few_rows = model.as_pca().is_some_and(|pca| !has_rows_to_hold_out(pca));
-        let calibration =
-            calibration.filter(|it| !(has_few_rows && it.basis() == Basis::TooFewRows));
+        let by_formulas = match calibration.map(Calibration::basis) {
+            Some(Basis::TooFewRows) | None => has_few_rows,
+            Some(basis) => basis == Basis::Formulas,
+        };
+        let calibration = calibration.filter(|_| !by_formulas);
         let baseline =
             calibration.and_then(|it| it.baseline.clone()).or_else(|| Baseline::recorded_by(model));
         let baseline = baseline.ok_or(Error::NoLimits)?;
         let limits = match calibration {
             Some(calibration) => calibration.limits(confidence)?,
-            None if has_few_rows => [
+            None if by_formulas => [
                 baseline.t2_limit_for_new_rows(confidence)?,
                 baseline.q_limit_for_new_rows(confidence)?,
             ],

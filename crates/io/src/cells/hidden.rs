@@ -78,7 +78,7 @@ impl Hidden {
                 _ if parts != sheet + 2 => {}
                 0x208 if field(12) & 0x20 != 0 => found[0].push(Lines::of([field(0) + 1])),
                 0x07d if field(8) & 1 != 0 => {
-                    found[1].push(Lines::between(field(0) + 1, field(2) + 1))
+                    found[1].push(Lines::between(field(0) + 1, field(2) + 1));
                 }
                 _ => {}
             }

@@ -109,10 +109,10 @@ impl<T: Real> Summaries<T> {
         {
             verdicts[rows - block.len()..].fill(Verdict::Doubtful);
         }
-        for row in 0..rows {
+        for (row, verdict) in verdicts.iter_mut().enumerate() {
             let suspect = suspect(row);
-            self.down.see(&suspect, row + MARGIN >= rows, &mut verdicts[row]);
-            let may_wait = !is_whole && verdicts[row] == Verdict::Data && self.waiting.len() < 20;
+            self.down.see(&suspect, row + MARGIN >= rows, verdict);
+            let may_wait = !is_whole && *verdict == Verdict::Data && self.waiting.len() < 20;
             if may_wait
                 && (suspect.is_named || (is_first && row == 0) || self.outweighs(batch, row))
             {
