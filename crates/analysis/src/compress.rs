@@ -1,6 +1,6 @@
 //! A picture rebuilt from a few numbers for each patch.
 
-use hotelling::patches::{ImageShape, Patches};
+use hotelling::Patches;
 use hotelling_io::{Image, ImageFormat, OutputFile, Source};
 use serde_json::json;
 
@@ -30,7 +30,7 @@ pub fn compress(
     let name = source.name().to_owned();
     let image = Image::read(source)?;
     let (width, height) = (image.width(), image.height());
-    let shape = ImageShape { width, height, channels: 3 };
+    let shape = [width, height, 3];
     let patches = Patches::cut(&image.values(), shape, settings.patch)?;
     let compressed = patches.compress(settings.components).map_err(|error| {
         Error::in_file(&name, message![error.to_string(), "; try another ", Setting::Patch])

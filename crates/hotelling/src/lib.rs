@@ -27,7 +27,9 @@
 //! | hold a model of any kind | [`AnyModel`] |
 //! | fit more rows than memory holds | [`Moments`] |
 //! | take logarithms, scale rows or keep the most variable columns first | [`Preparation`] |
-//! | find unusual rows | [`Baseline`] |
+//! | ask what a fit means | [`Interpret`] |
+//! | find unusual rows | [`Baseline`], [`monitor`] |
+//! | compress an image | [`Patches`] |
 //! | apply a model without allocating | [`LinearMap`] |
 //! | decompose a matrix, or watch it being done | [`eigen`] |
 //!
@@ -51,27 +53,28 @@ extern crate alloc;
 mod any_model;
 mod models;
 pub mod monitor;
-pub mod patches;
 #[cfg(feature = "serde")]
 pub mod saved;
 
 pub use any_model::AnyModel;
 pub use hotelling_autoencoder::{Autoencoder, AutoencoderOptions, Decoder, Optimizer};
 pub use hotelling_interpret::{
-    Adequacy, Bartlett, Baseline, Dependencies, Dependency, Interpret, RotatedPca, RotationMethod,
+    Adequacy, Baseline, Dependencies, Dependency, Interpret, RotatedPca, RotationMethod,
     SupplementaryCategory, SupplementaryNumber, empirical_limit,
 };
 pub use hotelling_matrix::{
-    AsMatrix, Cholesky, Matrix, MatrixError, MatrixView, Operator, Qr, Real, SparseIndex,
-    SparseMatrix, SparseView,
+    AsMatrix, Cholesky, Matrix, MatrixError, MatrixView, Operator, Qr, Real, SparseMatrix,
+    SparseView,
 };
 pub use hotelling_pca::{
-    AsTable, Choice, Convergence, CrossValidation, Error, Keep, LinearMap, Model, Moments,
-    Observed, Outlier, Pca, PcaOptions, Preparation, Preparer, ProbabilisticOptions,
-    ProbabilisticPca, RobustDecomposition, RobustOptions, RobustPca, RowStep, SecondPass, Solver,
-    SparseOptions, SparsePca, SparseSolver, Step, TopColumns, Weighted, principal_angles,
+    AsTable, Choice, Convergence, Error, Keep, LinearMap, Model, Moments, Pca, PcaOptions,
+    Preparation, ProbabilisticOptions, ProbabilisticPca, RobustDecomposition, RobustOptions,
+    RobustPca, RowStep, Solver, SparseOptions, SparsePca, SparseSolver, Step, TopColumns, Weighted,
+    principal_angles,
 };
-pub use hotelling_relatives::{FactorAnalysis, FactorOptions, Kernel, KernelOptions, KernelPca};
+pub use hotelling_relatives::{
+    FactorAnalysis, FactorOptions, Kernel, KernelOptions, KernelPca, Patches,
+};
 
 /// What most programs need, for one `use hotelling::prelude::*`.
 pub mod prelude {
@@ -84,10 +87,9 @@ pub mod prelude {
 /// The symmetric eigensolver, its stages one by one, and the singular value decomposition.
 pub mod eigen {
     pub use hotelling_eigen::{
-        EigenError, EigenOptions, EigenSolver, Eigenpair, Event, FixedEigen, GeneralizedEigen,
-        LanczosOptions, LanczosStep, Reflectors, Rotation, Shift, Svd, SymmetricEigen, Tridiagonal,
-        divide_and_conquer, implicit_ql, power_iteration, rayleigh_quotient_iteration,
-        tridiagonalize, wilkinson_shift,
+        EigenError, EigenOptions, EigenSolver, Event, FixedEigen, GeneralizedEigen, LanczosOptions,
+        Reflectors, Rotation, Shift, Svd, SymmetricEigen, Tridiagonal, divide_and_conquer,
+        implicit_ql, power_iteration, rayleigh_quotient_iteration, tridiagonalize, wilkinson_shift,
     };
     pub use hotelling_matrix::reflector::Reflector;
 }

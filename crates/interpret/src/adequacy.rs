@@ -1,13 +1,13 @@
 //! Whether the columns have enough in common to look for factors behind them.
 //!
 //! If a few factors drive many columns, two columns correlate, but hardly at all once the others
-//! are held fixed. The measure of Kaiser, Meyer and Olkin compares the correlations r with those
-//! *partial* correlations p, which the inverse of the correlation matrix R holds:
+//! are held fixed. The measure of Kaiser, Meyer and Olkin compares the correlations c with those
+//! *partial* correlations p, which the inverse of the correlation matrix C holds:
 //!
-//! > KMO = Σ r²/(Σ r² + Σ p²),   pᵢⱼ = −R⁻¹ᵢⱼ/√(R⁻¹ᵢᵢ·R⁻¹ⱼⱼ).
+//! > KMO = Σ c²/(Σ c² + Σ p²),   pᵢⱼ = −C⁻¹ᵢⱼ/√(C⁻¹ᵢᵢ·C⁻¹ⱼⱼ).
 //!
 //! Bartlett's test asks less: whether the columns correlate at all. If they do not, and are normal,
-//! −(m − 1 − (2d + 5)/6)·ln det R is nearly χ² with d(d − 1)/2 degrees of freedom.
+//! −(m − 1 − (2d + 5)/6)·ln det C is nearly χ² with d(d − 1)/2 degrees of freedom.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -66,8 +66,8 @@ impl Adequacy {
     pub fn of(moments: &Moments) -> Result<Option<Self>, Error> {
         let frame =
             moments.frame::<f64>(Preprocessing { center: true, standardize: true, ddof: 0 })?;
-        let (r, d) = (moments.in_frame(&frame, &frame.varying)?, frame.varying.len());
-        let Ok(cholesky) = Cholesky::new(&r) else { return Ok(None) };
+        let (c, d) = (moments.in_frame(&frame, &frame.varying)?, frame.varying.len());
+        let Ok(cholesky) = Cholesky::new(&c) else { return Ok(None) };
         let inverse = cholesky.inverse();
         // One over a diagonal entry is the share of a column that the others leave unexplained.
         let is_rounding = |j: usize| inverse[(j, j)] * ROUNDING * frame.epsilon * d as f64 >= 1.0;
@@ -80,7 +80,7 @@ impl Adequacy {
             let others = || (0..d).filter(|&j| j != i);
             let partial =
                 |j: usize| inverse[(i, j)] / Real::sqrt(inverse[(i, i)] * inverse[(j, j)]);
-            let plain: f64 = others().map(|j| r[(i, j)] * r[(i, j)]).sum();
+            let plain: f64 = others().map(|j| c[(i, j)] * c[(i, j)]).sum();
             let both = plain + others().map(|j| partial(j) * partial(j)).sum::<f64>();
             feature_kmo[feature] = (both > 0.0).then(|| plain / both);
             sums = (sums.0 + plain, sums.1 + both);

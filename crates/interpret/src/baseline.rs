@@ -1,7 +1,7 @@
 //! Hotelling's T² and the squared residual SPE: the two ways in which a row can be unusual.
 //!
 //! T² is a row's squared distance from the centre *within* the model, with each direction measured
-//! in its own standard deviations. For PCA that is Σ tᵢ²/λᵢ over the scores t. SPE is the squared
+//! in its own standard deviations. For PCA that is Σ yᵢ²/λᵢ over the scores y. SPE is the squared
 //! distance *from* the model. A large T² is the usual pattern taken to an extreme, and a large SPE
 //! breaks the pattern.
 

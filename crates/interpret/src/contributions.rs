@@ -13,7 +13,7 @@ use libm::{hypot, sqrt};
 
 use crate::Baseline;
 
-/// A row with the score t has the share t²/λ of a component's sum of squares, over the divisor.
+/// A row with the score y has the share y²/λ of a component's sum of squares, over the divisor.
 pub(crate) fn of_scores<T: Real>(pca: &Pca<T>, scores: &Matrix<T>) -> Result<Matrix<T>, Error> {
     let weight = pca.sample().ok_or(Error::UnknownRows)?.weight;
     let divisor = weight - pca.columns().preprocessing.ddof as f64;
@@ -21,7 +21,7 @@ pub(crate) fn of_scores<T: Real>(pca: &Pca<T>, scores: &Matrix<T>) -> Result<Mat
     checked(scores.view(), standardized.map(|score| T::from_f64(score * score / divisor)))
 }
 
-/// Feature j has the part zⱼ·Σ uᵢⱼ·tᵢ/λᵢ of T².
+/// Feature j has the part zⱼ·Σ uᵢⱼ·yᵢ/λᵢ of T².
 pub(crate) fn to_t2<T: Real>(pca: &Pca<T>, x: MatrixView<'_, T>) -> Result<Matrix<T>, Error> {
     let mut z = standardized(pca, x)?;
     let whitener = Matrix::from_fn(pca.rank(), z.columns(), |i, j| {
@@ -50,12 +50,12 @@ pub(crate) fn squared_cosines_of_scores<T: Real>(
 ) -> Matrix<T> {
     for (row, spe) in scores.iter_rows_mut().zip(spe) {
         if pca.is_whitened() {
-            row.iter_mut().zip(pca.spectrum()).for_each(|(t, variance)| *t *= variance.sqrt());
+            row.iter_mut().zip(pca.spectrum()).for_each(|(y, variance)| *y *= variance.sqrt());
         }
-        let distance = row.iter().fold(sqrt(spe.to_f64()), |length, t| hypot(length, t.to_f64()));
-        for t in row {
-            let cosine = t.to_f64() / distance.max(f64::MIN_POSITIVE);
-            *t = T::from_f64(cosine * cosine);
+        let distance = row.iter().fold(sqrt(spe.to_f64()), |length, y| hypot(length, y.to_f64()));
+        for y in row {
+            let cosine = y.to_f64() / distance.max(f64::MIN_POSITIVE);
+            *y = T::from_f64(cosine * cosine);
         }
     }
     scores

@@ -1,6 +1,6 @@
-//! Models that are PCA in another form: factor analysis and kernel PCA.
+//! Models that are PCA in another form: factor analysis, kernel PCA, and PCA of an image's patches.
 //!
-//! Each has a folder of its own, whose `mod.rs` says in which order to read it.
+//! The first two each have a folder of their own, whose `mod.rs` says in which order to read it.
 //!
 //! This crate is a part of `hotelling`, which re-exports what users need. The rest may change in
 //! any release.
@@ -11,8 +11,10 @@ extern crate alloc;
 
 mod factor;
 mod kernel;
+mod patches;
 
 pub use factor::{FactorAnalysis, FactorOptions};
 pub use kernel::{Kernel, KernelOptions, KernelPca};
+pub use patches::{Compressed, Patches};
 #[cfg(feature = "serde")]
 pub use {factor::FactorRecord, kernel::KernelRecord};

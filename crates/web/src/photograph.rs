@@ -1,6 +1,7 @@
 //! The paper's Figure 3 for any photograph: one fit, and then a picture for each code length.
 
-use hotelling::patches::{Compressed, ImageShape, Patches};
+use hotelling::Patches;
+use hotelling_relatives::Compressed;
 
 use crate::Result;
 
@@ -30,8 +31,7 @@ impl Photograph {
         }
         let colors = rgba.as_chunks::<4>().0.iter().flat_map(|pixel| &pixel[..3]);
         let values: Vec<f64> = colors.map(|&byte| f64::from(byte)).collect();
-        let patches =
-            Patches::cut(&values, ImageShape { width, height, channels: 3 }, Self::PATCH)?;
+        let patches = Patches::cut(&values, [width, height, 3], Self::PATCH)?;
         let longest = patches.compress(Self::LONGEST_CODE)?;
         if longest.code_length() == 0 {
             return Err("the picture is too small or too plain to have different patches".into());

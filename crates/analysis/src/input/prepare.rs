@@ -1,7 +1,8 @@
 //! Steps for each row and a choice of columns, between the file and the model.
 
-use hotelling::{Matrix, Preparation, Preparer, Real, RowStep, TopColumns};
+use hotelling::{Matrix, Preparation, Real, RowStep, TopColumns};
 use hotelling_io::Batch;
+use hotelling_pca::Preparer;
 
 use super::gaps::{Gaps, Tally};
 use super::{Input, Means};

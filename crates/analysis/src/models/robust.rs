@@ -2,8 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use hotelling::{Outlier, Real, RobustPca, Step};
+use hotelling::{Real, RobustPca, Step};
 use hotelling_io::{Batch, Schema, printable};
+use hotelling_pca::Outlier;
 
 use super::convergence::use_or_raise;
 use super::kind::{Abilities, Kind};

@@ -5,7 +5,6 @@ mod false_alarms;
 mod hostile;
 #[cfg(feature = "serde")]
 mod monitor;
-mod patches;
 #[cfg(feature = "serde")]
 mod released;
 #[cfg(feature = "serde")]

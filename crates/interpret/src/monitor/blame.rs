@@ -9,9 +9,9 @@
 //! has a large fault, no other has a larger contribution, which is not so for the plain terms of
 //! the sum of squares. A row's gaps are filled in the same way, all at once: H·Δz = −g among them.
 //!
-//! With the encoder E, the decoder D and the whitened scores s = A·z, T² has g = Aᵀs and H = AᵀA.
-//! The residual is r = z − DᵀE·z. With G = DDᵀE − D, which is zero if the model projects at right
-//! angles, SPE has g = r + EᵀG·z and H = I − EᵀD + GᵀE.
+//! With the encoder W, the decoder R and the whitened scores s = A·z, T² has g = Aᵀs and H = AᵀA.
+//! The residual is r = z − RᵀW·z. With G = RRᵀW − R, which is zero if the model projects at right
+//! angles, SPE has g = r + WᵀG·z and H = I − WᵀR + GᵀW.
 
 use alloc::vec::Vec;
 
@@ -33,7 +33,7 @@ pub(super) struct Quadratics {
     mean: Vec<f64>,
     scale: Vec<f64>,
     baseline: Baseline,
-    /// Eᵀ, Dᵀ, Aᵀ and Gᵀ, each with a row for each feature.
+    /// Wᵀ, Rᵀ, Aᵀ and Gᵀ, each with a row for each feature.
     encoder: Matrix<f64>,
     decoder: Matrix<f64>,
     whitener: Matrix<f64>,

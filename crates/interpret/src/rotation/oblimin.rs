@@ -1,12 +1,12 @@
 //! Oblimin: the oblique rotation in which the fewest features load on two components.
 //!
-//! > F = ½·Σ over the features, and over each pair of components, of x²y²
+//! > F = ½·Σ over the features, and over each pair of components, of s²t²
 //!
 //! Jennrich and Sampson (1966) move one score at a time. Let two scores correlate by φ, and have
-//! the loadings x and y. Adding δ times the second to the first gives it the variance
+//! the loadings s and t. Adding δ times the second to the first gives it the variance
 //! γ² = 1 + 2φδ + δ², and the same rows are rebuilt by the loadings
 //!
-//! > x ← γ·x,   y ← y − δ·x.
+//! > s ← γ·s,   t ← t − δ·s.
 //!
 //! So F is a polynomial of degree four in δ. Each pair is moved, and judged, by its own polynomial:
 //! the gradient of all of F would hardly see a component that is ten times smaller than another.
@@ -32,7 +32,7 @@ const OVER_RELAXATION: f64 = 1.9;
 /// The slope is a sum of terms of either sign, which are rounded by this share.
 const ROUNDING: f64 = 64.0 * f64::EPSILON;
 
-/// The oblique M. The observer sees F after each sweep.
+/// The oblique M.
 ///
 /// The starts are random. No rotation at all would be a saddle for a table with symmetries.
 pub(super) fn mixing(
@@ -65,9 +65,9 @@ struct Axes {
 impl Axes {
     fn criterion(&self) -> f64 {
         let (mut earlier, mut sum) = (vec![0.0; self.pattern.columns()], 0.0);
-        for x in self.pattern.iter_rows() {
-            sum += x.iter().zip(&earlier).map(|(x, squares)| x * x * squares).sum::<f64>();
-            add_squares(&mut earlier, x);
+        for s in self.pattern.iter_rows() {
+            sum += s.iter().zip(&earlier).map(|(s, squares)| s * s * squares).sum::<f64>();
+            add_squares(&mut earlier, s);
         }
         0.5 * sum
     }
@@ -97,13 +97,13 @@ impl Axes {
 
     /// Adds a multiple of score j to score i, and returns the share of the change.
     fn lean(&mut self, i: usize, j: usize, others: &[f64], relaxation: f64) -> f64 {
-        let (x, partner) = (self.pattern.row(i).to_vec(), self.score_map.row(j).to_vec());
+        let (s, partner) = (self.pattern.row(i).to_vec(), self.score_map.row(j).to_vec());
         let phi = dot(self.score_map.row(i), &partner);
-        let delta = step(&x, self.pattern.row(j), others, phi, relaxation);
+        let delta = step(&s, self.pattern.row(j), others, phi, relaxation);
         add_multiple(self.score_map.row_mut(i), delta, &partner);
         scale(self.pattern.row_mut(i), normalize(self.score_map.row_mut(i)));
-        add_multiple(self.pattern.row_mut(j), -delta, &x);
-        delta.abs() * (norm(&x) / norm(self.pattern.row(j))).max(1.0)
+        add_multiple(self.pattern.row_mut(j), -delta, &s);
+        delta.abs() * (norm(&s) / norm(self.pattern.row(j))).max(1.0)
     }
 }
 
@@ -111,12 +111,12 @@ fn add_squares(sums: &mut [f64], loadings: &[f64]) {
     sums.iter_mut().zip(loadings).for_each(|(sum, p)| *sum += p * p);
 }
 
-/// Newton's step on Σ γ²x²(y − δx)² + w·(γ²x² + (y − δx)²), which is the part of 2F that δ changes.
+/// Newton's step on Σ γ²s²(t − δs)² + w·(γ²s² + (t − δs)²), which is the part of 2F that δ changes.
 /// The `others` are w, each feature's squared loadings on the other components.
-fn step(x: &[f64], y: &[f64], others: &[f64], phi: f64, relaxation: f64) -> f64 {
+fn step(s: &[f64], t: &[f64], others: &[f64], phi: f64, relaxation: f64) -> f64 {
     let [mut xxxx, mut xxxy, mut xxyy, mut wxx, mut wxy] = [0.0; 5];
-    for ((x, y), w) in x.iter().zip(y).zip(others) {
-        let (xx, xy) = (x * x, x * y);
+    for ((s, t), w) in s.iter().zip(t).zip(others) {
+        let (xx, xy) = (s * s, s * t);
         xxxx += xx * xx;
         xxxy += xx * xy;
         xxyy += xy * xy;

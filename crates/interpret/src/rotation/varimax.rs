@@ -23,7 +23,7 @@ const MOST_STEPS: usize = 1000;
 /// A slope is a difference of means of fourth powers, which are rounded by this share.
 const ROUNDING: f64 = 64.0 * f64::EPSILON;
 
-/// The orthogonal M. The observer sees V after each sweep.
+/// The orthogonal M.
 pub(super) fn mixing(
     loadings: &Matrix<f64>,
     monitor: &mut Monitor<'_, f64>,
@@ -92,15 +92,15 @@ fn sweep(pattern: &mut Matrix<f64>, m: &mut Matrix<f64>) -> f64 {
     steepest
 }
 
-/// Turning x and y by φ changes V like a·sin 4φ + b·cos 4φ. This gives a, b, and the slope as a share
+/// Turning s and t by φ changes V like a·sin 4φ + b·cos 4φ. This gives a, b, and the slope as a share
 /// of the most that these two components could have, however small they are beside the others.
-fn wave(x: &[f64], y: &[f64]) -> (f64, f64, f64) {
-    // With w = (x + iy)² = u + iv, a and b are the parts of the mean of w² less the square of the
+fn wave(s: &[f64], t: &[f64]) -> (f64, f64, f64) {
+    // With w = (s + iy)² = u + iv, a and b are the parts of the mean of w² less the square of the
     // mean of w. The variance of w bounds them.
     let (mut u_mean, mut v_mean, mut uu, mut uv, mut vv) = (0.0, 0.0, 0.0, 0.0, 0.0);
-    let share = 1.0 / x.len() as f64;
-    for (x, y) in x.iter().zip(y) {
-        let (u, v) = (x * x - y * y, 2.0 * x * y);
+    let share = 1.0 / s.len() as f64;
+    for (s, t) in s.iter().zip(t) {
+        let (u, v) = (s * s - t * t, 2.0 * s * t);
         u_mean += share * u;
         v_mean += share * v;
         uu += share * u * u;
@@ -117,7 +117,7 @@ fn wave(x: &[f64], y: &[f64]) -> (f64, f64, f64) {
 fn turn(rows: &mut Matrix<f64>, (i, j): (usize, usize), angle: f64) {
     let (sin, cos) = sincos(angle);
     for column in 0..rows.columns() {
-        let (x, y) = (rows[(i, column)], rows[(j, column)]);
-        (rows[(i, column)], rows[(j, column)]) = (cos * x + sin * y, cos * y - sin * x);
+        let (s, t) = (rows[(i, column)], rows[(j, column)]);
+        (rows[(i, column)], rows[(j, column)]) = (cos * s + sin * t, cos * t - sin * s);
     }
 }

@@ -48,9 +48,9 @@ pub(super) fn fit<T: Real>(
     }
     memory::check::<f64>([d, d, SQUARES_HELD])?;
     let standardized = Preprocessing { standardize: true, ..shared.preprocessing };
-    let r = moments.in_frame(&moments.frame::<f64>(standardized)?, &frame.varying)?;
+    let c = moments.in_frame(&moments.frame::<f64>(standardized)?, &frame.varying)?;
 
-    let (usual, problem) = (starts::from_regressions(&r, k), Problem { r, k, columns, rows });
+    let (usual, problem) = (starts::from_regressions(&c, k), Problem { c, k, columns, rows });
     let mut monitor = stopping.monitor(observer);
     let first = problem.search(usual.clone(), &mut monitor)?;
     let is_clear = first.1.is_clear();
@@ -63,7 +63,7 @@ pub(super) fn fit<T: Real>(
 
 /// A correlation matrix, and what a model of it needs to know of the table.
 struct Problem<T> {
-    r: Matrix<f64>,
+    c: Matrix<f64>,
     k: usize,
     columns: Columns<T>,
     rows: Option<u64>,
@@ -76,9 +76,9 @@ impl<T: Real> Problem<T> {
         start: Vec<f64>,
         monitor: &mut Monitor<'_, T>,
     ) -> Result<(f64, Profile), Error> {
-        let mut profile = Profile::at(start, &self.r, self.k)?;
+        let mut profile = Profile::at(start, &self.c, self.k)?;
         loop {
-            let step = scoring::step(&mut profile, &self.r, self.k, monitor.iterations())?;
+            let step = scoring::step(&mut profile, &self.c, self.k, monitor.iterations())?;
             let (ControlFlow::Continue(residual) | ControlFlow::Break(residual)) = step;
             let (objective, loadings) = (self.per_row(&profile), profile.loadings().cast());
             // A step that has failed would fail again.
@@ -94,7 +94,7 @@ impl<T: Real> Problem<T> {
     fn per_row(&self, profile: &Profile) -> f64 {
         let deviations = self.columns.deviations.iter().map(|deviation| deviation.to_f64());
         let of_units: f64 = deviations.map(Real::ln).sum();
-        -0.5 * (self.r.rows() as f64 * Real::ln(TAU) + profile.misfit) - of_units
+        -0.5 * (self.c.rows() as f64 * Real::ln(TAU) + profile.misfit) - of_units
     }
 
     fn assemble(
@@ -102,9 +102,9 @@ impl<T: Real> Problem<T> {
         profile: &Profile,
         convergence: Convergence,
     ) -> Result<FactorAnalysis<T>, Error> {
-        let (l, mut order) = (profile.loadings(), Vec::from_iter(0..self.k));
-        order.sort_by(|&i, &j| dot(l.row(j), l.row(j)).total_cmp(&dot(l.row(i), l.row(i))));
-        let mut loadings = l.select_rows(&order).cast();
+        let (w, mut order) = (profile.loadings(), Vec::from_iter(0..self.k));
+        order.sort_by(|&i, &j| dot(w.row(j), w.row(j)).total_cmp(&dot(w.row(i), w.row(i))));
+        let mut loadings = w.select_rows(&order).cast();
         orient(&mut loadings);
         let uniquenesses = profile.uniquenesses().map(|psi| T::from_f64(psi.min(1.0))).collect();
         let factors = Factors::new(loadings, Matrix::identity(self.k), uniquenesses);

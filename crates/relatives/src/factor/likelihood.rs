@@ -1,15 +1,15 @@
 //! The likelihood as a function of the uniquenesses alone.
 //!
-//! With the correlation matrix R and the model's Σ = LᵀL + Ψ, the most likely model minimises
+//! With the correlation matrix C and the model's Σ = WᵀW + Ψ, the most likely model minimises
 //!
-//! > F = ln det Σ + tr(Σ⁻¹R).
+//! > F = ln det Σ + tr(Σ⁻¹C).
 //!
-//! Let Ψ^(−½)·R·Ψ^(−½) have the leading eigenpairs (γ, u). As in probabilistic PCA with σ = 1, the
-//! best L for this Ψ has the rows √(γ − 1)·Ψ^½·u, or zeros where γ is under 1. Then, in θ = ln ψ,
+//! Let Ψ^(−½)·C·Ψ^(−½) have the leading eigenpairs (λ, u). As in probabilistic PCA with σ = 1, the
+//! best W for this Ψ has the rows √(λ − 1)·Ψ^½·u, or zeros where λ is under 1. Then, in θ = ln ψ,
 //!
 //! ```text
-//! F       = Σⱼ (θⱼ + 1/ψⱼ) + Σᵢ (ln γᵢ + 1 − γᵢ)
-//! ∂F/∂θⱼ  = 1 − 1/ψⱼ + Σᵢ (γᵢ − 1)·uᵢⱼ²  =  (Σⱼⱼ − 1)/ψⱼ
+//! F       = Σⱼ (θⱼ + 1/ψⱼ) + Σᵢ (ln λᵢ + 1 − λᵢ)
+//! ∂F/∂θⱼ  = 1 − 1/ψⱼ + Σᵢ (λᵢ − 1)·uᵢⱼ²  =  (Σⱼⱼ − 1)/ψⱼ
 //! ```
 //!
 //! So at the optimum the model has every feature's variance right. One evaluation takes an
@@ -31,7 +31,7 @@ const ROUNDING: f64 = 16.0 * f64::EPSILON;
 /// Where a kept and a dropped eigenvalue meet, F has a crease. This gap keeps its curvature finite.
 const LEAST_GAP: f64 = 1e-9;
 
-/// The weakest factor stands clear of a direction that has under this share of its γ − 1. Simulated
+/// The weakest factor stands clear of a direction that has under this share of its λ − 1. Simulated
 /// surveys that had a higher peak elsewhere, and no uniqueness of zero, had at least twice as much.
 const CLEAR: f64 = 0.1;
 
@@ -41,28 +41,28 @@ pub(super) struct Profile {
     pub(super) logarithms: Vec<f64>,
     /// F.
     pub(super) misfit: f64,
-    /// γ, raised to 1 where it is less.
+    /// λ, raised to 1 where it is less.
     values: Vec<f64>,
-    /// The largest γ that is dropped.
+    /// The largest λ that is dropped.
     next: f64,
-    /// The rows u, with zeros where γ was raised.
+    /// The rows u, with zeros where λ was raised.
     vectors: Matrix<f64>,
 }
 
 impl Profile {
-    pub(super) fn at(logarithms: Vec<f64>, r: &Matrix<f64>, k: usize) -> Result<Self, Error> {
-        let scaled = in_units_of_noise(r, &logarithms);
+    pub(super) fn at(logarithms: Vec<f64>, c: &Matrix<f64>, k: usize) -> Result<Self, Error> {
+        let scaled = in_units_of_noise(c, &logarithms);
         let (mut values, mut vectors) = Reduced::new(scaled.view())?.eigenpairs(k)?;
         let next = values[k];
         values.truncate(k);
-        for (gamma, u) in values.iter_mut().zip(vectors.iter_rows_mut()) {
-            if *gamma <= 1.0 {
-                *gamma = 1.0;
+        for (lambda, u) in values.iter_mut().zip(vectors.iter_rows_mut()) {
+            if *lambda <= 1.0 {
+                *lambda = 1.0;
                 u.fill(0.0);
             }
         }
         let of_noise = logarithms.iter().map(|&theta| theta + Real::exp(-theta));
-        let of_factors = values.iter().map(|&gamma| Real::ln(gamma) + 1.0 - gamma);
+        let of_factors = values.iter().map(|&lambda| Real::ln(lambda) + 1.0 - lambda);
         let misfit = of_noise.sum::<f64>() + of_factors.sum::<f64>();
         Ok(Self { logarithms, misfit, values, next, vectors })
     }
@@ -87,13 +87,13 @@ impl Profile {
 
     pub(super) fn gradient(&self) -> Vec<f64> {
         let mut gradient = Vec::from_iter(self.uniquenesses().map(|psi| 1.0 - 1.0 / psi));
-        for (gamma, u) in self.values.iter().zip(self.vectors.iter_rows()) {
-            gradient.iter_mut().zip(u).for_each(|(slope, u)| *slope += (gamma - 1.0) * u * u);
+        for (lambda, u) in self.values.iter().zip(self.vectors.iter_rows()) {
+            gradient.iter_mut().zip(u).for_each(|(slope, u)| *slope += (lambda - 1.0) * u * u);
         }
         gradient
     }
 
-    /// Fisher's information: the second derivatives of F where the model fits R exactly.
+    /// Fisher's information: the second derivatives of F where the model fits C exactly.
     ///
     /// They are the squared entries of I − UᵀU, which projects on what the factors leave.
     pub(super) fn information(&self) -> Matrix<f64> {
@@ -103,25 +103,25 @@ impl Profile {
 
     /// The second derivatives themselves (Clarke 1970), in O(kd³) operations.
     ///
-    /// Write S(c) for Σ c(γ)·uuᵀ over the *dropped* eigenpairs, and ∘ for the product entry by entry.
-    /// They are S(γ) ∘ S(1), and for each factor uᵢuᵢᵀ ∘ S((γ − 1)(γ + γᵢ)/(γ − γᵢ)).
-    pub(super) fn hessian(&self, r: &Matrix<f64>) -> Result<Matrix<f64>, Error> {
+    /// Write S(h) for Σ h(λ)·uuᵀ over the *dropped* eigenpairs, and ∘ for the product entry by entry.
+    /// They are S(λ) ∘ S(1), and for each factor uᵢuᵢᵀ ∘ S((λ − 1)(λ + λᵢ)/(λ − λᵢ)).
+    pub(super) fn hessian(&self, c: &Matrix<f64>) -> Result<Matrix<f64>, Error> {
         let (values, vectors) =
-            SymmetricEigen::new(&in_units_of_noise(r, &self.logarithms))?.into_parts();
-        let (k, d) = (self.values.partition_point(|&gamma| gamma > 1.0), r.rows());
+            SymmetricEigen::new(&in_units_of_noise(c, &self.logarithms))?.into_parts();
+        let (k, d) = (self.values.partition_point(|&lambda| lambda > 1.0), c.rows());
         let dropped = vectors.view().block(k..d, 0..d);
         let sum = |weight: &dyn Fn(f64) -> f64| {
             let mut weighted = dropped.to_matrix();
             weighted
                 .iter_rows_mut()
                 .zip(&values[k..])
-                .for_each(|(u, &gamma)| scale(u, weight(gamma)));
+                .for_each(|(u, &lambda)| scale(u, weight(lambda)));
             dropped.transposed() * &weighted
         };
-        let (first, projector) = (sum(&|gamma| gamma), sum(&|_| 1.0));
+        let (first, projector) = (sum(&|lambda| lambda), sum(&|_| 1.0));
         let mut hessian = Matrix::from_fn(d, d, |i, j| first[(i, j)] * projector[(i, j)]);
         for (&own, u) in values[..k].iter().zip(vectors.iter_rows()) {
-            let s = sum(&|gamma| (gamma - 1.0) * (gamma + own) / (gamma - own).min(-LEAST_GAP));
+            let s = sum(&|lambda| (lambda - 1.0) * (lambda + own) / (lambda - own).min(-LEAST_GAP));
             hessian = Matrix::from_fn(d, d, |i, j| hessian[(i, j)] + u[i] * u[j] * s[(i, j)]);
         }
         Ok(hessian)
@@ -133,8 +133,8 @@ impl Profile {
     }
 }
 
-/// Ψ^(−½)·R·Ψ^(−½).
-fn in_units_of_noise(r: &Matrix<f64>, logarithms: &[f64]) -> Matrix<f64> {
+/// Ψ^(−½)·C·Ψ^(−½).
+fn in_units_of_noise(c: &Matrix<f64>, logarithms: &[f64]) -> Matrix<f64> {
     let roots = Vec::from_iter(logarithms.iter().map(|&theta| Real::exp(-0.5 * theta)));
-    Matrix::from_fn(r.rows(), r.rows(), |i, j| r[(i, j)] * (roots[i] * roots[j]))
+    Matrix::from_fn(c.rows(), c.rows(), |i, j| c[(i, j)] * (roots[i] * roots[j]))
 }

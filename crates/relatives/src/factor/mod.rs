@@ -2,10 +2,10 @@
 //!
 //! It is probabilistic PCA in which each feature has a noise variance of its own:
 //!
-//! > x = μ + Lᵀf + e,   f ~ N(0, I),   e ~ N(0, Ψ),   Ψ diagonal.
+//! > x = μ + Wᵀy + e,   y ~ N(0, I),   e ~ N(0, Ψ),   Ψ diagonal.
 //!
-//! The *factors* f then explain the correlations alone, and the answer is the same in any units.
-//! Dividing feature j by √ψⱼ gives probabilistic PCA with σ = 1. That yields the best L for a given
+//! The *factors* y then explain the correlations alone, and the answer is the same in any units.
+//! Dividing feature j by √ψⱼ gives probabilistic PCA with σ = 1. That yields the best W for a given
 //! Ψ, and all that the model says about a row. Read `likelihood.rs`, `scoring.rs`, `starts.rs` and
 //! `rows.rs` in that order.
 
@@ -68,7 +68,7 @@ pub struct FactorAnalysis<T> {
     pub(crate) convergence: Convergence,
 }
 
-/// The model of the features' correlation matrix: LᵀΦL + Ψ.
+/// The model of the features' correlation matrix: WᵀΦW + Ψ.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Factors<T> {
     pub(crate) loadings: Matrix<T>,
@@ -88,21 +88,21 @@ impl<T: Real> Factors<T> {
         Self { loadings, correlations, uniquenesses, components, variances }
     }
 
-    /// G with Φ = G·Gᵀ, and Gᵀ·L: the loadings of uncorrelated factors c, where f = G·c.
+    /// G with Φ = G·Gᵀ, and Gᵀ·W: the loadings of uncorrelated factors y₀, where y = G·y₀.
     fn uncorrelated(&self) -> Result<(Matrix<f64>, Matrix<f64>), Error> {
         let g = Cholesky::new(&self.correlations.cast::<f64>())?.l().clone();
         let loadings = g.transposed() * self.loadings.cast::<f64>();
         Ok((g, loadings))
     }
 
-    /// The encoder G·(I + LΨ⁻¹Lᵀ)⁻¹LΨ⁻¹ for the uncorrelated L, and the loadings as the decoder,
+    /// The encoder G·(I + WΨ⁻¹Wᵀ)⁻¹WΨ⁻¹ for the uncorrelated W, and the loadings as the decoder,
     /// both for features of these `deviations`.
     pub(crate) fn maps(&self, deviations: &[T]) -> Result<[Matrix<T>; 2], Error> {
-        let ((g, l), (k, d)) = (self.uncorrelated()?, self.loadings.shape());
-        let weighted = Matrix::from_fn(k, d, |i, j| l[(i, j)] / self.uniquenesses[j].to_f64());
-        let precision = &weighted * l.transposed() + Matrix::identity(k);
-        let w = g * Cholesky::new(&precision)?.inverse() * weighted;
-        let encoder = Matrix::from_fn(k, d, |i, j| T::from_f64(w[(i, j)]) / deviations[j]);
+        let ((g, w), (k, d)) = (self.uncorrelated()?, self.loadings.shape());
+        let weighted = Matrix::from_fn(k, d, |i, j| w[(i, j)] / self.uniquenesses[j].to_f64());
+        let precision = &weighted * w.transposed() + Matrix::identity(k);
+        let weights = g * Cholesky::new(&precision)?.inverse() * weighted;
+        let encoder = Matrix::from_fn(k, d, |i, j| T::from_f64(weights[(i, j)]) / deviations[j]);
         if let Some(row) = encoder.iter_rows().find(|row| !is_finite(row)) {
             let column = row.iter().position(|weight| !weight.is_finite()).unwrap_or(0);
             return Err(Error::Underflow { column });
@@ -124,7 +124,7 @@ impl<T: Real> FactorAnalysis<T> {
         &self.factors.components
     }
 
-    /// The k rows of L, for features of variance one. The largest entry of each is positive.
+    /// The k rows of W, for features of variance one. The largest entry of each is positive.
     ///
     /// Unless the factors are correlated, a loading is the correlation of a factor with a feature.
     /// If they are, these are the *pattern*: the weights of the factors in each feature.
@@ -207,9 +207,9 @@ impl<T: Real> FactorAnalysis<T> {
     /// If a factor has no loadings, an oblique rotation makes two factors the same, or the rotation
     /// does not converge.
     pub fn rotated(&self, method: RotationMethod) -> Result<Self, Error> {
-        let (_, l) = self.factors.uncorrelated()?;
-        let rotation = rotate(&l, method)?;
-        let loadings = (inverse_transposed(&rotation.score_map)? * l).cast();
+        let (_, w) = self.factors.uncorrelated()?;
+        let rotation = rotate(&w, method)?;
+        let loadings = (inverse_transposed(&rotation.score_map)? * w).cast();
         let correlations = score_correlations(&rotation.score_map, method).cast();
         let factors = Factors::new(loadings, correlations, self.factors.uniquenesses.clone());
         Ok(Self { maps: factors.maps(&self.columns.deviations)?, factors, ..self.clone() })

@@ -25,9 +25,11 @@ impl<T: Real> FactorAnalysis<T> {
 
     /// G, which turns the codes of the Gaussian model into factors, and that model.
     fn latent(&self) -> Result<(Matrix<f64>, Latent<'_, T>), Error> {
-        let (g, l) = self.factors.uncorrelated()?;
+        let (g, loadings) = self.factors.uncorrelated()?;
         let roots = Vec::from_iter(self.uniquenesses().iter().map(|psi| Real::sqrt(psi.to_f64())));
-        let w = Matrix::from_fn(l.rows(), l.columns(), |i, j| l[(i, j)] / roots[j]);
+        let w = Matrix::from_fn(loadings.rows(), loadings.columns(), |i, j| {
+            loadings[(i, j)] / roots[j]
+        });
         let units = roots.iter().zip(&self.columns.deviations).map(|(root, s)| root * s.to_f64());
         Ok((g, Latent::new(&self.columns, units.collect(), w, 1.0)))
     }

@@ -30,7 +30,7 @@ const DAMPINGS: core::ops::RangeInclusive<i32> = -12..=6;
 /// the logarithm of a uniqueness. It breaks if no step lowers the misfit.
 pub(super) fn step(
     now: &mut Profile,
-    r: &Matrix<f64>,
+    c: &Matrix<f64>,
     k: usize,
     done: usize,
 ) -> Result<ControlFlow<f64, f64>, Error> {
@@ -42,7 +42,7 @@ pub(super) fn step(
     if largest_magnitude(&downhill) <= now.rounding() {
         return Ok(ControlFlow::Continue(0.0));
     }
-    let curvature = if done < SCORING_STEPS { now.information() } else { now.hessian(r)? };
+    let curvature = if done < SCORING_STEPS { now.information() } else { now.hessian(c)? };
     let curvature = Matrix::from_fn(free.len(), free.len(), |i, j| curvature[(free[i], free[j])]);
 
     let mut residual = None;
@@ -58,14 +58,14 @@ pub(super) fn step(
         }
         let mut next = theta.clone();
         free.iter().zip(moves).for_each(|(&j, length)| next[j] = (theta[j] + length).max(floor));
-        let next = Profile::at(next, r, k)?;
+        let next = Profile::at(next, c, k)?;
         if next.misfit <= now.misfit + now.rounding() {
             *now = next;
             return Ok(ControlFlow::Continue(residual));
         }
     }
     if done < SCORING_STEPS {
-        return step(now, r, k, SCORING_STEPS);
+        return step(now, c, k, SCORING_STEPS);
     }
     Ok(ControlFlow::Break(residual.unwrap_or(LONGEST_STEP)))
 }

@@ -46,9 +46,9 @@ pub(super) fn fit<T: Real>(
         (rank, Some(requested)) if rank < requested => return Err(Error::Rank { rank, requested }),
         (rank, _) => rank,
     };
-    // A direction Σ uᵢ·φ(xᵢ) has the squared length uᵀK̃u = λ.
-    for (u, &value) in coefficients.iter_rows_mut().zip(&values[..k]) {
-        scale(u, 1.0 / Real::sqrt(value));
+    // A direction Σ vᵢ·φ(xᵢ) has the squared length vᵀK̃v = λ.
+    for (v, &value) in coefficients.iter_rows_mut().zip(&values[..k]) {
+        scale(v, 1.0 / Real::sqrt(value));
     }
     let total_variance = T::from_f64(kernel.matrix.trace().max(values[0]) / divisor);
     if !total_variance.is_finite() {

@@ -9,7 +9,7 @@ use core::ops::Range;
 use hotelling_matrix::vector::{add_multiple, decay_less_one, dot, normalize, scale};
 use hotelling_matrix::{Matrix, MatrixView};
 
-/// ‖x‖² + ‖y‖² − 2xᵀy has lost four digits to cancellation when it is under this share of the sum.
+/// ‖x‖² + ‖x′‖² − 2xᵀx′ has lost four digits to cancellation when it is under this share of the sum.
 const CANCELLED: f64 = 1e-4;
 
 /// A row of a short table has neighbours if its kernels with the others have this mean. In a
@@ -19,19 +19,19 @@ const FAINT: f64 = 0.01;
 /// A value of a kernel takes about as long as this many multiply-adds of a matrix product.
 pub(super) const ENTRY_COST: usize = 100;
 
-/// How alike two rows x and y are. Each has scikit-learn's meaning.
+/// How alike two rows x and x′ are. Each has scikit-learn's meaning.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub enum Kernel {
-    /// exp(−γ‖x − y‖²), the radial basis function.
+    /// exp(−γ‖x − x′‖²), the radial basis function.
     #[default]
     #[doc(alias = "gaussian")]
     Rbf,
-    /// (γ·xᵀy + 1)ⁿ for the degree n.
+    /// (γ·xᵀx′ + 1)ᵖ for the degree p.
     Polynomial,
-    /// xᵀy, which gives plain PCA.
+    /// xᵀx′, which gives plain PCA.
     Linear,
-    /// xᵀy / (‖x‖·‖y‖), or 0 for a row of zeros.
+    /// xᵀx′ / (‖x‖·‖x′‖), or 0 for a row of zeros.
     Cosine,
 }
 
@@ -122,7 +122,7 @@ impl Function {
         self.kernel == Kernel::Rbf && 2 * means.iter().filter(is_alone).count() > means.len()
     }
 
-    /// (1 + γ·xᵀy)ⁿ − 1 by repeated squaring, where (1 + a)(1 + b) − 1 = a + b + ab.
+    /// (1 + γ·xᵀx′)ᵖ − 1 by repeated squaring, where (1 + a)(1 + b) − 1 = a + b + ab.
     fn polynomial(&self, inner_product: f64) -> f64 {
         let (base, times) = (self.gamma * inner_product, |a: f64, b: f64| a + b + a * b);
         (0..self.degree.ilog2()).rev().fold(base, |power, bit| {

@@ -1,11 +1,11 @@
 //! What a fitted model does with rows.
 //!
 //! A new row's image is centred on the mean image of the *fitted* rows. If its kernels with those
-//! are kᵢ, with mean k̄, that gives
+//! are κᵢ, with mean κ̄, that gives
 //!
-//! > k̃ᵢ = kᵢ − k̄ − rᵢ + r̄,   and with itself   k̃ = k − 2k̄ + r̄.
+//! > κ̃ᵢ = κᵢ − κ̄ − rᵢ + r̄,   and with itself   κ̃ = κ − 2κ̄ + r̄.
 //!
-//! A score is Σ αᵢ·k̃ᵢ, and by Pythagoras the squared residual is k̃ less the squared scores.
+//! A score is Σ αᵢ·κ̃ᵢ, and by Pythagoras the squared residual is κ̃ less the squared scores.
 
 use alloc::vec::Vec;
 
@@ -26,7 +26,7 @@ const BLOCK: usize = 64;
 /// The images of some rows.
 struct Images {
     scores: Matrix<f64>,
-    /// k̃ of each with itself.
+    /// κ̃ of each with itself.
     squares: Vec<f64>,
 }
 

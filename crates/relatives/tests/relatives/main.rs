@@ -1,4 +1,5 @@
-//! Factor analysis and kernel PCA, against answers from outside our code.
+//! The relatives of PCA, against answers from outside our code.
 
 mod factor;
 mod kernel;
+mod patches;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use hotelling::patches::{ImageShape, Patches};
+use hotelling::Patches;
 use hotelling_io::{Image, Source};
 
 use super::{Origin, bundled};
@@ -43,6 +43,6 @@ impl Photo {
 
     pub fn patches(&self) -> Result<Patches<f64>> {
         let (width, height) = (self.image.width(), self.image.height());
-        Ok(Patches::cut(&self.image.values(), ImageShape { width, height, channels: 3 }, PATCH)?)
+        Ok(Patches::cut(&self.image.values(), [width, height, 3], PATCH)?)
     }
 }

@@ -1,7 +1,8 @@
 //! The rules for the number of components, and what they found in words.
 
-use hotelling::{CrossValidation, Keep, Pca, PcaOptions, Real, Solver};
+use hotelling::{Keep, Pca, PcaOptions, Real, Solver};
 use hotelling_io::Batch;
+use hotelling_pca::CrossValidation;
 
 use super::PcaSettings;
 use crate::Setting;

@@ -5,8 +5,9 @@
 //! blocks, since its control limits need those.
 
 use hotelling::monitor::BlockMoments;
-use hotelling::{CrossValidation, Error, Moments, Pca, PcaOptions, Real, Solver, Weighted};
+use hotelling::{Error, Moments, Pca, PcaOptions, Real, Solver, Weighted};
 use hotelling_io::Batch;
+use hotelling_pca::CrossValidation;
 
 use super::choice::cross_validate;
 use super::limits::Fit;

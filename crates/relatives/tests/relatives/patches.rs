@@ -1,11 +1,11 @@
-use hotelling::Error;
-use hotelling::patches::{ImageShape, Patches};
 use hotelling_matrix::Random;
+use hotelling_pca::Error;
+use hotelling_relatives::Patches;
 use hotelling_testkit::{assert_near, seeded};
 use proptest::prelude::*;
 
-fn grey(width: usize, height: usize) -> ImageShape {
-    ImageShape { width, height, channels: 1 }
+fn grey(width: usize, height: usize) -> [usize; 3] {
+    [width, height, 1]
 }
 
 #[test]
@@ -53,7 +53,7 @@ proptest! {
         width in 1..14_usize, height in 1..14_usize, channels in 1..4_usize, side in 1..7_usize, seed: u64,
     ) {
         let image = Random::new(seed).normal_matrix::<f64>(height, width * channels).into_vec();
-        let patches = Patches::cut(&image, ImageShape { width, height, channels }, side).unwrap();
+        let patches = Patches::cut(&image, [width, height, channels], side).unwrap();
         prop_assert_eq!(patches.count(), width.div_ceil(side) * height.div_ceil(side));
         let compressed = patches.compress(usize::MAX).unwrap();
         assert_near(&compressed.rebuild(), &image, 1e-12);
@@ -63,7 +63,7 @@ proptest! {
 
 #[test]
 fn a_shortened_code_is_the_shorter_fit() {
-    let shape = ImageShape { width: 11, height: 7, channels: 3 };
+    let shape = [11, 7, 3];
     let image: Vec<f64> = (0..231).map(|index| f64::from(index * index % 97)).collect();
     let patches = Patches::cut(&image, shape, 3).unwrap();
     let (long, short) = (patches.compress(5).unwrap(), patches.compress(2).unwrap());

@@ -3,39 +3,28 @@
 //! Cut an image into m squares, and each is a data point whose d features are its pixels' values.
 //! The squares of one photograph resemble each other, so a code of k ≪ d numbers says most of
 //! what sets one apart from the mean patch. Finding the codes takes O(md·min(m, d)) operations.
-//!
-//! ```
-//! use hotelling::patches::{ImageShape, Patches};
-//!
-//! // A grey ramp, whose patches differ only in brightness: one number describes each.
-//! let shape = ImageShape { width: 8, height: 4, channels: 1 };
-//! let image: Vec<f64> = (0..32).map(|index| f64::from(index) / 31.0).collect();
-//! let patches = Patches::cut(&image, shape, 2)?;
-//! assert_eq!(patches.count(), 8);
-//!
-//! let compressed = patches.compress(1)?;
-//! assert!(compressed.unexplained() < 1e-14);
-//! assert!((compressed.rebuild()[13] - image[13]).abs() < 1e-14);
-//! # Ok::<(), hotelling::Error>(())
-//! ```
 
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::{Error, Keep, Matrix, Model, Pca, Real};
+use hotelling_matrix::{Matrix, Real};
+use hotelling_pca::{Error, Keep, Model, Pca};
 
-/// How an image's values are laid out: row after row from the top left, a pixel's channels together.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct ImageShape {
-    /// The pixels in a row.
-    pub width: usize,
-    /// The number of rows.
-    pub height: usize,
-    /// The values in a pixel: 1 for grey, 3 for red, green and blue.
-    pub channels: usize,
-}
-
-/// An image as a table with one patch a row.
+/// An image as a table with one patch a row, which PCA compresses.
+///
+/// ```
+/// use hotelling_relatives::Patches;
+///
+/// // A grey ramp, whose patches differ only in brightness: one number describes each.
+/// let image: Vec<f64> = (0..32).map(|index| f64::from(index) / 31.0).collect();
+/// let patches = Patches::cut(&image, [8, 4, 1], 2)?;
+/// assert_eq!(patches.count(), 8);
+///
+/// let compressed = patches.compress(1)?;
+/// assert!(compressed.unexplained() < 1e-14);
+/// assert!((compressed.rebuild()[13] - image[13]).abs() < 1e-14);
+/// # Ok::<(), hotelling_pca::Error>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Patches<T> {
     grid: Grid,
@@ -51,6 +40,13 @@ pub struct Compressed<T> {
     codes: Matrix<T>,
     /// For each code length from 0 to k.
     unexplained: Vec<T>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct ImageShape {
+    width: usize,
+    height: usize,
+    channels: usize,
 }
 
 /// Where the patches lie in the image.
@@ -73,15 +69,19 @@ impl Grid {
 impl<T: Real> Patches<T> {
     /// Cuts an image into squares of `side` pixels, in reading order.
     ///
+    /// The `shape` is the width, the height and the number of channels, such as 3 for red, green and
+    /// blue. The `values` go row after row from the top left, with a pixel's channels together.
+    ///
     /// A patch that overhangs the right or the lower edge repeats the last pixels, and counts like
     /// any other. No patch is made wider or higher than the image.
     ///
     /// # Errors
     /// If `side` is zero, or the image is empty or does not have the number of values of `shape`.
     /// [`Error::NotFinite`] gives the row and column of a pixel that is not finite.
-    pub fn cut(values: &[T], shape: ImageShape, side: usize) -> Result<Self, Error> {
+    pub fn cut(values: &[T], shape: [usize; 3], side: usize) -> Result<Self, Error> {
+        let [width, height, channels] = shape;
+        let shape = ImageShape { width, height, channels };
         check(values, shape, side)?;
-        let ImageShape { width, height, channels } = shape;
         let patch = ImageShape { width: side.min(width), height: side.min(height), channels };
         let grid = Grid { image: shape, patch };
 
