@@ -5,10 +5,9 @@ use alloc::vec::Vec;
 use hotelling_matrix::{Matrix, Real};
 
 use crate::columns::{Columns, scaled_loadings};
-use crate::model::linear_model;
 use crate::solvers::Level;
 use crate::tally::Tally;
-use crate::{Convergence, Error, LinearMap, Solver, column_accessors};
+use crate::{Convergence, Error, LinearMap, Solver, column_accessors, linear_model};
 
 /// The directions of largest variance in a table, and the map to and from them.
 ///

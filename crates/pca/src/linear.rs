@@ -214,3 +214,52 @@ impl<T: Real> Model<T> for LinearMap<'_, T> {
         Ok(squares)
     }
 }
+
+/// Implements [`Model`] for a type that has a `linear_map` method.
+#[macro_export]
+macro_rules! linear_model {
+    ($model:ident) => {
+        impl<T> $crate::support::Sealed for $model<T> {}
+
+        impl<T: hotelling_matrix::Real> $crate::Model<T> for $model<T> {
+            fn code_length(&self) -> usize {
+                self.linear_map().code_length()
+            }
+
+            fn transform(
+                &self,
+                x: &impl hotelling_matrix::AsMatrix<T>,
+            ) -> Result<hotelling_matrix::Matrix<T>, $crate::Error> {
+                self.linear_map().transform(x)
+            }
+
+            fn inverse_transform(
+                &self,
+                codes: &impl hotelling_matrix::AsMatrix<T>,
+            ) -> Result<hotelling_matrix::Matrix<T>, $crate::Error> {
+                self.linear_map().inverse_transform(codes)
+            }
+
+            fn squared_residuals(
+                &self,
+                x: &impl hotelling_matrix::AsMatrix<T>,
+            ) -> Result<alloc::vec::Vec<T>, $crate::Error> {
+                self.linear_map().squared_residuals(x)
+            }
+
+            fn transform_sparse(
+                &self,
+                x: &hotelling_matrix::SparseView<'_, T>,
+            ) -> Result<hotelling_matrix::Matrix<T>, $crate::Error> {
+                self.linear_map().transform_sparse(x)
+            }
+
+            fn squared_residuals_sparse(
+                &self,
+                x: &hotelling_matrix::SparseView<'_, T>,
+            ) -> Result<alloc::vec::Vec<T>, $crate::Error> {
+                self.linear_map().squared_residuals_sparse(x)
+            }
+        }
+    };
+}

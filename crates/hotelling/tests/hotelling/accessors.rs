@@ -31,7 +31,7 @@ fn table() -> Matrix<f64> {
 /// One of each kind, with two components.
 fn models(x: &Matrix<f64>) -> [AnyModel<f64>; 10] {
     let pca = Pca::options().components(2).standardize(true).fit(x);
-    let factors = FactorAnalysis::options().fit(x);
+    let factors = FactorAnalysis::options().standardize(true).fit(x);
     let network = Autoencoder::options().standardize(true).max_iterations(5);
     let robust = RobustPca::options().components(2).standardize(true).max_iterations(20).fit(x);
     [

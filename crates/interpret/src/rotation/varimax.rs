@@ -95,7 +95,7 @@ fn sweep(pattern: &mut Matrix<f64>, m: &mut Matrix<f64>) -> f64 {
 /// Turning s and t by φ changes V like a·sin 4φ + b·cos 4φ. This gives a, b, and the slope as a share
 /// of the most that these two components could have, however small they are beside the others.
 fn wave(s: &[f64], t: &[f64]) -> (f64, f64, f64) {
-    // With w = (s + iy)² = u + iv, a and b are the parts of the mean of w² less the square of the
+    // With w = (s + it)² = u + iv, a and b are the parts of the mean of w² less the square of the
     // mean of w. The variance of w bounds them.
     let (mut u_mean, mut v_mean, mut uu, mut uv, mut vv) = (0.0, 0.0, 0.0, 0.0, 0.0);
     let share = 1.0 / s.len() as f64;

@@ -18,8 +18,7 @@ use hotelling_matrix::{Matrix, Real};
 pub use decomposition::{Outlier, RobustDecomposition};
 pub use options::RobustOptions;
 
-use crate::model::linear_model;
-use crate::{Convergence, LinearMap, Pca, column_accessors};
+use crate::{Convergence, LinearMap, Pca, column_accessors, linear_model};
 
 /// The PCA of a table from which the faulty cells have been removed.
 ///

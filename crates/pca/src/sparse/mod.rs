@@ -21,8 +21,7 @@ use hotelling_matrix::{Matrix, Real};
 pub use options::{SparseOptions, SparseSolver};
 
 use crate::columns::{Columns, scaled_loadings};
-use crate::model::linear_model;
-use crate::{Convergence, LinearMap, column_accessors};
+use crate::{Convergence, LinearMap, column_accessors, linear_model};
 
 /// Directions of large variance that each involve few features.
 ///
