@@ -4,7 +4,6 @@ use std::{fmt, io};
 
 use hotelling_matrix::{MatrixError, memory};
 
-use crate::message::without_controls;
 use crate::{Doubt, Message, Remedy};
 
 /// Why a file could not be read or written.
@@ -152,4 +151,8 @@ impl From<MatrixError> for Error {
 /// Makes room for `more` items of a table, or says how much memory that would have taken.
 pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     Ok(memory::reserve(items, more)?)
+}
+
+pub(crate) fn without_controls(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
 }

@@ -2,6 +2,7 @@
 
 pub(crate) use hotelling_message::Message;
 
+pub(crate) use crate::error::without_controls;
 use crate::{Doubt, Error, Setting};
 
 /// What the reader has to say.
@@ -43,10 +44,6 @@ pub fn printable(text: &str) -> String {
         Some((end, _)) => without_controls(&text[..end]) + "…",
         None => without_controls(text),
     }
-}
-
-pub(crate) fn without_controls(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
 }
 
 /// The first few of some names, with commas between them.
