@@ -18,6 +18,9 @@ const STRAIGHTEN_BELOW: f64 = 1e-2;
 /// Straightening holds the vectors this many times.
 const VECTOR_COPIES: usize = 4;
 
+/// Rows times Z.
+type TimesZ<'a> = &'a dyn Fn(&Matrix<f64>) -> Result<Matrix<f64>, Stopped>;
+
 /// The wanted eigenpairs of ZᵀZ / `rows`.
 pub(crate) fn solve<T: Real>(
     z: Operand<'_, T>,
@@ -53,7 +56,7 @@ pub(crate) fn refine<T: Real>(
 /// The eigenpairs, given the lower triangle of the Gram matrix and a way to multiply rows by Z.
 pub(super) fn of_matrix(
     gram: Matrix<f64>,
-    times_z: &dyn Fn(&Matrix<f64>) -> Result<Matrix<f64>, Stopped>,
+    times_z: TimesZ<'_>,
     goal: &Goal<'_>,
     epsilon: f64,
 ) -> Result<Spectrum, Error> {
