@@ -41,7 +41,7 @@ mod layout;
 
 mod columns;
 
-mod screen;
+mod checks;
 
 mod formats;
 

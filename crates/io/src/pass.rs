@@ -7,13 +7,13 @@ use hotelling_matrix::Real;
 use crate::Message;
 use crate::batch::Batch;
 use crate::bytes::source::{Fingerprint, Source};
+use crate::checks::Checks;
+use crate::checks::join::Join;
 use crate::columns::plan::Plan;
 use crate::columns::roles::possible_keys;
 use crate::error::{Error, Result};
 use crate::formats::reader::Reader;
 use crate::options::ReadOptions;
-use crate::screen::Screen;
-use crate::screen::join::Join;
 
 /// Is shown each batch with the stored bytes read so far, and tells whether to go on.
 pub(crate) type Visitor<'a, B> = &'a mut (dyn FnMut(&B, u64) -> bool + Send);
@@ -86,9 +86,9 @@ impl Passes {
     ) -> Result<Option<u64>> {
         let mut reader = self.ready.take().map_or_else(|| self.reopen(source), Ok)?;
         let (Self { options, plan, .. }, is_first) = (&*self, self.fingerprint.is_none());
-        let mut screen = Screen::new(plan, options, self.join.as_ref(), is_first);
+        let mut checks = Checks::new(plan, options, self.join.as_ref(), is_first);
         let (mut current, is_whole) = reader.first_rows::<T>(plan, options)?;
-        screen.apply(&mut current, is_whole)?;
+        checks.apply(&mut current, is_whole)?;
         let (mut next, mut more) = (Batch::new(current.features), !is_whole);
         while more {
             let position = source.position();
@@ -97,7 +97,7 @@ impl Passes {
                 || {
                     next.clear();
                     let more = reader.fill(plan, options, &mut next)?;
-                    screen.apply(&mut next, false).and(Ok(more))
+                    checks.apply(&mut next, false).and(Ok(more))
                 },
             );
             if !goes_on {
@@ -107,7 +107,7 @@ impl Passes {
             more = filled?;
             std::mem::swap(&mut current, &mut next);
         }
-        let (rows, remarks) = screen.finish(reader.remarks(plan.schema.place)?)?;
+        let (rows, remarks) = checks.finish(reader.remarks(plan.schema.place)?)?;
         self.notes.extend(remarks.notes.into_iter().filter(|_| is_first));
         self.ready = reader.restart().then_some(reader);
         let earlier = self.fingerprint.replace(source.fingerprint());

@@ -19,11 +19,11 @@ use crate::bytes::format::{Format, Zipped};
 use crate::bytes::source::Source;
 use crate::bytes::stream::Stream;
 use crate::cells::workbook::Workbook;
+use crate::checks::summaries::Summaries;
 use crate::columns::plan::Plan;
 use crate::error::{Error, Result};
 use crate::message::{Message, Remarks};
 use crate::options::{ReadOptions, Totals};
-use crate::screen::summaries::Summaries;
 use crate::survey::Survey;
 
 pub(crate) enum Reader {

@@ -23,7 +23,7 @@ use join::{Join, Joining};
 use late::LateNumbers;
 use summaries::Summaries;
 
-pub(crate) struct Screen<'a, T> {
+pub(crate) struct Checks<'a, T> {
     plan: &'a Plan,
     options: &'a ReadOptions,
     gaps: Gaps<'a>,
@@ -34,7 +34,7 @@ pub(crate) struct Screen<'a, T> {
     rows: u64,
 }
 
-impl<'a, T: Real> Screen<'a, T> {
+impl<'a, T: Real> Checks<'a, T> {
     /// Only the first pass `watches` for doubts.
     pub fn new(
         plan: &'a Plan,
