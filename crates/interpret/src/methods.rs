@@ -14,7 +14,8 @@ use crate::{Baseline, RotatedPca, RotationMethod, contributions};
 /// use hotelling_matrix::Matrix;
 /// use hotelling_pca::Pca;
 ///
-/// let pca = Pca::options().components(1).fit_covariance(&Matrix::from_rows(&[[1.0, 0.6], [0.6, 1.0]]))?;
+/// let correlations = Matrix::from_rows(&[[1.0, 0.6], [0.6, 1.0]]);
+/// let pca = Pca::options().components(1).fit_covariance(&correlations)?;
 /// assert_eq!(format!("{:.1?}", pca.communalities()), "[0.8, 0.8]");
 /// # Ok::<(), hotelling_pca::Error>(())
 /// ```

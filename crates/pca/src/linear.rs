@@ -117,8 +117,8 @@ impl<'a, T: Real> LinearMap<'a, T> {
         check_row(code, x)
     }
 
-    /// The squared residual of one row, given its `code` from [`transform_row`](Self::transform_row), in 2dk
-    /// operations and without allocating.
+    /// The squared residual of one row, given its `code` from
+    /// [`transform_row`](Self::transform_row), in 2dk operations and without allocating.
     ///
     /// # Errors
     /// If a slice has the wrong length, a cell is not finite, or the result overflows.

@@ -41,7 +41,7 @@ pub struct Calibrator<'a, T> {
 }
 
 impl<'a, T: Real> Calibrator<'a, T> {
-    /// One that has seen no rows.
+    /// One that has seen no rows, for a fitted model of any kind.
     pub fn new(model: &'a impl Fitted<T>) -> Self {
         let (code_length, baseline) = (model.code_length(), Baseline::recorded_by(model));
         // A model that rebuilds no rows works in a larger space than that of the features.
@@ -50,7 +50,8 @@ impl<'a, T: Real> Calibrator<'a, T> {
         Self { model, code_length, baseline, has_residual, scores, spe, surprises: 0 }
     }
 
-    /// Adds rows. Those with gaps are passed over, unless the model [takes](hotelling_pca::Model::takes_gaps) them.
+    /// Adds rows. Those with gaps are passed over, unless the model
+    /// [takes](hotelling_pca::Model::takes_gaps) them.
     ///
     /// # Errors
     /// Those of [`transform`](hotelling_pca::Model::transform).

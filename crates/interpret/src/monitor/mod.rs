@@ -16,13 +16,13 @@ use hotelling_matrix::Real;
 use hotelling_pca::Error;
 use hotelling_pca::support::Fitted;
 
+pub use calibrator::Calibrator;
+pub use verdict::Verdict;
+
 use crate::calibration::has_rows_to_hold_out;
 use crate::{Baseline, Basis, Calibration};
-
 use blame::Quadratics;
-pub use calibrator::Calibrator;
 use subject::Subject;
-pub use verdict::Verdict;
 
 /// A feature is overlooked if a shift by its own standard deviation adds less than this to the
 /// weighted sum of T² and SPE. A standardised model gives a feature three times as much, or more.
@@ -48,9 +48,11 @@ pub struct Monitor<'a, T> {
 impl<'a, T: Real> Monitor<'a, T> {
     /// Sets the limits that a normal row stays under, each with the chance `confidence`.
     ///
-    /// They are those of the `calibration`. A PCA of too few rows to give one gets the formulas for
-    /// Gaussian rows: that is under 20 rows, or under five for each three components. So does one
-    /// whose file had no other limits ([`Basis::Formulas`]).
+    /// The `model` is a fitted one of any kind.
+    ///
+    /// The limits are those of the `calibration`. A PCA of too few rows to give one gets the
+    /// formulas for Gaussian rows: that is under 20 rows, or under five for each three components.
+    /// So does one whose file had no other limits ([`Basis::Formulas`]).
     ///
     /// # Errors
     /// [`Error::NoLimits`] if neither gives a limit, and those of [`Calibration::limits`].

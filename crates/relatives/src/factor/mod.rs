@@ -42,9 +42,9 @@ const NEAR_FLOOR: f64 = 1e-4;
 
 /// A few hidden factors that explain the correlations among the features.
 ///
-/// As a [`Model`](hotelling_pca::Model), it encodes a row by the mean of its factors given the cells that it
-/// has, which is Thomson's regression score, and so takes NaN as a missing cell. Residuals are
-/// summed over the cells that a row has.
+/// As a [`Model`](hotelling_pca::Model), it encodes a row by the mean of its factors given the
+/// cells that it has, which is Thomson's regression score, and so takes NaN as a missing cell.
+/// Residuals are summed over the cells that a row has.
 ///
 /// ```
 /// use hotelling_matrix::Matrix;

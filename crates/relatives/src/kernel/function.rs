@@ -157,6 +157,6 @@ fn to_squared_distances(
         return;
     }
     for (value, j) in values.iter_mut().zip(rows).filter(|(v, j)| !is_sound(**v, b.squares[*j])) {
-        *value = a.x.row(i).iter().zip(b.x.row(j)).map(|(x, y)| (x - y) * (x - y)).sum();
+        *value = a.x.row(i).iter().zip(b.x.row(j)).map(|(a, b)| (a - b) * (a - b)).sum();
     }
 }

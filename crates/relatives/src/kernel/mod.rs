@@ -27,10 +27,10 @@ pub use record::KernelRecord;
 
 /// The directions of largest variance among the rows' images under a [`Kernel`].
 ///
-/// As a [`Model`](hotelling_pca::Model), it encodes a row by its image's coordinates along them, in O(md)
-/// operations for m fitted rows, all of which it keeps. A residual is the squared distance from
-/// that image to their span. A point of the span is in general the image of no row, so there is no
-/// inverse: `inverse_transform` gives [`Error::NoInverse`](hotelling_pca::Error::NoInverse).
+/// As a [`Model`](hotelling_pca::Model), it encodes a row by its image's coordinates along them, in
+/// O(md) operations for m fitted rows, all of which it keeps. A residual is the squared distance
+/// from that image to their span. A point of the span is in general the image of no row, so there
+/// is no inverse: `inverse_transform` gives [`Error::NoInverse`](hotelling_pca::Error::NoInverse).
 ///
 /// ```
 /// use hotelling_matrix::Matrix;
