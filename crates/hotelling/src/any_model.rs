@@ -65,6 +65,7 @@ macro_rules! with_model {
 impl<T: Real> AnyModel<T> {
     /// The components, as rows. They are directions of length one among the features if the model
     /// [has loadings](Model::has_loadings). Only an autoencoder whose decoder is not linear has none.
+    #[expect(clippy::useless_conversion, reason = "the autoencoder gives an `Option` already")]
     pub fn components(&self) -> Option<&Matrix<T>> {
         with_model!(self, model => Option::from(model.components()))
     }

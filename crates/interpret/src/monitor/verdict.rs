@@ -8,7 +8,7 @@ pub struct Verdict {
     pub statistics: [f64; 2],
     /// Whether each is above its limit.
     pub is_beyond: [bool; 2],
-    /// Whether it moves one of the [watched constants](Monitor::watched_constants).
+    /// Whether it moves one of the [watched constants](super::Monitor::watched_constants).
     pub moves_constant: bool,
     /// That feature, or else the one whose correction would make the row most ordinary.
     pub blame: usize,
