@@ -95,12 +95,16 @@ fn describe_unrotated<T: Real>(
     let at_zero = Vec::from_iter(model.heywood_cases().iter().map(|&j| &findings.features()[j]));
     if !at_zero.is_empty() {
         let names = listed(&at_zero);
+        let advice = match findings.kept {
+            1 => "Leave".into(),
+            _ => message!["Try ", fewer(), ", or leave"],
+        };
         findings.warn(message![
             format!("The uniqueness has fallen to zero (a Heywood case) for: {names}. "),
             "The factors reproduce such a column exactly, which is a sign of too many factors, ",
-            "too few rows, or a column that others determine. Try a smaller ",
-            Setting::Components,
-            ", or leave it out with ",
+            "too few rows, or a column that others determine. ",
+            advice,
+            " it out with ",
             Setting::Ignore,
             ".",
         ]);

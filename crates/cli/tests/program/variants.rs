@@ -116,7 +116,10 @@ fn factor_finds_the_loadings_of_a_correlation_matrix() {
     assert_says(&desk.run("factor r.csv --covariance").0, &["uniqueness", "0.36", "Kaiser"]);
     desk.assert_refuses("factor r.csv --covariance -k 2", 1, &["identify", "-k can be at most 1"]);
     desk.write("r.csv", "a,b,c\n1,0.8,0.7\n0.8,1,0.4\n0.7,0.4,1\n");
-    assert_says(&desk.run("factor r.csv --covariance").1, &["Heywood case) for: a."]);
+    assert_says(
+        &desk.run("factor r.csv --covariance").1,
+        &["Heywood case) for: a.", "determine. Leave it out"],
+    );
     desk.assert_refuses("factor cases/constant-column.csv", 1, &["constant", "--ignore"]);
 }
 

@@ -86,14 +86,13 @@ fn bars(seen: &Monitoring, which: usize, name: &'static str) -> Option<Plot> {
     features.first()?;
     let names = features.iter().map(|&j| shorten(&seen.naming.features[j], 24));
     let means = features.iter().map(|&j| parts[j] / rows as f64);
-    let picture =
-        BarChart::new(format!("mean fall in {symbol} if the feature alone is corrected"), names)
-            .series("", means)
-            .chart()
-            .size(WIDTH, 24.0 * (features.len() + 1) as f64)
-            .title(format!("What makes {symbol} large"))
-            .note(format!("Over the {} beyond its limit.", counted(rows, "row")))
-            .draw();
+    let picture = BarChart::new(format!("mean fall in {symbol} if corrected"), names)
+        .series("", means)
+        .chart()
+        .size(WIDTH, 24.0 * (features.len() + 1) as f64)
+        .title(format!("What makes {symbol} large"))
+        .note(format!("Over the {} beyond its limit.", counted(rows, "row")))
+        .draw();
     let caption = format!(
         "How much of {symbol} each feature could explain, if it were the only one at fault. The \
         first is where to look, though features that nearly copy it can explain as much."
