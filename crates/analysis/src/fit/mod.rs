@@ -53,7 +53,7 @@ pub enum Remains<T> {
     Rows(Batch<T>),
     /// The rows were too many to hold, and can be read again.
     Moments(Moments),
-    Sparse(SparseTable<T>),
+    Sparse(Box<SparseTable<T>>),
     Covariance(Matrix<T>),
 }
 

@@ -32,5 +32,5 @@ pub fn fit<T: Real>(
     }
     let pca = options.observe(job.observer()).fit(&table.view());
     let pca = pca.map_err(|error| job.input.naming.explain_in(table.labels(), error))?;
-    Ok(Some((pca, Remains::Sparse(table))))
+    Ok(Some((pca, Remains::Sparse(Box::new(table)))))
 }
