@@ -1,28 +1,58 @@
 //! The sizes at which one way of doing a job takes over from the next simplest.
+//!
+//! A gain is the time of a whole decomposition in the simpler way, over its time in this one. Each
+//! is from the least of several interleaved runs on random matrices of `f64`, on two shared cores of
+//! an Intel Xeon (Ice Lake, 2.8 GHz) with AVX-512. Gains that rest on the second thread, from order
+//! 128 or so, move by a tenth or more between runs.
 
-pub(crate) const NARROW: usize = 8;
-pub(crate) const WIDER: usize = 12;
+// Tiny matrices
+
+/// Up to this order, the solver works on the stack. That gains 1.5 at order 16, and 1.11 at 32.
 pub(crate) const STACK_ORDER: usize = 32;
-/// Up to this order, the plain driver answers a request for QL.
-pub(crate) const PLAIN_DRIVER: usize = 12;
-/// Up to this order the plain reduction is the fastest, and it finishes every larger one.
+/// Up to this order, unrolled loops stand in for its kernels. They gain 1.12 at 10, and 1.26 at 12.
+pub(crate) const WIDER: usize = 12;
+/// Up to this order, those loops are shorter. That gains 1.11 to 1.14.
+pub(crate) const NARROW: usize = 8;
+
+// The reduction
+
+/// Above this order, the fused steps take over from the plain ones. They gain 1.13 at order 40, and
+/// 1.8 at 256.
 pub(crate) const PLAIN_ORDER: usize = 12;
-/// Up to this order the triangle fits the second-level caches, and the fused reduction is.
-pub(crate) const FUSED_ORDER: usize = 560;
-/// From this order on, two stages are faster than one if few eigenvectors go back through them.
+/// From this order on, there are two stages if few eigenvectors go back through them. For ten
+/// vectors, that gains 1.11 at order 2048, and 1.8 at 3072.
 pub(crate) const TWO_STAGES_FOR_FEW: usize = 1900;
-/// For many they pay only once the triangle outgrows a third-level cache of 32 MiB.
+/// For many, they pay only once the triangle outgrows a third-level cache of 32 MiB. This processor
+/// has 48 MiB, and at order 3072 it gains nothing yet.
 pub(crate) const TWO_STAGES_FOR_MANY: usize = 2900;
-/// From this order on, divide and conquer is faster than QL with eigenvectors,
+
+// The tridiagonal matrix. Below these orders, the quick QL gains 1.2 over the plain sweep with
+// vectors, and 1.4 without.
+
+/// From this order on, divide and conquer finds the vectors. It gains 1.07 at 64, and 1.6 at 256.
 pub(crate) const DIVIDE_FOR_VECTORS: usize = 56;
-/// and from this order on without them.
+/// From this order on, it also finds the eigenvalues alone. Here that lost: 0.8 at 256, 0.7 at 512.
 pub(crate) const DIVIDE_FOR_VALUES: usize = 200;
-/// Inverse iteration is faster still if it has to find at most one in this many vectors.
+/// Inverse iteration finds up to one in this many vectors. It gains 1.3 for 10 of 512, and here it
+/// lost for 16 of 128: 0.6.
 pub(crate) const FEW_VECTORS: usize = 8;
-/// Gathering reflectors into matrix products pays from this many vectors of this length on.
+
+// The way back
+
+/// From this many vectors of this length on, reflectors are gathered into matrix products. That
+/// gains 1.01 at order 512, and 1.3 at 1024.
 pub(crate) const BLOCKED_COUNT: usize = 160;
 pub(crate) const BLOCKED_ORDER: usize = 400;
-/// From this order on, the SVD's warm start and its sweeps by blocks save more than they cost.
+
+// The SVD
+
+/// From this order on, it has a warm start and sweeps by blocks. They gain 1.5 at 16, and 5.7 at 256.
 pub(crate) const TUNED_SVD: usize = 10;
 
+// The plain forms
+
+/// Up to this order the tuned driver takes the plain reduction anyway, so the plain driver answers
+/// a request for QL.
+pub(crate) const PLAIN_DRIVER: usize = PLAIN_ORDER;
+/// Up to this order a whole basis is small, so an observer of one pair gets the plain recurrence.
 pub(crate) const PLAIN_LANCZOS: usize = 200;

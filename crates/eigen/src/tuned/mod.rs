@@ -9,8 +9,6 @@ mod fixed;
 mod fused;
 pub(crate) mod lanczos;
 mod leading;
-mod one_stage;
-mod panels;
 mod queued_ql;
 mod quick_ql;
 mod reduced;

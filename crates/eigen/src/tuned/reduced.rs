@@ -6,7 +6,7 @@ use hotelling_matrix::{Interrupt, Matrix, MatrixView, Real, memory};
 
 use super::queued_ql::Ql;
 use super::reflectors::Reflectors;
-use super::{divide, leading, one_stage, quick_ql, two_stage};
+use super::{divide, fused, leading, quick_ql, two_stage};
 use crate::crossovers::{
     DIVIDE_FOR_VALUES, DIVIDE_FOR_VECTORS, FEW_VECTORS, TWO_STAGES_FOR_FEW, TWO_STAGES_FOR_MANY,
 };
@@ -73,7 +73,7 @@ impl<'a, T: Real> Reduced<'a, T> {
         // A working copy, and the reflectors.
         memory::check::<T>([order, order, 2])?;
         let two_stages = if count <= order / 2 { TWO_STAGES_FOR_FEW } else { TWO_STAGES_FOR_MANY };
-        let reduce = if order < two_stages { one_stage::reduce } else { two_stage::reduce };
+        let reduce = if order < two_stages { fused::reduce } else { two_stage::reduce };
         let (tridiagonal, reflectors) = reduce(a, T::ONE / unit, interrupt)?;
         Ok(Self { tridiagonal, reflectors, unit, interrupt })
     }

@@ -80,7 +80,7 @@ kernels! {
     tile::tile() -> Tile;
     tile::multiply_rows(sliver: MatrixView<'_, Self>, target: Target<'_, '_, Self>, next: &mut Upcoming<'_, Self>);
     tile::multiply_packed(packed: &[Self], first_row: usize, target: Target<'_, '_, Self>, next: &mut Upcoming<'_, Self>);
-    rank_two::multiply_band(band: &mut Band<'_, Self>, update: Option<[&[Self]; 2]>, x: &[Self], y: &mut [Self]);
+    rank_two::multiply_band(band: &mut Band<'_, Self>, update: [&[Self]; 2], x: &[Self], y: &mut [Self]);
     sparse::gather(lines: Lines<'_, Self>, x: &[Slot], results: &mut [Slot]);
     sparse::scatter(lines: Lines<'_, Self>, t: &[Slot], sums: &mut [Slot]);
     band::reflect_from_the_left(block: &mut [Self], v: &Short<Self>, tau: Self);

@@ -1,4 +1,4 @@
-//! One pass over a [`LowerTriangle`](crate::tuned::LowerTriangle): a product, with or without an update.
+//! One pass over a [`LowerTriangle`](crate::tuned::LowerTriangle): an update, and then a product.
 
 use core::ops::Range;
 
@@ -28,12 +28,12 @@ pub struct Band<'a, T> {
     pub(crate) upwards: bool,
 }
 
-/// Subtracts v·wᵀ + w·vᵀ from the band if they are given, and sets y to its share of A·x.
+/// Subtracts v·wᵀ + w·vᵀ from the band, and sets y to its share of A·x.
 #[inline(always)]
 pub(super) fn multiply_band<S: Simd, T: Lanes>(
     simd: S,
     band: &mut Band<'_, T>,
-    update: Option<[&[T]; 2]>,
+    [v, w]: [&[T]; 2],
     x: &[T],
     y: &mut [T],
 ) {
@@ -42,15 +42,12 @@ pub(super) fn multiply_band<S: Simd, T: Lanes>(
     for step in (0..rows.len()).step_by(TOGETHER) {
         let first = if *upwards { rows.end - TOGETHER - step } else { rows.start + step };
         let group = &mut entries[row_start::<T>(first) - row_start::<T>(rows.start)..];
-        match update {
-            Some([v, w]) => multiply_group::<S, T, true>(simd, group, first, [v, w, x], y),
-            None => multiply_group::<S, T, false>(simd, group, first, [x; 3], y),
-        }
+        multiply_group(simd, group, first, [v, w, x], y);
     }
 }
 
 #[inline(always)]
-fn multiply_group<S: Simd, T: Lanes, const UPDATE: bool>(
+fn multiply_group<S: Simd, T: Lanes>(
     simd: S,
     group: &mut [T],
     first: usize,
@@ -75,11 +72,8 @@ fn multiply_group<S: Simd, T: Lanes, const UPDATE: bool>(
         let (v, w, x) = (load(simd, v, 0), load(simd, w, 0), load(simd, x, 0));
         let (rows, mut mirror_sum) = ([a0, a1, a2, a3], load(simd, y, 0));
         for i in 0..TOGETHER {
-            let mut a = load(simd, rows[i], 0);
-            if UPDATE {
-                a = minus_v[i].mul_add(w, minus_w[i].mul_add(v, a));
-                store(a, rows[i], 0);
-            }
+            let a = minus_v[i].mul_add(w, minus_w[i].mul_add(v, load(simd, rows[i], 0)));
+            store(a, rows[i], 0);
             sums[i] = a.mul_add(x, sums[i]);
             mirror_sum = a.mul_add(own_x[i], mirror_sum);
         }

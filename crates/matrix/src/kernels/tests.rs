@@ -60,13 +60,12 @@ fn check_rank_two<T: Real>(blocks: usize, seed: u64) {
         updated.iter_rows().map(|row| row.iter().zip(x).map(|(&a, &x)| a * x).sum::<T>()),
     );
     for isa in every_isa() {
-        let (mut entries, mut y) = (packed(&a), vec![T::ONE; n]);
-        // The second pass finds the update already made.
-        for (update, upwards) in [(Some([v, w]), false), (None, true)] {
+        for upwards in [false, true] {
+            let (mut entries, mut y) = (packed(&a), vec![T::ONE; n]);
             T::multiply_band(
                 isa,
                 &mut Band { entries: &mut entries, rows: 0..n, upwards },
-                update,
+                [v, w],
                 x,
                 &mut y,
             );

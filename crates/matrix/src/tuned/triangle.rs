@@ -18,7 +18,6 @@ use core::ops::Range;
 
 use crate::kernels::{Band, Isa, diagonal_block, row_start};
 use crate::parallel::{self, Work};
-use crate::product::subtract_from_triangle;
 use crate::tuned::aligned::Aligned;
 use crate::vector::add_multiple;
 use crate::{MatrixView, Real};
@@ -82,35 +81,15 @@ impl<T: Real> LowerTriangle<T> {
         &self.entries[row_start::<T>(row)..][..=row]
     }
 
-    /// y ← A·x.
-    pub fn multiply(&mut self, x: &[T], y: &mut [T]) {
-        self.pass(&[x], y);
-    }
-
     /// A ← A − v·wᵀ − w·vᵀ and then y ← A·x, in one pass.
     pub fn rank_two_update_and_multiply(&mut self, (v, w): (&[T], &[T]), x: &[T], y: &mut [T]) {
-        self.pass(&[x, v, w], y);
-    }
-
-    /// A ← A − Lᵀ·R, where the product must be symmetric.
-    pub fn subtract_product(&mut self, left: MatrixView<'_, T>, right: MatrixView<'_, T>) {
-        let (order, mut rest) = (left.columns(), &mut self.entries[..]);
-        let rows = (0..order).map(|i| take(&mut rest, i..i + 1)).map(|row| {
-            let length = order.min(row.len());
-            &mut row[..length]
-        });
-        subtract_from_triangle(&mut Vec::from_iter(rows), left.into(), right.into());
-    }
-
-    fn pass(&mut self, inputs: &[&[T]], y: &mut [T]) {
         let (order, padded) = (y.len(), y.len().next_multiple_of(diagonal_block::<T>()));
         let (copies, partials) = self.vectors.split_at_mut(3 * padded);
-        for (copy, vector) in copies.chunks_exact_mut(padded).zip(inputs) {
+        for (copy, vector) in copies.chunks_exact_mut(padded).zip([x, v, w]) {
             copy[..order].copy_from_slice(vector);
             copy[order..].fill(T::ZERO);
         }
         let [x, v, w] = [0, 1, 2].map(|i| &copies[i * padded..][..padded]);
-        let update = (inputs.len() > 1).then_some([v, w]);
 
         self.upwards = !self.upwards;
         let (upwards, mut rest) = (self.upwards, &mut self.entries[..]);
@@ -128,7 +107,7 @@ impl<T: Real> LowerTriangle<T> {
             for turn in 0..own.len() {
                 let (band, partial) = &mut own[if upwards { turn } else { own.len() - 1 - turn }];
                 let partial = &mut partial[..band.rows.end];
-                T::multiply_band(Isa::best(), band, update, x, partial);
+                T::multiply_band(Isa::best(), band, [v, w], x, partial);
             }
         });
         y.fill(T::ZERO);

@@ -1,6 +1,6 @@
 //! The reduction in two stages, for matrices that fit no cache (Bischof, Lang and Sun 2000).
 //!
-//! Each step of `panels.rs` reads the whole matrix for one product with a vector, and waits for
+//! Each step of `fused.rs` reads the whole matrix for one product with a vector, and waits for
 //! memory. That is the price of clearing a row right up to the diagonal: the next reflector
 //! depends on the update. If a band of b entries is left standing, b reflectors are known at
 //! once, and all the work is in matrix products. The band fits the cache, and is reduced there:

@@ -172,37 +172,34 @@ pub(super) fn add_product<T: Real>(
     }
 }
 
-/// Sums Lᵀ·R into the rows of a triangle from `first_row` on, on one thread. Rows never get shorter.
+/// Sums AᵀA into the rows of a triangle from `first_row` on, on one thread. Rows never get shorter.
 ///
-/// The factors are packed whole, so that a table is read only once. If L is R, one packing serves
-/// both. The sums of the columns of R that the rows reach come at almost no cost, and are returned.
+/// A is packed whole, so that a table is read only once, and one packing serves both factors. The
+/// sums of the columns that the rows reach come at almost no cost, and are added to the earlier ones.
 pub(super) fn add_triangular_product<T: Real>(
     blocks: Blocks,
     (out, first_row): (&mut [&mut [T]], usize),
     sum: Sum<T>,
-    l: Option<Operand<'_, T>>,
-    (r, earlier_sums): (Operand<'_, T>, &[T]),
+    (a, earlier_sums): (Operand<'_, T>, &[T]),
 ) -> Vec<T> {
     let longest = |rows: &[&mut [T]]| rows.last().map_or(0, |row| row.len());
-    let (k, n, Blocks { isa, tile, .. }) = (r.shape().0, longest(out), blocks);
-    let mut left = l.map(|l| (l, Packer::new(blocks, n, l.order())));
-    let mut right = Packer::new(blocks, n, r.order());
+    let (k, n, Blocks { isa, tile, .. }) = (a.shape().0, longest(out), blocks);
+    let mut packer = Packer::new(blocks, n, a.order());
     let mut sums = vec![T::ZERO; n.next_multiple_of(tile.width)];
     sums.iter_mut().zip(earlier_sums).for_each(|(sum, &earlier)| *sum = earlier);
     let calls = bursts(tile, out.len(), (first_row + n) / 2, blocks.depth);
     for terms in pieces(0..k, blocks.depth) {
-        let next = &mut Upcoming::new(r.block(following(&terms, blocks.depth, k), 0..n), calls);
+        let next = &mut Upcoming::new(a.block(following(&terms, blocks.depth, k), 0..n), calls);
         let (depth, sum) = (terms.len(), sum.after(terms.start));
-        let panels = right.pack(r.block(terms.clone(), 0..n));
+        let panels = packer.pack(a.block(terms.clone(), 0..n));
         T::add_column_sums(isa, panels, depth, &mut sums);
-        let slivers = left.as_mut().map_or(panels, |(l, packer)| packer.pack(l.block(terms, 0..n)));
         for columns in pieces(0..n, blocks.columns) {
             let bands = out.chunks_mut(tile.rows).zip((first_row..).step_by(tile.rows));
             for (rows, row) in bands.filter(|(rows, _)| longest(rows) > columns.start) {
                 let end = longest(rows).min(columns.end).next_multiple_of(tile.width);
-                let panels = &panels[columns.start * depth..end * depth];
-                let target = Target { rows, first_column: columns.start, sum, panels, depth };
-                T::multiply_packed(isa, slivers, row, target, next);
+                let met = &panels[columns.start * depth..end * depth];
+                let target = Target { rows, first_column: columns.start, sum, panels: met, depth };
+                T::multiply_packed(isa, panels, row, target, next);
             }
         }
     }

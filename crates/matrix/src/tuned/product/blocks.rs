@@ -54,7 +54,7 @@ impl Blocks {
         Self { rows, ..Self::new::<T>(isa, tile, k, depth) }
     }
 
-    /// For a triangle of Lᵀ·R, where each factor has this many rows.
+    /// For a triangle of AᵀA, where A has this many rows.
     pub(super) fn of_triangle<T: Real>(isa: Isa, terms: usize) -> Self {
         let tile = T::tile(isa);
         Self::new::<T>(isa, tile, terms, tile.depth)

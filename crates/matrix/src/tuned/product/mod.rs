@@ -186,31 +186,19 @@ pub fn try_lower_product<T: Real>(
     for terms in pieces(0..k, depth.next_multiple_of(blocks.depth)) {
         interrupt.check()?;
         let (sum, a) = (Sum::Replace.after(terms.start), a.block(terms, 0..order));
-        sums = add_triangular_product((blocks, work), &mut rows, sum, None, (a, &sums));
+        sums = add_triangular_product((blocks, work), &mut rows, sum, (a, &sums));
     }
     Ok((out, sums))
 }
 
-/// Subtracts Lᵀ·R from the rows of a triangle.
-pub(super) fn subtract_from_triangle<T: Real>(
-    rows: &mut [&mut [T]],
-    l: Operand<'_, T>,
-    r: Operand<'_, T>,
-) {
-    let (depth, order) = r.shape();
-    let sharing = (Blocks::of_triangle::<T>(Isa::best(), depth), Work::of([depth, order, order]));
-    add_triangular_product(sharing, rows, Sum::Add(-T::ONE), Some(l), (r, &[]));
-}
-
-/// Sums Lᵀ·R into the rows of a triangle, in bands of equal area. No L stands for R.
+/// Sums AᵀA into the rows of a triangle, in bands of equal area.
 ///
-/// R comes with the sums of its columns over earlier rows, and those with its own are returned.
+/// A comes with the sums of its columns over earlier rows, and those with its own are returned.
 fn add_triangular_product<T: Real>(
     (blocks, work): (Blocks, Work),
     mut rows: &mut [&mut [T]],
     sum: Sum<T>,
-    l: Option<Operand<'_, T>>,
-    r: (Operand<'_, T>, &[T]),
+    a: (Operand<'_, T>, &[T]),
 ) -> Vec<T> {
     let (order, threads) = (rows.len(), work.threads());
     let bands = (0..threads).rev().filter_map(|band| {
@@ -221,7 +209,7 @@ fn add_triangular_product<T: Real>(
         Some((band, first))
     });
     let sums =
-        parallel::map(bands, work, |out| blocked::add_triangular_product(blocks, out, sum, l, r));
+        parallel::map(bands, work, |out| blocked::add_triangular_product(blocks, out, sum, a));
     // The lowest band comes first, and reaches every column.
     sums.into_iter().next().unwrap_or_default()
 }

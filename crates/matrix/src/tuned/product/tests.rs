@@ -81,14 +81,12 @@ fn check_centered<T: Real>((m, d): (usize, usize), order: bool, seed: u64) {
             Blocks::of_triangle::<T>(isa, m),
             (&mut rows[d / 3..], d / 3),
             Sum::Replace,
-            None,
             (a, &[]),
         );
         blocked::add_triangular_product(
             Blocks::of_triangle::<T>(isa, m),
             (&mut rows[..d / 3], 0),
             Sum::Replace,
-            Some(a),
             (a, &[]),
         );
         assert_eq!(
