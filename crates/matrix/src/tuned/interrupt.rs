@@ -71,6 +71,12 @@ impl<'a> Interrupt<'a> {
         }
     }
 
+    /// Whether `work` is over so soon that it need not be cut.
+    #[inline]
+    pub fn is_one_slice(self, work: Work) -> bool {
+        work.multiply_adds() <= self.slice * work.threads() as f64
+    }
+
     /// How many of `count` equal items make a slice, if all of them take `work`. At least one does.
     pub fn items_in_slice(self, count: usize, work: Work) -> usize {
         let share = self.slice * work.threads() as f64 / work.multiply_adds();

@@ -85,7 +85,7 @@ impl<'v, T: Real> Block<'_, 'v, T> {
         let width = self.vectors[0].len().min(order);
         let (upper, lower) = self.split(cut);
         // Only the calling thread may ask the observer. A block this large keeps all threads busy.
-        if interrupt.items_in_slice(2, Work::of([order, order, COST_OF_AN_ENTRY + width])) < 2 {
+        if !interrupt.is_one_slice(Work::of([order, order, COST_OF_AN_ENTRY + width])) {
             upper.solve(interrupt)?;
             lower.solve(interrupt)?;
         } else {

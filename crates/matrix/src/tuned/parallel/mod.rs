@@ -26,6 +26,7 @@ impl Work {
         Self(dimensions.iter().map(|&n| n as f64).product())
     }
 
+    #[inline]
     pub(super) fn multiply_adds(self) -> f64 {
         self.0
     }

@@ -63,7 +63,6 @@ pub fn add_product<'a, T: Real>(
 }
 
 /// To be replaced, M must be zero.
-#[inline(never)]
 fn multiply<T: Real>(
     out: BlockMut<'_, T>,
     sum: Sum<T>,
@@ -84,6 +83,7 @@ fn multiply<T: Real>(
 }
 
 /// A slice has whole blocks of terms, for all rows of M unless even one block is too much for that.
+#[inline(never)]
 fn add_product_in_slices<T: Real>(
     out: BlockMut<'_, T>,
     sum: Sum<T>,
@@ -91,6 +91,9 @@ fn add_product_in_slices<T: Real>(
     interrupt: Interrupt<'_>,
 ) -> Result<(), Stopped> {
     let ((m, k), (_, n), blocks) = (a.shape(), b.shape(), Blocks::of_product(Isa::best(), a, b));
+    if interrupt.is_one_slice(Work::of([m, n, k])) {
+        return interrupt.check().map(|()| add_shared_product(blocks, out, sum, a, b));
+    }
     let depth = interrupt.items_in_slice(k, Work::of([m, n, k])).next_multiple_of(blocks.depth);
     let height = interrupt.items_in_slice(m, Work::of([m, n, blocks.depth]));
     let height = m.div_ceil(m / height).next_multiple_of(GRAIN);
