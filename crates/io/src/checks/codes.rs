@@ -46,6 +46,8 @@ impl Values {
             // 999 above 499 or 49.99 is a price.
             let is_price =
                 code > 0.0 && to > 9.0 && (to % 100.0 == 99.0 || (to.fract() - 0.99).abs() < 1e-4);
+            // 99 above 95 is a year or a percentage, and 9 is a code only beside single digits.
+            let is_near = (0.9 * code..code).contains(&to) || (code == 9.0 && to > 9.0);
             let is_far = match (count, nines(code)) {
                 (2.., _) => {
                     distance > 1.0 || is_impossible || (is_scale && distance * (to - from) > 1.0)
@@ -56,7 +58,7 @@ impl Values {
                 }
                 _ => false,
             };
-            from < to && is_far && !(is_price && distance < 10.0)
+            from < to && is_far && !is_near && !(is_price && distance < 10.0)
         })
     }
 }
@@ -84,13 +86,15 @@ impl CodeWatch {
 
     pub fn doubt(self, features: &[String]) -> Option<Doubt> {
         let (mut codes, mut columns, mut gaps, mut cells) = (Vec::new(), Vec::new(), Vec::new(), 0);
-        let mut ranges = HashMap::<_, usize>::new();
         let range = |values: &Values| [values.from, values.to].map(f64::to_bits);
-        self.features.iter().for_each(|values| *ranges.entry(range(values)).or_default() += 1);
+        // A range that most columns share is the median of them all.
+        let mut ranges = Vec::from_iter(self.features.iter().map(range));
+        let middle = ranges.len().checked_sub(1)? / 2;
+        let usual = *ranges.select_nth_unstable(middle).1;
+        let is_shared = 2 * ranges.iter().filter(|&&it| it == usual).count() > ranges.len().max(5);
         let mut ordinary = HashMap::new();
         for (values, name) in self.features.iter().zip(features) {
-            let is_scale = values.to - values.from <= 6.0
-                && 2 * ranges[&range(values)] > features.len().max(5);
+            let is_scale = is_shared && range(values) == usual && values.to - values.from <= 6.0;
             for (code, count) in values.suspects(is_scale) {
                 // Where 99 is also an age it must stay one, and among many columns it is often chance.
                 let is_within = || self.features.iter().any(|it| (it.from..=it.to).contains(&code));

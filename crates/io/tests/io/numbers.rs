@@ -115,7 +115,8 @@ fn an_extreme_that_looks_like_a_code_is_a_doubt() {
     let prices = ["120 349 999 80", "199 499 299 999 999"];
     let others =
         ["97 99 99 90", "-1 -1 0 1", "-1 1 -1 1", "-200 -200 -150 30", "0 0 50 51", "1 5 1e6 1e6"];
-    for cells in others.into_iter().chain(prices) {
+    let (years, ranks) = ("92 95 99 99", "30 9 9 41");
+    for cells in others.into_iter().chain(prices).chain([years, ranks]) {
         assert_eq!(remarks(&read(column(cells)).0), "", "{cells}");
     }
 }
