@@ -10,12 +10,12 @@ use hotelling_matrix::{AsMatrix, Matrix, Real};
 use hotelling_pca::{Error, Moments, Pca};
 
 use super::Calibration;
-use super::fitted::{FOLDS, FittedRows, options_of};
+use super::fitted::{FOLDS, FittedRows, doubles, options_of};
 
 /// Ten blocks of so many columns take 20 MiB. A wider table has one block, and is not fitted again.
 const MOST_COLUMNS: usize = 512;
-/// The sample holds 16 MiB, within these numbers of rows.
-const SAMPLE_CELLS: usize = 1 << 21;
+/// The sample holds 8 MiB, within these numbers of rows.
+const SAMPLE_CELLS: usize = 1 << 20;
 const SAMPLE_ROWS: [usize; 2] = [1 << 10, 1 << 14];
 /// 2⁶⁴ over the golden ratio. Its multiples spread evenly, and fall in step with no cycle of the rows.
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -81,8 +81,10 @@ impl BlockMoments {
         }
         let end = first + x.rows() as u64;
         while end.div_ceil(self.block_length) > 2 * FOLDS as u64 {
-            let pairs = self.blocks.chunks(2).map(|pair| merged(self.columns, pair));
-            self.blocks = pairs.collect::<Result<_, _>>()?;
+            for first in 0..self.blocks.len() / 2 {
+                let second = self.blocks.remove(first + 1);
+                self.blocks[first].merge(&second)?;
+            }
             self.block_length *= 2;
         }
         while self.rows < end {
@@ -107,7 +109,7 @@ impl BlockMoments {
         for (i, place) in (first..end).enumerate() {
             let weight = weights.map_or(1.0, |weights| weights[i].to_f64());
             if lot(place) <= self.highest_lot && weight > 0.0 {
-                let cells = x.row(i).into_iter().map(T::to_f64).collect();
+                let cells = doubles(x.block(i..i + 1, 0..x.columns()).to_matrix().as_slice());
                 self.sample.push(Sampled { place, weight, cells });
             }
             if self.sample.len() > room {
@@ -131,8 +133,10 @@ impl BlockMoments {
     /// # Errors
     /// If the model has another number of features.
     pub fn calibration<T: Real>(&self, pca: &Pca<T>) -> Result<Calibration, Error> {
-        let cells = self.sample.iter().flat_map(|row| &row.cells).map(|&cell| T::from_f64(cell));
-        let x = Matrix::from_vec(cells.collect(), self.sample.len(), self.columns)?;
+        let mut x = Matrix::zeros(self.sample.len(), self.columns);
+        for (row, sampled) in x.iter_rows_mut().zip(&self.sample) {
+            row.iter_mut().zip(&sampled.cells).for_each(|(to, &cell)| *to = T::from_f64(cell));
+        }
         let (places, weights): (Vec<_>, _) =
             self.sample.iter().map(|row| (row.place, row.weight)).unzip();
 

@@ -151,15 +151,16 @@ fn statistics<T: Real>(
 ) -> Result<[Vec<f64>; 2], Error> {
     let baseline = pca.baseline();
     let spe = if baseline.has_residual() { residuals()? } else { Vec::new() };
-    Ok([doubles(baseline.t2(scores)?), doubles(spe)])
+    Ok([doubles(&baseline.t2(scores)?), doubles(&spe)])
 }
 
-fn doubles<T: Real>(values: Vec<T>) -> Vec<f64> {
-    values.into_iter().map(T::to_f64).collect()
+pub(super) fn doubles<T: Real>(values: &[T]) -> Vec<f64> {
+    values.iter().map(|value| value.to_f64()).collect()
 }
 
 fn are_independent<T: Real>(pca: &Pca<T>, series: &Series, scores: &Matrix<T>) -> bool {
-    let each_score = (0..pca.rank()).map(|i| doubles(scores.column(i)));
+    let by_component = scores.transposed().to_matrix();
+    let each_score = by_component.iter_rows().take(pca.rank()).map(doubles);
     !each_score.chain([series.statistics[1].clone()]).any(|values| series.are_alike(values))
 }
 
@@ -256,10 +257,10 @@ fn surprises<T: Real>(
     let Some(tally) = pca.sample().filter(|_| !columns.constant().is_empty()) else { return 0.0 };
     let (divisor, mut is_alone) =
         (tally.weight - columns.preprocessing.ddof as f64, vec![false; weights.len()]);
-    for (i, j, cell) in cells.filter(|&(_, j, _)| columns.deviations[j] > T::ZERO) {
+    cells.filter(|&(_, j, _)| columns.deviations[j] > T::ZERO).for_each(|(i, j, cell)| {
         let z = ((cell - columns.mean[j]) / columns.scale[j] / columns.deviations[j]).to_f64();
         is_alone[i] |= weights[i] * z * z >= NEARLY * divisor * (1.0 - weights[i] / tally.weight);
-    }
+    });
     let alone: f64 =
         weights.iter().zip(is_alone).map(|(w, is_alone)| w * f64::from(is_alone)).sum();
     alone / weights.iter().sum::<f64>()
