@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use hotelling_matrix::{Matrix, MatrixView, Real};
+use hotelling_matrix::{Matrix, MatrixView, Real, vector};
 
 use crate::Message;
 use crate::error::{Result, reserve};
@@ -105,8 +105,7 @@ impl<T: Real> Batch<T> {
 
     /// Whether every value and weight is a finite number. Looking at all of them vectorises.
     pub fn is_finite(&self) -> bool {
-        let all = |values: &[T]| values.iter().fold(true, |all, it| all & (it.abs() <= T::MAX));
-        all(&self.values) && all(&self.weights)
+        vector::is_finite(&self.values) && vector::is_finite(&self.weights)
     }
 
     /// Whether a row lacks a value or its weight.

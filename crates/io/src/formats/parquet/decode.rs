@@ -107,7 +107,11 @@ impl Cells {
             spread(&mut self.texts, &self.defined, self.present, String::new());
         } else {
             self.numbers.clear();
-            self.numbers.extend(values.map(|value| meaning.number(value)));
+            self.numbers.extend(values.map(|value| match value {
+                // The usual case, spared a call for each cell.
+                Value::Float(number) => number,
+                _ => meaning.number(value),
+            }));
             spread(&mut self.numbers, &self.defined, self.present, f64::NAN);
         }
     }
