@@ -22,8 +22,8 @@ pub fn reflect_both_sides(a: &mut Matrix, mirror: &Reflector) {
     // End of solution
 }
 
-/// A tridiagonal T and an orthogonal B with T = B·A·Bᵀ. The rows of B are the basis in which A
-/// looks like T, and B is the product of the mirrors, with the last one on the left.
+/// A tridiagonal T = QᵀAQ, and the orthogonal Qᵀ. Its rows are the basis in which A looks like T,
+/// and it is the product of the mirrors, with the last one on the left.
 pub fn tridiagonalize(a: &Matrix) -> (Tridiagonal, Matrix) {
     // Solution: one reflector for each row, from the last up (householder.md)
     let order = a.rows();
@@ -75,7 +75,7 @@ mod tests {
             let (t, basis) = tridiagonalize(&a);
             orthonormal(&basis, "Start from the identity, and change it only by mirrors.");
             let turned = basis.times(&a).times(&basis.transposed());
-            same(&turned, &t.to_matrix(), "B becomes H·B: reflect its columns, not its rows.");
+            same(&turned, &t.to_matrix(), "Qᵀ becomes H·Qᵀ: reflect its columns, not its rows.");
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use crate::matrix::{Matrix, Tridiagonal, add_multiple, dot, norm, normalized};
 
-/// An orthonormal basis B of `start`, A·`start`, A²·`start` and so on, in rows, and T = B·A·Bᵀ.
+/// An orthonormal basis of `start`, A·`start`, A²·`start` and so on, in rows as Qᵀ, and T = QᵀAQ.
 ///
 /// `multiply(x)` is A·x. The basis has `steps` vectors, or fewer if no new direction comes.
 pub fn lanczos(
