@@ -36,6 +36,11 @@ impl Values {
         }
     }
 
+    /// Whether ordinary values of its sign come within two of the `digit`.
+    fn reaches(&self, digit: f64) -> bool {
+        (self.from - 2.0..=self.to + 2.0).contains(&digit) && (digit > 0.0 || self.from < 0.0)
+    }
+
     /// The codes that are far from the ordinary values, each with its count. On a `scale` that many
     /// columns share, any repeated code off it is far.
     fn suspects(&self, is_scale: bool) -> impl Iterator<Item = (f64, u64)> {
@@ -92,6 +97,11 @@ impl CodeWatch {
         let middle = ranges.len().checked_sub(1)? / 2;
         let usual = *ranges.select_nth_unstable(middle).1;
         let is_shared = 2 * ranges.iter().filter(|&&it| it == usual).count() > ranges.len().max(5);
+        // In a few rows of small numbers, some column of many has -9 or 9 at a distance by chance.
+        let usual_digits = Vec::from_iter([-9.0, -1.0, 9.0].into_iter().filter(|&digit| {
+            let reaching = self.features.iter().filter(|it| it.reaches(digit)).count();
+            5 * reaching > features.len().max(10)
+        }));
         let mut ordinary = HashMap::new();
         for (values, name) in self.features.iter().zip(features) {
             let is_scale = is_shared && range(values) == usual && values.to - values.from <= 6.0;
@@ -99,7 +109,10 @@ impl CodeWatch {
                 // Where 99 is also an age it must stay one, and among many columns it is often chance.
                 let is_within = || self.features.iter().any(|it| (it.from..=it.to).contains(&code));
                 let is_ordinary = *ordinary.entry(code.to_bits()).or_insert_with(is_within);
-                if is_ordinary && code > 0.0 && count <= u64::from(features.len().ilog10()) {
+                let is_rare = count <= u64::from(features.len().ilog10());
+                if (is_ordinary && code > 0.0 && is_rare)
+                    || (count <= 3 && usual_digits.contains(&code))
+                {
                     continue;
                 }
                 let is_single = f64::from(code as f32) == code && code.fract() != 0.0;

@@ -135,6 +135,18 @@ fn a_repeated_value_off_a_surveys_scale_is_a_doubt_and_one_odd_count_among_many_
 }
 
 #[test]
+fn a_few_rows_of_random_digits_are_no_doubt_in_any_number_of_columns() {
+    let mut random = hotelling_matrix::Random::new(1);
+    for (rows, columns) in [(4, 300), (4, 60), (6, 1000), (5, 3000)] {
+        let mut row =
+            || Vec::from_iter((0..columns).map(|_| (random.uniform() * 19.0).floor() - 9.0));
+        let cells = Vec::from_iter((0..rows).map(|_| row()));
+        let line = |row: &Vec<f64>| Vec::from_iter(row.iter().map(f64::to_string)).join(",") + "\n";
+        assert_eq!(read(cells.iter().map(line).collect::<String>()).1.values(), cells.concat());
+    }
+}
+
+#[test]
 fn a_code_that_is_an_ordinary_value_elsewhere_is_offered_for_its_column_alone() {
     let text = "mood,age\n1,99\n99,35\n5,101\n99,60\n2,40\n";
     assert_eq!(offers(text)[0], "Gaps = mood=99");
