@@ -20,12 +20,11 @@ pub(super) fn samples_in_columns<T: Real>(batch: &Batch<T>, plan: &Plan) -> Opti
     let says_so = match plan.roles[0] {
         Role::Feature(axis) => {
             Word::Axis.starts(heading)
-                && rows >= LEAST_ROWS
                 && (column(axis).is_sorted() || column(axis).rev().is_sorted())
         }
         _ => Word::Axis.starts(heading) || Word::Feature.starts(heading),
     };
-    if !says_so || rows < LEAST_ROWS.min(batch.features + 1) || batch.features < 3 {
+    if !says_so || rows < LEAST_ROWS || batch.features < 3 {
         return None;
     }
     let size = |feature| column(feature).filter(|it| !it.is_nan()).map(f64::abs).sum::<f64>();

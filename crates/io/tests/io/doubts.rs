@@ -63,8 +63,6 @@ fn samples_in_columns_are_a_doubt() {
     ] {
         assert_eq!(followed(&text, ReadOptions::default()), (vec!["Transpose".into()], (4, 20)));
     }
-    let few = "gene,s1,s2,s3\nA,1,2,3\nB,2,5,1\nC,7,1,2\nD,3,4,9\n";
-    assert_eq!(followed(few, ReadOptions::default()), (vec!["Transpose".into()], (3, 4)));
     let described = genes.lines().map(|line| line.replacen(',', ",0.0", 1) + "000\n");
     assert_eq!(read(format!("gene,gc,a,b,length\n{}", String::from_iter(described))).1.rows(), 20);
 }
