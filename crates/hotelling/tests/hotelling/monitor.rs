@@ -216,3 +216,13 @@ fn hard_tables_give_limits_that_save_and_flag_few_of_their_own_rows() {
         }
     }
 }
+
+#[test]
+fn blocks_that_cannot_be_merged_are_not_dropped() {
+    let mut blocks = BlockMoments::new(1);
+    let mut push = |value: f64| blocks.push(&Matrix::from_rows(&[[value]]), None);
+    (0..10).for_each(|row| push(if row == 1 { -1.7e308 } else { 1.7e308 }).unwrap());
+    // The eleventh row makes neighbours merge, and the first two means differ by more than f64 holds.
+    assert!(push(1.7e308).is_err());
+    assert!(blocks.moments().is_err());
+}

@@ -82,8 +82,9 @@ impl BlockMoments {
         let end = first + x.rows() as u64;
         while end.div_ceil(self.block_length) > 2 * FOLDS as u64 {
             for first in 0..self.blocks.len() / 2 {
-                let second = self.blocks.remove(first + 1);
-                self.blocks[first].merge(&second)?;
+                let (earlier, later) = self.blocks.split_at_mut(first + 1);
+                earlier[first].merge(&later[0])?;
+                self.blocks.remove(first + 1);
             }
             self.block_length *= 2;
         }
