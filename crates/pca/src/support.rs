@@ -1,5 +1,7 @@
 //! What the crates that build on this one share with it, and users do not see.
 
+use alloc::vec::Vec;
+
 use hotelling_eigen::LanczosStep;
 use hotelling_matrix::{Matrix, MatrixView, Real};
 
@@ -23,6 +25,11 @@ use crate::{Convergence, Error, Moments, Pca, Step};
 
 /// The ending of a fit that takes no iterations.
 pub const DIRECT: Convergence = Convergence::DIRECT;
+
+/// The numbers in double precision.
+pub fn widened<T: Real>(values: &[T]) -> Vec<f64> {
+    values.iter().map(|value| value.to_f64()).collect()
+}
 
 /// The error of an iteration that ended so.
 pub fn not_converged(Convergence { iterations, residual, .. }: Convergence) -> Error {

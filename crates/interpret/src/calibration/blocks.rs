@@ -7,10 +7,11 @@
 use alloc::vec::Vec;
 
 use hotelling_matrix::{AsMatrix, Matrix, Real};
+use hotelling_pca::support::widened;
 use hotelling_pca::{Error, Moments, Pca};
 
 use super::Calibration;
-use super::fitted::{FOLDS, FittedRows, doubles, options_of};
+use super::fitted::{FOLDS, FittedRows, options_of};
 
 /// Ten blocks of so many columns take 20 MiB. A wider table has one block, and is not fitted again.
 const MOST_COLUMNS: usize = 512;
@@ -110,7 +111,7 @@ impl BlockMoments {
         for (i, place) in (first..end).enumerate() {
             let weight = weights.map_or(1.0, |weights| weights[i].to_f64());
             if lot(place) <= self.highest_lot && weight > 0.0 {
-                let cells = doubles(x.block(i..i + 1, 0..x.columns()).to_matrix().as_slice());
+                let cells = widened(x.block(i..i + 1, 0..x.columns()).to_matrix().as_slice());
                 self.sample.push(Sampled { place, weight, cells });
             }
             if self.sample.len() > room {

@@ -13,7 +13,7 @@ use core::ops::Range;
 
 use hotelling_matrix::sparse::with_sorted;
 use hotelling_matrix::{AsMatrix, Matrix, MatrixView, Real, SparseView};
-use hotelling_pca::support::{Fitted, PcaParts, Table, check_width};
+use hotelling_pca::support::{Fitted, PcaParts, Table, check_width, widened};
 use hotelling_pca::{Error, Model, Pca, PcaOptions};
 
 use super::series::{Series, drifts};
@@ -151,16 +151,12 @@ fn statistics<T: Real>(
 ) -> Result<[Vec<f64>; 2], Error> {
     let baseline = pca.baseline();
     let spe = if baseline.has_residual() { residuals()? } else { Vec::new() };
-    Ok([doubles(&baseline.t2(scores)?), doubles(&spe)])
-}
-
-pub(super) fn doubles<T: Real>(values: &[T]) -> Vec<f64> {
-    values.iter().map(|value| value.to_f64()).collect()
+    Ok([widened(&baseline.t2(scores)?), widened(&spe)])
 }
 
 fn are_independent<T: Real>(pca: &Pca<T>, series: &Series, scores: &Matrix<T>) -> bool {
     let by_component = scores.transposed().to_matrix();
-    let each_score = by_component.iter_rows().take(pca.rank()).map(doubles);
+    let each_score = by_component.iter_rows().take(pca.rank()).map(widened);
     !each_score.chain([series.statistics[1].clone()]).any(|values| series.are_alike(values))
 }
 

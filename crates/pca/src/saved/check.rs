@@ -6,6 +6,7 @@ use hotelling_matrix::vector::{is_finite, largest_magnitude};
 use hotelling_matrix::{Matrix, Real};
 
 use crate::SavedError;
+pub use crate::support::widened;
 
 /// Numbers that should agree may differ by this share. That is damage, and not rounding in `f32`.
 pub const TOLERANCE: f64 = 1e-3;
@@ -31,11 +32,6 @@ impl From<Invalid> for SavedError {
 /// If it does not.
 pub fn require(holds: bool, field: &'static str, requirement: &'static str) -> Result<(), Invalid> {
     if holds { Ok(()) } else { Err(Invalid { field, requirement }) }
-}
-
-/// The numbers as a record holds them.
-pub fn widened<T: Real>(values: &[T]) -> Vec<f64> {
-    values.iter().map(|value| value.to_f64()).collect()
 }
 
 /// The matrix as a record holds it.
