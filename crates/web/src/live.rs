@@ -35,16 +35,17 @@ impl Live {
         self.change(&[(index, value.clamp(low, high))])
     }
 
-    /// Moves a point to a place in the first panel, in fractions of its width and height.
+    /// Moves a point to a place in its panel, in fractions of its width and height.
     ///
     /// # Errors
     /// If there is no such point, or the figure cannot be computed. Nothing changes then.
     pub fn drag(&mut self, point: usize, (across, down): Point) -> Result<()> {
-        let plane = self.frame.plane.as_ref().filter(|plane| point < plane.points);
-        let Plane { chart, first, reach, .. } = plane.ok_or("no such point")?;
-        let panel = &self.frame.panels[0];
+        let plane = self.frame.plane.as_ref().filter(|plane| point < plane.names.len());
+        let Plane { chart, panel, first, reach, grid, .. } = plane.ok_or("no such point")?;
+        let panel = &self.frame.panels[*panel];
         let (x, y) = chart.point_at((across * panel.width(), down * panel.height()));
-        let [x, y] = [x, y].map(|coordinate| coordinate.clamp(-reach, *reach));
+        let snap = |value: f64| grid.map_or(value, |lines| (value * lines).round() / lines);
+        let [x, y] = [x, y].map(|coordinate| snap(coordinate).clamp(-reach, *reach));
         self.change(&[(first + 2 * point, x), (first + 2 * point + 1, y)])
     }
 
@@ -88,12 +89,17 @@ impl Live {
         })
     }
 
-    /// Where each point that can be dragged lies, in the units of [`drag`](Self::drag).
-    fn handles(&self) -> Vec<Point> {
-        let Some(Plane { chart, first, points, .. }) = &self.frame.plane else { return Vec::new() };
-        let panel = &self.frame.panels[0];
-        let coordinates = self.values[*first..].chunks(2).take(*points);
-        let pixels = coordinates.filter_map(|point| chart.pixel_of((point[0], point[1])));
-        pixels.map(|(x, y)| (x / panel.width(), y / panel.height())).collect()
+    /// Each point that can be dragged, with its place in the units of [`drag`](Self::drag).
+    fn handles(&self) -> Vec<Value> {
+        let Some(Plane { chart, panel, first, names, .. }) = &self.frame.plane else {
+            return Vec::new();
+        };
+        let picture = &self.frame.panels[*panel];
+        let handle = |(name, point): (&String, &[f64])| {
+            let (x, y) = chart.pixel_of((point[0], point[1]))?;
+            let place = (x / picture.width(), y / picture.height());
+            Some(json!({ "name": name, "panel": panel, "place": place }))
+        };
+        names.iter().zip(self.values[*first..].chunks(2)).filter_map(handle).collect()
     }
 }

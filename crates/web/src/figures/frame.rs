@@ -46,15 +46,20 @@ pub struct Frame {
     pub plane: Option<Plane>,
 }
 
-/// A first panel whose points can be dragged. Its layout must not depend on them.
+/// A panel whose points can be dragged. Its layout must not depend on them.
 #[derive(Debug)]
 pub struct Plane {
     pub chart: Chart,
+    /// Its place among the panels.
+    pub panel: usize,
     /// The index of the value that is the first point's x. Its y and the other points follow.
     pub first: usize,
-    pub points: usize,
+    /// What a screen reader calls each point.
+    pub names: Vec<String>,
     /// The largest magnitude of a coordinate.
     pub reach: f64,
+    /// If points keep to a grid, the number of its lines in a unit.
+    pub grid: Option<f64>,
 }
 
 /// An empty panel that spans ±`reach` both ways, with true angles.

@@ -2,7 +2,9 @@
 
 mod control;
 mod descent;
+mod digits;
 mod eigen_steps;
+mod ellipse;
 mod frame;
 mod one_outlier;
 mod power_lanczos;
@@ -13,8 +15,9 @@ mod turning_line;
 pub use frame::{Figure, Frame, Plane};
 
 /// Every live figure but the photograph, which has pixels for its input.
-pub static FIGURES: [Figure; 7] = [
+pub static FIGURES: [Figure; 8] = [
     turning_line::FIGURE,
+    ellipse::FIGURE,
     eigen_steps::FIGURE,
     power_lanczos::FIGURE,
     ppca_noise::FIGURE,

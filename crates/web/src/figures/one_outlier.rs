@@ -53,6 +53,13 @@ fn draw(values: &[f64]) -> Result<Frame> {
         ),
         numbers: vec![tilts[0], tilts[1], repaired[0], repaired[1]],
         controls: Vec::new(),
-        plane: Some(Plane { chart, first: 0, points: 1, reach: REACH - 0.5 }),
+        plane: Some(Plane {
+            chart,
+            panel: 0,
+            first: 0,
+            names: vec!["The outlier".into()],
+            reach: REACH - 0.5,
+            grid: None,
+        }),
     })
 }

@@ -48,7 +48,14 @@ fn draw(values: &[f64]) -> Result<Frame> {
             step: 1.0,
             shown: format!("{angle:.0}°"),
         }],
-        plane: Some(Plane { chart, first: 1, points: count, reach: REACH - 0.5 }),
+        plane: Some(Plane {
+            chart,
+            panel: 0,
+            first: 1,
+            names: (1..=count).map(|point| format!("Point {point}")).collect(),
+            reach: REACH - 0.5,
+            grid: None,
+        }),
     })
 }
 

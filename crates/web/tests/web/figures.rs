@@ -18,12 +18,29 @@ fn a_dragged_point_lands_under_the_pointer() {
     for name in ["turning-line", "one-outlier"] {
         let mut live = Live::new(name).unwrap();
         live.drag(0, (0.7, 0.3)).unwrap();
-        let handle = &live.view()["handles"][0];
+        let handle = &live.view()["handles"][0]["place"];
         let place = [0, 1].map(|axis| handle[axis].as_f64().unwrap());
         assert!(
             (place[0] - 0.7).abs() < 1e-9 && (place[1] - 0.3).abs() < 1e-9,
             "{name}: {place:?}"
         );
+    }
+}
+
+#[test]
+fn the_ellipse_has_the_singular_values_of_its_columns() {
+    let mut live = Live::new("ellipse").unwrap();
+    for (columns, sigma, words) in [
+        ([2.0, 0.0, 3.0, 2.0], [4.0, 1.0], "v₁ = (0.45, 0.89) towards u₁ = (0.89, 0.45)"),
+        ([0.0, -3.0, 1.0, 0.0], [3.0, 1.0], "v₁ = (1.00, 0.00) towards u₁ = (0.00, −1.00)"),
+        ([1.2, 1.6, -1.6, 1.2], [2.0, 2.0], "(1.2, 1.6) and (−1.6, 1.2) give σ₁ = 2.00"),
+        ([0.9, 1.2, 1.2, 1.6], [2.5, 0.0], "rank 1"),
+        ([0.0; 4], [0.0, 0.0], "rank 0"),
+    ] {
+        live.restore(&columns).unwrap();
+        let (found, caption) = (live.numbers(), live.view()["caption"].to_string());
+        assert!((0..2).all(|j| (found[j] - sigma[j]).abs() < 1e-12), "{found:?}");
+        assert!(caption.contains(words), "{caption}");
     }
 }
 

@@ -57,6 +57,7 @@ pub const FIGURES: &[Figure] = &[
     Figure { file: "autoencoder-angle.svg", draw: autoencoder_angle::draw },
     Figure { file: "autoencoder-curve.svg", draw: autoencoder_curve::draw },
     Figure { file: "turning-line.svg", draw: |_| still("turning-line") },
+    Figure { file: "ellipse.svg", draw: |_| still("ellipse") },
     Figure { file: "eigen-steps.svg", draw: |_| still("eigen-steps") },
     Figure { file: "power-lanczos.svg", draw: |_| still("power-lanczos") },
     Figure { file: "ppca-noise.svg", draw: |_| still("ppca-noise") },
