@@ -34,6 +34,7 @@ pub struct HeatMap {
     row_names: Vec<String>,
     column_names: Vec<String>,
     shading: Shading,
+    cell_text: Option<fn(f64) -> String>,
     outlined: Vec<(usize, usize)>,
     width: f64,
     row_height: f64,
@@ -48,6 +49,7 @@ impl HeatMap {
             row_names: Vec::new(),
             column_names: Vec::new(),
             shading: Shading::Own,
+            cell_text: None,
             outlined: Vec::new(),
             width: 720.0,
             row_height: 24.0,
@@ -81,6 +83,12 @@ impl HeatMap {
     /// Sets the scale of the colours.
     pub fn shading(mut self, shading: Shading) -> Self {
         self.shading = shading;
+        self
+    }
+
+    /// Sets how a value is written. At first, the scale of the colours decides its decimals.
+    pub fn cell_text(mut self, write: fn(f64) -> String) -> Self {
+        self.cell_text = Some(write);
         self
     }
 
@@ -124,7 +132,7 @@ impl HeatMap {
         }
         let full = self.full_magnitude();
         for (i, j) in (0..rows).flat_map(|i| (0..columns).map(move |j| (i, j))) {
-            draw_cell(&mut canvas, cell(i, j), self.values[(i, j)], full);
+            draw_cell(&mut canvas, cell(i, j), self.values[(i, j)], full, self.cell_text);
         }
         let whole = Area { left, top, width: columns as f64 * width, height: rows as f64 * height };
         canvas.outline(&whole.corners(), Pen::solid(Color::GREY, 1.0));
@@ -143,7 +151,13 @@ impl HeatMap {
     }
 }
 
-fn draw_cell(canvas: &mut Canvas, cell: Area, value: f64, full: f64) {
+fn draw_cell(
+    canvas: &mut Canvas,
+    cell: Area,
+    value: f64,
+    full: f64,
+    write: Option<fn(f64) -> String>,
+) {
     if value == 0.0 {
         return canvas.disc(cell.centre(), 1.5, Color::GREY, 1.0);
     }
@@ -154,11 +168,12 @@ fn draw_cell(canvas: &mut Canvas, cell: Area, value: f64, full: f64) {
     let color = hue.tint((value.abs() / full).min(1.0));
     canvas.rectangle(cell, color);
 
-    let content = match full {
-        0.1..3.0 => text::fixed(value, 2),
-        0.01..0.1 => text::fixed(value, 3),
-        3.0..100.0 => text::fixed(value, 1),
-        _ => text::number(value),
+    let content = match (write, full) {
+        (Some(write), _) => write(value),
+        (None, 0.1..3.0) => text::fixed(value, 2),
+        (None, 0.01..0.1) => text::fixed(value, 3),
+        (None, 3.0..100.0) => text::fixed(value, 1),
+        (None, _) => text::number(value),
     };
     let fits = |&size: &f64| text::width(&content, size) < cell.width;
     if let Some(size) = [12.0, 11.0, 10.0].into_iter().find(fits) {

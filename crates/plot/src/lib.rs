@@ -47,5 +47,5 @@ pub use mark::{Mark, Symbol};
 pub use picture::Picture;
 #[cfg(feature = "png")]
 pub use png::PngError;
-pub use text::{number, printable, shorten};
+pub use text::{fixed, number, printable, shorten};
 pub use violin::violin;
