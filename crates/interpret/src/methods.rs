@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use hotelling_matrix::{AsMatrix, Matrix, Real, SparseView};
 use hotelling_pca::{Error, Model, Pca};
 
-use crate::{Baseline, RotatedPca, RotationMethod, contributions};
+use crate::{Baseline, Gaussian, RotatedPca, RotationMethod, contributions, gaussian};
 
 /// What a fitted [`Pca`] can be asked about its components, its features and its rows.
 ///
@@ -29,6 +29,17 @@ pub trait Interpret<T: Real>: Model<T> {
     /// If a component has no variance, an oblique rotation makes two of them the same, or the
     /// rotation does not converge.
     fn rotated(&self, method: RotationMethod) -> Result<RotatedPca<T>, Error>;
+
+    /// The Gaussian distribution that the first `count` components describe, with equal noise in
+    /// every other direction.
+    fn gaussian(&self, count: usize) -> Gaussian<'_, T>;
+
+    /// The rows with each NaN estimated from the row's other cells, by least squares on the
+    /// components. A row with gaps takes O(dk²) operations.
+    ///
+    /// # Errors
+    /// If the rows have the wrong width, or a cell is infinite.
+    fn fill(&self, x: &impl AsMatrix<T>) -> Result<Matrix<T>, Error>;
 
     /// Each feature's share of each component, k × d. A component's shares sum to one.
     fn feature_contributions(&self) -> Matrix<T>;
@@ -83,6 +94,14 @@ impl<T: Real> Interpret<T> for Pca<T> {
 
     fn rotated(&self, method: RotationMethod) -> Result<RotatedPca<T>, Error> {
         RotatedPca::of(self, method)
+    }
+
+    fn gaussian(&self, count: usize) -> Gaussian<'_, T> {
+        Gaussian::of(self, count)
+    }
+
+    fn fill(&self, x: &impl AsMatrix<T>) -> Result<Matrix<T>, Error> {
+        gaussian::fill(self, x.as_matrix())
     }
 
     fn feature_contributions(&self) -> Matrix<T> {

@@ -82,8 +82,13 @@ pub(crate) fn with_constant_columns(
 }
 
 /// The encoder divides each score by its standard deviation, and the decoder multiplies again.
+///
+/// Both are zero for the components that come after the `variances`.
 pub fn whitening<T: Real>(components: &Matrix<T>, variances: &[T]) -> [Matrix<T>; 2] {
-    let (mut encoder, mut decoder) = (components.clone(), components.clone());
+    let mut encoder = components.clone();
+    encoder.as_mut_slice()[variances.len().min(components.rows()) * components.columns()..]
+        .fill(T::ZERO);
+    let mut decoder = encoder.clone();
     for ((w, r), variance) in encoder.iter_rows_mut().zip(decoder.iter_rows_mut()).zip(variances) {
         let deviation = variance.sqrt();
         w.iter_mut().for_each(|entry| *entry /= deviation);

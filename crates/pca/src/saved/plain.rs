@@ -102,10 +102,13 @@ impl PcaRecord {
             SolverRecord::Randomized => Solver::Randomized,
         };
         let count = components.rows();
-        require(count <= limit, "components", "no more than the rows allow")?;
+        // Centring takes one component, which `Pca::completed` may have put back.
+        let rows = sample.map_or(u64::MAX, |tally| tally.rows.max(tally.weight as u64));
+        require(count as u64 <= rows, "components", "no more than the rows allow")?;
+        let limit = limit.max(self.spectrum.len().min(rows.min(columns.count() as u64) as usize));
         // A model that was truncated still has every variance that its solver found.
-        let least = if solver.is_partial() { count } else { limit };
-        let length = self.spectrum.len().clamp(least, limit);
+        let least = if solver.is_partial() { count } else { limit.max(count) };
+        let length = self.spectrum.len().clamp(least, limit.max(count));
         let spectrum: Vec<T> = variances("spectrum", &self.spectrum, length, self.total_variance)?;
         let is_falling = spectrum[0] > T::ZERO && spectrum.is_sorted_by(|a, b| a >= b);
         require(is_falling, "spectrum", "falling, from above 0")?;
@@ -113,7 +116,7 @@ impl PcaRecord {
         require(self.rank <= most, "rank", "at most the number of components with a variance")?;
         Ok(Pca {
             unresolved: self.unresolved(solver)?,
-            whitened: self.whitened(&components, &spectrum)?,
+            whitened: self.whitened(&components, &spectrum[..self.rank])?,
             total_variance: positive("total_variance", self.total_variance)?,
             rank: self.rank,
             epsilon: self.data_precision.epsilon().max(T::EPSILON.to_f64()),
