@@ -54,7 +54,7 @@ impl Findings {
             ", so the {} may correlate, and the loadings are the pattern",
             self.axes_noun()
         );
-        let oblique = if method == RotationMethod::Varimax { "" } else { &pattern };
+        let oblique = if method.is_orthogonal() { "" } else { &pattern };
         self.is_rotated = true;
         self.note(format!("Rotated by {name}{oblique}."));
     }

@@ -44,6 +44,16 @@ pub enum RotationMethod {
     /// γ = 0 (Jennrich and Sampson 1966). The scores may correlate.
     #[doc(alias = "quartimin")]
     Oblimin,
+    /// Like varimax, but with the largest sum of the loadings' fourth powers, which allows one
+    /// general component (Neuhaus and Wrigley 1954). The scores stay uncorrelated.
+    Quartimax,
+}
+
+impl RotationMethod {
+    /// Whether the scores stay uncorrelated.
+    pub fn is_orthogonal(self) -> bool {
+        matches!(self, Self::Varimax | Self::Quartimax)
+    }
 }
 
 /// The rotation of some loadings. The component that explains most comes first, and the
@@ -68,8 +78,9 @@ pub fn rotate(loadings: &Matrix<f64>, method: RotationMethod) -> Result<Rotation
     let observer = &mut ignore;
     let mut monitor = STOPPING.monitor(observer);
     let m = match method {
-        RotationMethod::Varimax => varimax::mixing(&l, &mut monitor)?,
-        RotationMethod::Promax => promax::mixing(&l, &varimax::mixing(&l, &mut monitor)?)?,
+        RotationMethod::Varimax => varimax::mixing(&l, 1.0, &mut monitor)?,
+        RotationMethod::Quartimax => varimax::mixing(&l, 0.0, &mut monitor)?,
+        RotationMethod::Promax => promax::mixing(&l, &varimax::mixing(&l, 1.0, &mut monitor)?)?,
         RotationMethod::Oblimin => oblimin::mixing(&l, &mut monitor)?,
     };
     let convergence = monitor.finish().or(Err(Error::RotationNotConverged))?;
@@ -81,7 +92,7 @@ pub fn score_correlations(score_map: &Matrix<f64>, method: RotationMethod) -> Ma
     let k = score_map.rows();
     Matrix::from_fn(k, k, |i, j| match method {
         _ if i == j => 1.0,
-        RotationMethod::Varimax => 0.0,
+        _ if method.is_orthogonal() => 0.0,
         _ => dot(score_map.row(i), score_map.row(j)),
     })
 }

@@ -32,6 +32,7 @@ pub enum MethodRecord {
     Varimax,
     Promax,
     Oblimin,
+    Quartimax,
 }
 
 impl MethodRecord {
@@ -40,6 +41,7 @@ impl MethodRecord {
             RotationMethod::Varimax => Self::Varimax,
             RotationMethod::Promax => Self::Promax,
             RotationMethod::Oblimin => Self::Oblimin,
+            RotationMethod::Quartimax => Self::Quartimax,
         }
     }
 
@@ -48,6 +50,7 @@ impl MethodRecord {
             Self::Varimax => RotationMethod::Varimax,
             Self::Promax => RotationMethod::Promax,
             Self::Oblimin => RotationMethod::Oblimin,
+            Self::Quartimax => RotationMethod::Quartimax,
         }
     }
 }
@@ -75,7 +78,7 @@ impl RotatedRecord {
         require(pca.rank() == k, "rank", "the number of components")?;
         let map: Matrix<f64> = matrix("score_map", &self.score_map, k)?;
         let fits = |i: usize, j: usize| {
-            let is_free = i != j && method != RotationMethod::Varimax;
+            let is_free = i != j && !method.is_orthogonal();
             is_free || (dot(map.row(i), map.row(j)) - f64::from(i == j)).abs() <= TOLERANCE
         };
         let invalid = Invalid { field: "score_map", requirement: "a rotation of its kind" };

@@ -1,6 +1,6 @@
 //! Varimax: the orthogonal rotation with the most variance among the squared loadings.
 //!
-//! > V = Σᵢ (Σⱼ pᵢⱼ⁴ − (Σⱼ pᵢⱼ²)²/d)
+//! > V = Σᵢ (Σⱼ pᵢⱼ⁴ − γ·(Σⱼ pᵢⱼ²)²/d),   with γ = 1. With γ = 0 it is quartimax.
 //!
 //! It first sets out as R does: it takes the orthogonal matrix nearest to the gradient, again and
 //! again. Those steps can stall on a saddle or swing to and fro. Kaiser's rotations of one pair of
@@ -26,20 +26,21 @@ const ROUNDING: f64 = 64.0 * f64::EPSILON;
 /// The orthogonal M.
 pub(super) fn mixing(
     loadings: &Matrix<f64>,
+    gamma: f64,
     monitor: &mut Monitor<'_, f64>,
 ) -> Result<Matrix<f64>, Error> {
     let l = normalized(loadings);
     let climb = |mut m: Matrix<f64>, monitor: &mut Monitor<'_, f64>| {
         let mut pattern = &m * &l;
         loop {
-            let slope = sweep(&mut pattern, &mut m);
-            let criterion = dot(gradient(&pattern).as_slice(), pattern.as_slice());
+            let slope = sweep(&mut pattern, &mut m, gamma);
+            let criterion = dot(gradient(&pattern, gamma).as_slice(), pattern.as_slice());
             if monitor.step(criterion, slope, None).is_break() {
                 return Ok((-criterion, m));
             }
         }
     };
-    let first = climb(follow_gradient(&l)?, monitor)?;
+    let first = climb(follow_gradient(&l, gamma)?, monitor)?;
     // V is a sum over the features of terms up to 1.
     monitor.best_of(first, starts::TIE * l.columns() as f64, starts::random(l.shape()), climb)
 }
@@ -52,19 +53,19 @@ fn normalized(loadings: &Matrix<f64>) -> Matrix<f64> {
 }
 
 /// A quarter of ∂V/∂P.
-fn gradient(pattern: &Matrix<f64>) -> Matrix<f64> {
+fn gradient(pattern: &Matrix<f64>, gamma: f64) -> Matrix<f64> {
     let mut gradient = pattern.clone();
     for row in gradient.iter_rows_mut() {
         let mean_square = dot(row, row) / row.len() as f64;
-        row.iter_mut().for_each(|p| *p *= *p * *p - mean_square);
+        row.iter_mut().for_each(|p| *p *= *p * *p - gamma * mean_square);
     }
     gradient
 }
 
-fn follow_gradient(l: &Matrix<f64>) -> Result<Matrix<f64>, Error> {
+fn follow_gradient(l: &Matrix<f64>, gamma: f64) -> Result<Matrix<f64>, Error> {
     let (mut m, mut reached) = (Matrix::identity(l.rows()), 0.0);
     for _ in 0..MOST_STEPS {
-        let svd = Svd::new(&(gradient(&(&m * l)) * l.transposed()))?;
+        let svd = Svd::new(&(gradient(&(&m * l), gamma) * l.transposed()))?;
         m = svd.left_vectors().transposed().to_matrix() * svd.right_vectors();
         let size: f64 = svd.singular_values().iter().sum();
         if size <= reached * (1.0 + LEAST_GAIN) {
@@ -76,11 +77,11 @@ fn follow_gradient(l: &Matrix<f64>) -> Result<Matrix<f64>, Error> {
 }
 
 /// Turns each pair of components by its best angle, and returns the steepest slope that it met.
-fn sweep(pattern: &mut Matrix<f64>, m: &mut Matrix<f64>) -> f64 {
+fn sweep(pattern: &mut Matrix<f64>, m: &mut Matrix<f64>, gamma: f64) -> f64 {
     let mut steepest: f64 = 0.0;
     for i in 0..pattern.rows() {
         for j in 0..i {
-            let (sine, cosine, slope) = wave(pattern.row(i), pattern.row(j));
+            let (sine, cosine, slope) = wave(pattern.row(i), pattern.row(j), gamma);
             steepest = steepest.max(slope);
             if slope > STOPPING.tolerance {
                 let angle = 0.25 * atan2(sine, cosine);
@@ -94,9 +95,9 @@ fn sweep(pattern: &mut Matrix<f64>, m: &mut Matrix<f64>) -> f64 {
 
 /// Turning s and t by φ changes V like a·sin 4φ + b·cos 4φ. This gives a, b, and the slope as a share
 /// of the most that these two components could have, however small they are beside the others.
-fn wave(s: &[f64], t: &[f64]) -> (f64, f64, f64) {
-    // With w = (s + it)² = u + iv, a and b are the parts of the mean of w² less the square of the
-    // mean of w. The variance of w bounds them.
+fn wave(s: &[f64], t: &[f64], gamma: f64) -> (f64, f64, f64) {
+    // With w = (s + it)² = u + iv, a and b are the parts of the mean of w² less γ times the
+    // square of the mean of w. For γ = 1, the variance of w bounds them.
     let (mut u_mean, mut v_mean, mut uu, mut uv, mut vv) = (0.0, 0.0, 0.0, 0.0, 0.0);
     let share = 1.0 / s.len() as f64;
     for (s, t) in s.iter().zip(t) {
@@ -107,8 +108,8 @@ fn wave(s: &[f64], t: &[f64]) -> (f64, f64, f64) {
         uv += share * u * v;
         vv += share * v * v;
     }
-    let (of_u, of_v) = (uu - u_mean * u_mean, vv - v_mean * v_mean);
-    let (a, b) = (2.0 * (uv - u_mean * v_mean), of_u - of_v);
+    let (of_u, of_v) = (uu - gamma * u_mean * u_mean, vv - gamma * v_mean * v_mean);
+    let (a, b) = (2.0 * (uv - gamma * u_mean * v_mean), of_u - of_v);
     // At a trough the slope is zero too, and there the depth counts.
     let slope = a.abs().max(-b) - ROUNDING * (uu + vv);
     (a, b, if slope > 0.0 { slope / (of_u + of_v).max(slope) } else { 0.0 })
