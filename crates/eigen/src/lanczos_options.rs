@@ -71,7 +71,7 @@ pub struct LanczosStep<'a, T> {
 #[must_use]
 #[doc(alias = "eigsh")]
 pub struct LanczosOptions {
-    count: usize,
+    pub(crate) count: usize,
     /// 1 for the largest eigenvalues, and −1 for the smallest.
     sign: f64,
     block: usize,
@@ -153,6 +153,10 @@ impl LanczosOptions {
         observer: impl FnMut(&LanczosStep<'_, T>) -> ControlFlow<()>,
     ) -> Result<(SymmetricEigen<T>, bool), EigenError> {
         self.run(a, (self.count, self.block) == (1, 1) && a.shape().0 <= PLAIN_LANCZOS, observer)
+    }
+
+    pub(crate) fn at_end(&self, sign: f64, count: usize) -> Self {
+        Self { sign, count, ..*self }
     }
 
     fn run<T: Real>(

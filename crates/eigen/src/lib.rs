@@ -28,6 +28,7 @@ extern crate alloc;
 mod back_transform;
 mod crossovers;
 mod divide;
+mod dominant;
 mod driver;
 mod error;
 mod event;
