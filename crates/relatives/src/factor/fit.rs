@@ -7,13 +7,11 @@ use core::ops::ControlFlow;
 use hotelling_eigen::orient;
 use hotelling_matrix::vector::dot;
 use hotelling_matrix::{Matrix, Real, memory};
-use hotelling_pca::support::{
-    Columns, MomentsParts, Monitor, Observer, Preprocessing, SharedOptions, Stopping,
-};
+use hotelling_pca::support::{Columns, MomentsParts, Monitor, Observer, Preprocessing, Stopping};
 use hotelling_pca::{Convergence, Error, Moments};
 
 use super::likelihood::Profile;
-use super::{FactorAnalysis, Factors, scoring, starts};
+use super::{FactorAnalysis, FactorOptions, Factors, scoring, starts};
 
 const DEFAULT_STOPPING: Stopping = Stopping::by_default(1000, 1e-7);
 
@@ -30,15 +28,16 @@ fn most_factors(d: usize) -> usize {
 }
 
 pub(super) fn fit<T: Real>(
-    shared: SharedOptions,
+    &FactorOptions { shared, allows_unidentified }: &FactorOptions,
     moments: &Moments,
     rows: Option<u64>,
     observer: Observer<'_, T>,
 ) -> Result<FactorAnalysis<T>, Error> {
     let (stopping, d) = (shared.stopping(DEFAULT_STOPPING)?, moments.columns());
     let frame = moments.frame::<T>(shared.preprocessing)?;
-    let k = shared.count(frame.limit.min(most_factors(d)).max(1));
-    let k = match (shared.components.unwrap_or(1), most_factors(d)) {
+    let most = if allows_unidentified { d - 1 } else { most_factors(d) };
+    let k = shared.count(frame.limit.min(most).max(1));
+    let k = match (shared.components.unwrap_or(1), most) {
         (requested, limit) if requested > limit => Err(Error::Unidentified { requested, limit }),
         _ => k,
     }?;

@@ -9,6 +9,7 @@
 //! Ψ, and all that the model says about a row. Read `likelihood.rs`, `scoring.rs`, `starts.rs` and
 //! `rows.rs` in that order.
 
+mod covariance;
 mod fit;
 mod likelihood;
 mod options;

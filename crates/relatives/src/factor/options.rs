@@ -17,13 +17,15 @@ use super::fit::fit;
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct FactorOptions {
-    shared: SharedOptions,
+    pub(super) shared: SharedOptions,
+    pub(super) allows_unidentified: bool,
 }
 
 impl Default for FactorOptions {
     fn default() -> Self {
         let preprocessing = Preprocessing { ddof: 0, ..Preprocessing::default() };
-        Self { shared: SharedOptions { preprocessing, ..SharedOptions::default() } }
+        let shared = SharedOptions { preprocessing, ..SharedOptions::default() };
+        Self { shared, allows_unidentified: false }
     }
 }
 
@@ -39,6 +41,12 @@ impl FactorOptions {
         max_iterations,
         /// It is the largest share by which a step changes a uniqueness. The default is 10⁻⁷.
         tolerance,
+    }
+
+    /// Whether to take up to d − 1 factors, though the features identify fewer. The likelihood and
+    /// the covariances are then still the best, but other loadings would give them too.
+    pub fn allow_unidentified(self, allows_unidentified: bool) -> Self {
+        Self { allows_unidentified, ..self }
     }
 
     /// Fits m rows of d features, in md² operations and then O(d³) for each step, or O(kd³) after
@@ -70,7 +78,7 @@ impl FactorOptions {
     ) -> Result<FactorAnalysis<T>, Error> {
         let x = x.as_matrix();
         self.shared.preprocessing.component_limit(x.rows(), x.columns())?;
-        fit(self.shared, &Moments::of(Table::new(x))?, Some(x.rows() as u64), &mut observer)
+        fit(self, &Moments::of(Table::new(x))?, Some(x.rows() as u64), &mut observer)
     }
 
     /// Fits a covariance or correlation matrix. The model's mean is zero.
@@ -98,6 +106,6 @@ impl<T: Real> FitCovariance<T> for FactorOptions {
         // PCA looks at every eigenvalue, and refuses a negative one.
         PcaOptions::default().components(1).standardize(true).fit_covariance(&c)?;
         let moments = Moments::of_covariance(c)?;
-        fit(self.clone().center(true).shared, &moments, None, observer)
+        fit(&self.clone().center(true), &moments, None, observer)
     }
 }

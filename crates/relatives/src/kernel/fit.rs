@@ -10,16 +10,16 @@ use hotelling_pca::support::{
 };
 use hotelling_pca::{Convergence, Error};
 
-use super::KernelPca;
 use super::function::Function;
 use super::matrix::CenteredKernel;
+use super::{KernelOptions, KernelPca};
 
 /// Each entry of K̃ is rounded at about this share of K's largest, and m of them add up.
 const ROUNDING: f64 = 8.0 * f64::EPSILON;
 
 pub(super) fn fit<T: Real>(
-    shared: SharedOptions,
-    (function, is_gamma_chosen): (Function, bool),
+    &KernelOptions { shared, gamma, allows_fewer, .. }: &KernelOptions,
+    function: Function,
     x: MatrixView<'_, T>,
     observer: Observer<'_, T>,
 ) -> Result<KernelPca<T>, Error> {
@@ -28,12 +28,15 @@ pub(super) fn fit<T: Real>(
         return Err(Error::TooManyRows { rows: m, limit });
     }
     let columns = columns_of(x, shared)?;
-    let count = shared.count(m - 1)?;
+    let count = match shared.components {
+        Some(count) if allows_fewer && count >= m => m - 1,
+        _ => shared.count(m - 1)?,
+    };
     // The rows are kept, and prepared for the kernel in `f64`.
     memory::check::<f64>([m, x.columns(), 4])?;
     let rows = columns.standardized(x.to_matrix());
     let kernel = CenteredKernel::new(&function, &function.fitted_points(rows.cast()))?;
-    if !is_gamma_chosen && function.is_too_narrow(&kernel.means) {
+    if gamma.is_none() && function.is_too_narrow(&kernel.means) {
         return Err(Error::NarrowKernel);
     }
     let divisor = (m - shared.preprocessing.ddof) as f64;
@@ -43,14 +46,17 @@ pub(super) fn fit<T: Real>(
     let least = (ROUNDING * m as f64 * kernel.largest).max(T::MIN_POSITIVE.to_f64() * divisor);
     let k = match (values.partition_point(|&value| value > least), shared.components) {
         (0, _) => return Err(Error::FlatKernel),
-        (rank, Some(requested)) if rank < requested => return Err(Error::Rank { rank, requested }),
+        (rank, Some(requested)) if rank < requested && !allows_fewer => {
+            return Err(Error::Rank { rank, requested });
+        }
         (rank, _) => rank,
     };
     // A direction Σ vᵢ·φ(xᵢ) has the squared length vᵀK̃v = λ.
     for (v, &value) in coefficients.iter_rows_mut().zip(&values[..k]) {
         scale(v, 1.0 / Real::sqrt(value));
     }
-    let total_variance = T::from_f64(kernel.matrix.trace().max(values[0]) / divisor);
+    // Negative eigenvalues, of a kernel that is no inner product, would lower the trace.
+    let total_variance = T::from_f64(kernel.matrix.trace().max(values[..k].iter().sum()) / divisor);
     if !total_variance.is_finite() {
         return Err(Error::KernelOverflow);
     }

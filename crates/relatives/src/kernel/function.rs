@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use hotelling_matrix::vector::{add_multiple, decay_less_one, dot, normalize, scale};
-use hotelling_matrix::{Matrix, MatrixView};
+use hotelling_matrix::{Matrix, MatrixView, Real};
 
 /// ‖x‖² + ‖x′‖² − 2xᵀx′ has lost four digits to cancellation when it is under this share of the sum.
 const CANCELLED: f64 = 1e-4;
@@ -27,12 +27,17 @@ pub enum Kernel {
     #[default]
     #[doc(alias = "gaussian")]
     Rbf,
-    /// (γ·xᵀx′ + 1)ᵖ for the degree p.
+    /// (γ·xᵀx′ + c)ᵖ for the degree p.
     Polynomial,
     /// xᵀx′, which gives plain PCA.
     Linear,
     /// xᵀx′ / (‖x‖·‖x′‖), or 0 for a row of zeros.
     Cosine,
+    /// tanh(γ·xᵀx′ + c). It is no inner product, so only its positive eigenvalues are components.
+    Sigmoid,
+    /// Any other: each row of a table holds its kernels with the m fitted rows. A row's kernel with
+    /// itself is not among those, so there are no residuals.
+    Precomputed,
 }
 
 /// A kernel with its parameters.
@@ -41,6 +46,7 @@ pub(crate) struct Function {
     pub(crate) kernel: Kernel,
     pub(crate) gamma: f64,
     pub(crate) degree: u32,
+    pub(crate) constant: f64,
 }
 
 /// Rows that are ready for a kernel, with their squared lengths.
@@ -67,7 +73,7 @@ impl Function {
     pub(super) fn fitted_points(&self, x: Matrix<f64>) -> Points {
         let x = self.normalized(x);
         let mut origin = alloc::vec![0.0; x.columns()];
-        if self.kernel != Kernel::Polynomial {
+        if matches!(self.kernel, Kernel::Rbf | Kernel::Linear | Kernel::Cosine) {
             x.iter_rows().for_each(|row| add_multiple(&mut origin, 1.0 / x.rows() as f64, row));
         }
         about(x, origin)
@@ -76,6 +82,18 @@ impl Function {
     /// New rows, moved as the `fitted` ones were.
     pub(super) fn new_points(&self, x: Matrix<f64>, fitted: &Points) -> Points {
         about(self.normalized(x), fitted.origin.clone())
+    }
+
+    /// The kernel of each row of `a` with each row of `b`, with nothing taken out.
+    pub(super) fn whole(&self, a: Matrix<f64>, b: Matrix<f64>) -> Matrix<f64> {
+        let origin = alloc::vec![0.0; a.columns()];
+        let [a, b] = [a, b].map(|x| about(self.normalized(x), origin.clone()));
+        let taken = match self.kernel {
+            Kernel::Rbf => 1.0,
+            Kernel::Polynomial => Real::powf(self.constant, self.degree.into()),
+            _ => 0.0,
+        };
+        self.between((&a, 0..a.count()), (&b, 0..b.count())).map(|value| value + taken)
     }
 
     fn normalized(&self, mut x: Matrix<f64>) -> Matrix<f64> {
@@ -91,6 +109,9 @@ impl Function {
         (a, rows): (&Points, Range<usize>),
         (b, columns): (&Points, Range<usize>),
     ) -> Matrix<f64> {
+        if self.kernel == Kernel::Precomputed {
+            return a.x.view().block(rows, columns).to_matrix();
+        }
         let mut values = a.rows(rows.clone()) * b.rows(columns.clone()).transposed();
         for (i, row) in rows.zip(values.iter_rows_mut()) {
             match self.kernel {
@@ -100,7 +121,8 @@ impl Function {
                     decay_less_one(row);
                 }
                 Kernel::Polynomial => row.iter_mut().for_each(|xy| *xy = self.polynomial(*xy)),
-                Kernel::Linear | Kernel::Cosine => {}
+                Kernel::Sigmoid => row.iter_mut().for_each(|xy| *xy = self.sigmoid(*xy)),
+                Kernel::Linear | Kernel::Cosine | Kernel::Precomputed => {}
             }
         }
         values
@@ -111,7 +133,8 @@ impl Function {
         match self.kernel {
             Kernel::Rbf => 0.0,
             Kernel::Polynomial => self.polynomial(points.squares[i]),
-            Kernel::Linear | Kernel::Cosine => points.squares[i],
+            Kernel::Sigmoid => self.sigmoid(points.squares[i]),
+            Kernel::Linear | Kernel::Cosine | Kernel::Precomputed => points.squares[i],
         }
     }
 
@@ -122,13 +145,19 @@ impl Function {
         self.kernel == Kernel::Rbf && 2 * means.iter().filter(is_alone).count() > means.len()
     }
 
-    /// (1 + γ·xᵀx′)ᵖ − 1 by repeated squaring, where (1 + a)(1 + b) − 1 = a + b + ab.
+    /// (c + γ·xᵀx′)ᵖ − cᵖ by repeated squaring, where (c + a)(e + b) − ce = ae + cb + ab.
     fn polynomial(&self, inner_product: f64) -> f64 {
-        let (base, times) = (self.gamma * inner_product, |a: f64, b: f64| a + b + a * b);
-        (0..self.degree.ilog2()).rev().fold(base, |power, bit| {
+        let base = (self.constant, self.gamma * inner_product);
+        let times = |(c, a): (f64, f64), (e, b): (f64, f64)| (c * e, a * e + c * b + a * b);
+        let power = (0..self.degree.ilog2()).rev().fold(base, |power, bit| {
             let square = times(power, power);
             if self.degree >> bit & 1 == 1 { times(square, base) } else { square }
-        })
+        });
+        power.1
+    }
+
+    fn sigmoid(&self, inner_product: f64) -> f64 {
+        Real::tanh(self.gamma * inner_product + self.constant)
     }
 }
 

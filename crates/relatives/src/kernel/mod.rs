@@ -9,6 +9,7 @@ mod fit;
 mod function;
 mod matrix;
 mod options;
+mod preimage;
 #[cfg(feature = "serde")]
 mod record;
 mod rows;
@@ -50,7 +51,7 @@ pub use record::KernelRecord;
 pub struct KernelPca<T> {
     pub(crate) columns: Columns<T>,
     pub(crate) function: Function,
-    /// The fitted rows, in the model's units.
+    /// The fitted rows, in the model's units. Those of a precomputed kernel are the kernel matrix.
     pub(crate) rows: Matrix<T>,
     /// α, k × m. Like the means, it stays in `f64`, since scores are small differences of kernels.
     pub(crate) coefficients: Matrix<f64>,
@@ -107,7 +108,12 @@ impl<T: Real> KernelPca<T> {
         self.function.kernel
     }
 
-    /// γ, which only the radial and the polynomial kernel use.
+    /// The constant c of the polynomial and the sigmoid kernel.
+    pub fn constant(&self) -> f64 {
+        self.function.constant
+    }
+
+    /// γ of the radial, the polynomial and the sigmoid kernel.
     pub fn gamma(&self) -> f64 {
         self.function.gamma
     }

@@ -17,10 +17,12 @@ const DEFAULT_DEGREE: u32 = 3;
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct KernelOptions {
-    shared: SharedOptions,
+    pub(super) shared: SharedOptions,
     kernel: Kernel,
-    gamma: Option<f64>,
+    pub(super) gamma: Option<f64>,
     degree: Option<u32>,
+    constant: Option<f64>,
+    pub(super) allows_fewer: bool,
 }
 
 impl KernelOptions {
@@ -39,8 +41,19 @@ impl KernelOptions {
         Self { kernel, ..self }
     }
 
-    /// γ of the radial and the polynomial kernel. The default is 1/d, which suits standardised
-    /// columns.
+    /// Keeps `count` components, or all that have variance if those are fewer.
+    pub fn at_most(self, count: usize) -> Self {
+        Self { allows_fewer: true, ..self.components(count) }
+    }
+
+    /// The constant c of the polynomial and the sigmoid kernel. The default is 1.
+    #[doc(alias = "coef0")]
+    pub fn constant(self, constant: f64) -> Self {
+        Self { constant: Some(constant), ..self }
+    }
+
+    /// γ of the radial, the polynomial and the sigmoid kernel. The default is 1/d, which suits
+    /// standardised columns.
     pub fn gamma(self, gamma: f64) -> Self {
         Self { gamma: Some(gamma), ..self }
     }
@@ -80,8 +93,13 @@ impl KernelOptions {
         let degree = self.degree.unwrap_or(DEFAULT_DEGREE);
         require(gamma > 0.0 && gamma.is_finite(), "gamma", "positive and finite")?;
         require(degree > 0, "the degree", "at least 1")?;
-        let function = Function { kernel: self.kernel, gamma, degree };
-        fit(self.shared, (function, self.gamma.is_some()), x, &mut observer)
+        let constant = self.constant.unwrap_or(1.0);
+        require(constant.is_finite(), "the constant", "finite")?;
+        if self.kernel == Kernel::Precomputed {
+            require(!self.shared.preprocessing.standardize, "a precomputed kernel", "unscaled")?;
+            hotelling_eigen::check_symmetric(x)?;
+        }
+        fit(self, Function { kernel: self.kernel, gamma, degree, constant }, x, &mut observer)
     }
 }
 

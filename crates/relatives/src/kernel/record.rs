@@ -35,16 +35,28 @@ enum Name {
     Polynomial,
     Linear,
     Cosine,
+    /// A polynomial whose constant is not 1.
+    Shifted {
+        constant: f64,
+    },
+    Sigmoid {
+        constant: f64,
+    },
+    Precomputed,
 }
 
 impl KernelRecord {
     /// The record of a model.
     pub fn of<T: Real>(model: &KernelPca<T>) -> Self {
+        let constant = model.constant();
         Self {
             columns: ColumnsRecord::of(&model.columns),
             kernel: match model.kernel() {
                 Kernel::Rbf => Name::Rbf,
-                Kernel::Polynomial => Name::Polynomial,
+                Kernel::Polynomial if constant == 1.0 => Name::Polynomial,
+                Kernel::Polynomial => Name::Shifted { constant },
+                Kernel::Sigmoid => Name::Sigmoid { constant },
+                Kernel::Precomputed => Name::Precomputed,
                 Kernel::Linear => Name::Linear,
                 Kernel::Cosine => Name::Cosine,
             },
@@ -68,17 +80,24 @@ impl KernelRecord {
         let (k, m, total) = (self.coefficients.len(), self.fitted_rows.len(), self.total_variance);
         require(k < m, "coefficients", "fewer than the fitted rows")?;
         require(self.degree > 0, "degree", "at least 1")?;
-        let kernel = match self.kernel {
-            Name::Rbf => Kernel::Rbf,
-            Name::Polynomial => Kernel::Polynomial,
-            Name::Linear => Kernel::Linear,
-            Name::Cosine => Kernel::Cosine,
+        let (kernel, constant) = match self.kernel {
+            Name::Rbf => (Kernel::Rbf, 1.0),
+            Name::Polynomial => (Kernel::Polynomial, 1.0),
+            Name::Linear => (Kernel::Linear, 1.0),
+            Name::Cosine => (Kernel::Cosine, 1.0),
+            Name::Shifted { constant } => (Kernel::Polynomial, constant),
+            Name::Sigmoid { constant } => (Kernel::Sigmoid, constant),
+            Name::Precomputed => (Kernel::Precomputed, 1.0),
         };
+        require(constant.is_finite(), "constant", "finite")?;
+        let is_square = kernel != Kernel::Precomputed || columns.count() == m;
+        require(is_square, "fitted_rows", "square for a precomputed kernel")?;
         Ok(KernelPca {
             function: Function {
                 kernel,
                 gamma: positive("gamma", self.gamma)?,
                 degree: self.degree,
+                constant,
             },
             rows: matrix("fitted_rows", &self.fitted_rows, columns.count())?,
             coefficients: matrix("coefficients", &self.coefficients, m)?,

@@ -13,12 +13,12 @@ use hotelling_matrix::block::pieces;
 use hotelling_matrix::parallel::{self, Work};
 use hotelling_matrix::vector::dot;
 use hotelling_matrix::{AsMatrix, Matrix, MatrixView, Real, scan};
-use hotelling_pca::support::{Sealed, check_output, check_width};
+use hotelling_pca::support::{Sealed, check_output, check_width, require};
 use hotelling_pca::{Error, Model};
 
-use super::KernelPca;
 use super::function::ENTRY_COST;
 use super::matrix::mean_of;
+use super::{Kernel, KernelPca};
 
 /// The rows whose kernels are found together: enough for a fast product, in a few megabytes.
 const BLOCK: usize = 64;
@@ -93,6 +93,7 @@ impl<T: Real> Model<T> for KernelPca<T> {
     }
 
     fn squared_residuals(&self, x: &impl AsMatrix<T>) -> Result<Vec<T>, Error> {
+        require(self.kernel() != Kernel::Precomputed, "the kernel", "computed, to give residuals")?;
         let residuals = |Images { scores, squares }| {
             // Rounding can make the difference negative. `clamp` lets the NaN of an overflow pass.
             let left = |(square, y): (f64, &[f64])| (square - dot(y, y)).clamp(0.0, f64::INFINITY);
