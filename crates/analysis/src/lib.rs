@@ -2,7 +2,7 @@
 //!
 //! A [`fit`] reads a table, fits a model, writes the files that are asked for, and gives
 //! [`Findings`]. Those are computed once, and the crate `hotelling-report` shows them.
-//! [`apply`], [`monitor`], [`moments`], [`eigen`] and [`compress`] are the other jobs.
+//! [`show`], [`apply`], [`monitor`], [`moments`], [`eigen`] and [`compress`] are the other jobs.
 //!
 //! Settings are plain values, tables come from a [`Source`](hotelling_io::Source), and nothing here
 //! knows a flag, a terminal or a path. Where a [`Message`] advises a change of settings, it holds a
@@ -59,6 +59,7 @@ mod outcome;
 mod pipeline;
 mod restore;
 mod settings;
+mod show;
 pub mod words;
 
 pub use apply::{Application, apply};
@@ -71,9 +72,10 @@ pub use hotelling_message::{Remedy, Setting};
 pub use message::{Message, lines};
 pub use models::*;
 pub use moments::{Shards, moments};
-pub use monitor::{History, MonitorSettings, Monitoring, Run, Stretch, monitor};
+pub use monitor::{History, MonitorSettings, Monitoring, Run, Stretch, monitor, trusted_monitor};
 pub use naming::Naming;
 pub use observer::{Observer, Progress, Silent};
 pub use outcome::Outcome;
 pub use pipeline::{fit, fit_shards};
 pub use settings::{Detail, FitSettings, MissingRule, TableSettings};
+pub use show::show;

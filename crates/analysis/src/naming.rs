@@ -79,8 +79,8 @@ impl Naming {
         }
     }
 
-    /// What is wrong with the data, and what to do about it.
-    fn fault(&self, error: &Refusal, place: &dyn Fn(usize) -> String) -> Message {
+    /// What is wrong with the data, and what to do about it. `place` names a row by its index.
+    pub fn fault(&self, error: &Refusal, place: &dyn Fn(usize) -> String) -> Message {
         let cell = |row, column| format!("{}, {}", place(row), self.column(column));
         match *error {
             Refusal::TooFewRows { rows, needed, .. } => {

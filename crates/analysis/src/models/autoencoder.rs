@@ -7,6 +7,7 @@ use super::kind::{Abilities, Kind};
 use crate::Setting;
 use crate::error::{Error, Result};
 use crate::files::FitFiles;
+use crate::findings::Findings;
 use crate::fit::{Fitted, Job, Remains};
 use crate::message::Message;
 use crate::settings::FitSettings;
@@ -56,16 +57,21 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &AutoencoderSettings) -> Result<Fitt
     );
     let model = options.observe(job.observer()).fit(&rows.view());
     let model = model.map_err(|error| job.input.naming.explain_in(&rows, error))?;
+    let findings = describe(job, &model, own.advice(settings));
+    Ok(Fitted::new(model, findings, Remains::Rows(rows)))
+}
 
+pub fn describe<T: Real>(job: &Job<'_>, model: &Autoencoder<T>, advice: Message) -> Findings {
     let mut findings =
-        job.findings(if own.hidden.is_empty() { "Linear autoencoder" } else { "Autoencoder" });
+        job.findings(if model.hidden().is_empty() { "Linear autoencoder" } else { "Autoencoder" });
     (findings.kept, findings.has_codes) = (model.code_length(), true);
     findings.set_deviations(model.feature_deviations());
-    findings.set_convergence(model.convergence(), own.advice(settings));
+    findings.set_convergence(model.convergence(), advice);
     let error = model.training_error().to_f64();
     findings.set("reconstruction_error", error);
     // The error is a mean over m rows, and the total variance has the divisor m − ddof.
-    let total = model.total_variance().to_f64() * (1.0 - settings.ddof as f64 / rows.rows() as f64);
+    let lost = model.rows().map_or(0.0, |rows| job.settings.ddof as f64 / rows as f64);
+    let total = model.total_variance().to_f64() * (1.0 - lost);
     findings.note(format!(
         "A code of {} leaves a reconstruction error of {}, which is {} of the variance.",
         counted(findings.kept, "number"),
@@ -78,5 +84,5 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &AutoencoderSettings) -> Result<Fitt
             "The components span the rebuilt rows; the codes are not the coordinates along them.",
         );
     }
-    Ok(Fitted::new(model, findings, Remains::Rows(rows)))
+    findings
 }

@@ -12,6 +12,8 @@ use crate::message::Message;
 use crate::settings::FitSettings;
 use crate::words::{listed, number};
 
+const METHOD: &str = "Factor analysis";
+
 /// What only factor analysis has.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct FactorSettings {
@@ -54,13 +56,26 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &FactorSettings) -> Result<Fitted<T>
         (model.map_err(|error| job.input.naming.explain_in(&rows, error))?, Remains::Rows(rows))
     };
 
-    let mut findings = job.findings("Factor analysis");
+    let mut findings = job.findings(METHOD);
     describe_unrotated(&mut findings, &model, own.advice(settings));
     if let Some(method) = own.rotation {
         model = model.rotated(method).map_err(|error| job.input.naming.explain(error))?;
         findings.set_rotation(method);
         findings.set("rotated_variance", doubles(model.explained_variance()));
     }
+    describe_loadings(&mut findings, &model);
+    Ok(Fitted::new(model, findings, remains))
+}
+
+/// The model does not know whether it has been rotated, and its loadings are shown as they are.
+pub fn describe<T: Real>(job: &Job<'_>, model: &FactorAnalysis<T>) -> Findings {
+    let mut findings = job.findings(METHOD);
+    describe_unrotated(&mut findings, model, Message::default());
+    describe_loadings(&mut findings, model);
+    findings
+}
+
+fn describe_loadings<T: Real>(findings: &mut Findings, model: &FactorAnalysis<T>) {
     let (matrix, variances) = (model.loadings().cast(), doubles(model.explained_variance()));
     let (with_columns, among_factors) = (model.correlations(), model.component_correlations());
     findings.set_loadings(
@@ -68,7 +83,6 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &FactorSettings) -> Result<Fitted<T>
         with_columns.cast(),
         among_factors.cast(),
     );
-    Ok(Fitted::new(model, findings, remains))
 }
 
 /// What no rotation changes, and the keys that every fit has.

@@ -7,7 +7,7 @@ use super::kind::{Abilities, Kind};
 use crate::Setting;
 use crate::error::{Error, Result};
 use crate::files::FitFiles;
-use crate::findings::doubles;
+use crate::findings::{Findings, doubles};
 use crate::fit::{Fitted, Job, Remains};
 use crate::message::Message;
 use crate::settings::FitSettings;
@@ -79,24 +79,30 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &KernelSettings) -> Result<Fitted<T>
     if model.is_too_narrow() {
         return Err(job.input.naming.explain(hotelling::Error::NarrowKernel));
     }
+    let findings = describe(job, &model);
+    Ok(Fitted::new(model, findings, Remains::Rows(rows)))
+}
 
+pub fn describe<T: Real>(job: &Job<'_>, model: &KernelPca<T>) -> Findings {
     let mut findings = job.findings("Kernel PCA");
     (findings.kept, findings.variances) =
         (model.code_length(), doubles(model.explained_variance()));
     findings.total_variance = model.total_variance().to_f64();
     findings.set_deviations(model.feature_deviations());
-    findings.note(format!("The kernel is {}.", formula(&model)));
+    findings.note(format!("The kernel is {}.", formula(model)));
     findings
         .note("The variances are those of the rows' images. There is no inverse, and no loadings.");
     findings.set_convergence(model.convergence(), "".into());
-    Ok(Fitted::new(model, findings, Remains::Rows(rows)))
+    findings
 }
 
 fn formula<T: Real>(model: &KernelPca<T>) -> String {
-    let gamma = rounded(model.gamma(), 4);
+    let (gamma, c) = (rounded(model.gamma(), 4), model.constant());
     match model.kernel() {
         Kernel::Rbf => format!("exp(−γ‖x − y‖²), with γ = {gamma}"),
-        Kernel::Polynomial => format!("(γ x·y + 1)^{}, with γ = {gamma}", model.degree()),
+        Kernel::Polynomial => format!("(γ x·y + {c})^{}, with γ = {gamma}", model.degree()),
+        Kernel::Sigmoid => format!("tanh(γ x·y + {c}), with γ = {gamma}"),
+        Kernel::Precomputed => "given as a matrix".to_owned(),
         Kernel::Cosine => "the cosine of the angle between two rows".to_owned(),
         _ => "x·y, which gives plain PCA".to_owned(),
     }

@@ -63,10 +63,11 @@ mod ppca;
 mod robust;
 mod sparse;
 
-use hotelling::Real;
+use hotelling::{AnyModel, Real};
 
-use crate::error::Result;
-use crate::fit::{Fitted, Job};
+use crate::error::{Error, Result};
+use crate::fit::{Fitted, Job, Remains};
+use crate::message::Message;
 pub use kind::Abilities;
 use kind::Kind;
 
@@ -85,6 +86,27 @@ methods! {
     Factor(factor::FactorSettings),
     /// Kernel PCA.
     Kernel(kernel::KernelSettings),
+}
+
+/// What each module has to say of a model that it has not just fitted.
+pub(crate) fn show(job: &mut Job<'_>, model: &AnyModel<f64>) -> Result<Fitted<f64>> {
+    let remains = match job.input.read_sparse()?.filter(|_| model.pca().is_some()) {
+        Some(table) => Remains::Sparse(Box::new(table)),
+        None => Remains::Rows(job.input.read()?),
+    };
+    let advice = Message::default();
+    let findings = match model {
+        AnyModel::Pca(model) => return pca::show(job, model, None, remains),
+        AnyModel::Rotated(it) => return pca::show(job, it.unrotated(), Some(it.method()), remains),
+        AnyModel::Probabilistic(model) => ppca::describe(job, model, advice),
+        AnyModel::Sparse(model) => sparse::describe(job, model, advice),
+        AnyModel::Robust(model) => robust::describe(job, model),
+        AnyModel::Autoencoder(model) => autoencoder::describe(job, model, advice),
+        AnyModel::Factor(model) => factor::describe(job, model),
+        AnyModel::Kernel(model) => kernel::describe(job, model),
+        _ => return Err(Error::Usage("this kind of model has no report".into())),
+    };
+    Ok(Fitted::new(model.clone(), findings, remains))
 }
 
 impl Method {

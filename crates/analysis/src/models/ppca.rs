@@ -7,6 +7,7 @@ use super::kind::{Abilities, Kind};
 use crate::Setting;
 use crate::empty_rows::EmptyRows;
 use crate::error::Result;
+use crate::findings::Findings;
 use crate::fit::{Fitted, Job, Remains};
 use crate::message::Message;
 use crate::restore::write_filled;
@@ -47,26 +48,31 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &ProbabilisticSettings) -> Result<Fi
         max_iterations = settings.max_iterations
     );
     let model = options.observe(job.observer()).fit(&rows.view()).map_err(explain)?;
-    let mut findings = job.findings("Probabilistic PCA");
+    let mut findings = describe(job, &model, own.advice(settings));
     if let Some(file) = job.files.filled.take() {
         let filled = model.fill(&rows.view()).map_err(explain)?;
         findings.notes.extend(write_filled(file, &mut job.input, &rows, filled)?);
     }
+    findings.warnings.extend(EmptyRows::of(&rows).warning(&job.input.naming));
+    Ok(Fitted::new(model, findings, Remains::Rows(rows)))
+}
+
+pub fn describe<T: Real>(job: &Job<'_>, model: &ProbabilisticPca<T>, advice: Message) -> Findings {
+    let mut findings = job.findings("Probabilistic PCA");
     let (noise, likelihood) = (model.noise_variance().to_f64(), model.log_likelihood());
     findings.rows = model.rows();
     findings.set_components(model.components(), model.explained_variance(), model.total_variance());
     findings.set_deviations(model.feature_deviations());
-    findings.set_convergence(model.convergence(), own.advice(settings));
+    findings.set_convergence(model.convergence(), advice);
     findings.set("noise_variance", noise);
     findings.set("log_likelihood", likelihood);
     let (noise, likelihood) = (number(noise), number(likelihood));
-    let units = if settings.scale { ", both of the scaled table" } else { "" };
+    let units = if findings.scaled { ", both of the scaled table" } else { "" };
     findings.note(format!("Noise variance {noise}, log-likelihood {likelihood}{units}."));
-    findings.warnings.extend(EmptyRows::of(&rows).warning(&job.input.naming));
     if model.noise_vanished() {
         findings.warn(vanished_noise(findings.kept));
     }
-    Ok(Fitted::new(model, findings, Remains::Rows(rows)))
+    findings
 }
 
 fn vanished_noise(kept: usize) -> Message {

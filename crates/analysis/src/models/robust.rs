@@ -11,13 +11,14 @@ use super::kind::{Abilities, Kind};
 use crate::Setting;
 use crate::empty_rows::EmptyRows;
 use crate::error::Result;
-use crate::findings::Table;
+use crate::findings::{Findings, Table};
 use crate::fit::{Fitted, Job, Remains};
 use crate::message::Message;
 use crate::restore::write_split;
 use crate::settings::FitSettings;
 use crate::words::{counted, number, rounded};
 
+const METHOD: &str = "Robust PCA";
 const WORST_CELLS: usize = 20;
 
 /// Most standardised tables converge within this many steps, and raw ones may take ten times as many.
@@ -61,7 +62,7 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &RobustSettings) -> Result<Fitted<T>
     );
     let split = options.observe(observer(job)).fit(&rows.view());
     let split = split.map_err(|error| job.input.naming.explain_in(&rows, error))?;
-    let (schema, mut findings) = (job.input.schema(), job.findings("Robust PCA"));
+    let (schema, mut findings) = (job.input.schema(), job.findings(METHOD));
     let files = [job.files.low_rank.take(), job.files.outliers.take()];
     let parts = [split.low_rank(), split.outliers()];
     findings.notes.extend(write_split(files, &job.input, &rows, parts)?);
@@ -78,17 +79,28 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &RobustSettings) -> Result<Fitted<T>
         counted(split.outlier_count(), "cell"),
         number(split.objective())
     ));
-    findings.cleaned = true;
-    findings.note("The variances are those of the cleaned table.");
     findings.tables.extend(worst_cells(&split.worst_cells(WORST_CELLS), schema, &rows));
 
     // The rows are scored as they were observed, as `transform` would, but it takes no gaps.
     let cells = rows.values_mut().iter_mut().zip(split.low_rank().as_slice());
     cells.filter(|(cell, _)| cell.is_nan()).for_each(|(cell, &estimate)| *cell = estimate);
     let model = split.into_model().map_err(|error| job.input.naming.explain(error))?;
-    findings.rows = model.rows();
-    findings.set_pca(model.pca());
+    describe_cleaned(&mut findings, &model);
     Ok(Fitted::new(model, findings, Remains::Rows(rows)))
+}
+
+/// The model alone does not know the cells that were changed.
+pub fn describe<T: Real>(job: &Job<'_>, model: &RobustPca<T>) -> Findings {
+    let mut findings = job.findings(METHOD);
+    findings.set_convergence(model.convergence(), Message::default());
+    describe_cleaned(&mut findings, model);
+    findings
+}
+
+fn describe_cleaned<T: Real>(findings: &mut Findings, model: &RobustPca<T>) {
+    (findings.cleaned, findings.rows) = (true, model.rows());
+    findings.note("The variances are those of the cleaned table.");
+    findings.set_pca(model.pca());
 }
 
 /// The usual observer, which also tells of a slow fit while that is still worth starting again.

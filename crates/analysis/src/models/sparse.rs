@@ -7,6 +7,7 @@ use super::kind::{Abilities, Kind};
 use crate::Setting;
 use crate::error::{Error, Result};
 use crate::files::FitFiles;
+use crate::findings::Findings;
 use crate::fit::{Fitted, Job, Remains};
 use crate::message::Message;
 use crate::settings::FitSettings;
@@ -64,17 +65,21 @@ pub fn fit<T: Real>(job: &mut Job<'_>, sparsity: &Sparsity) -> Result<Fitted<T>>
         let model = options.observe(job.observer()).fit(&rows.view());
         (model.map_err(|error| job.input.naming.explain_in(&rows, error))?, Remains::Rows(rows))
     };
+    let findings = describe(job, &model, sparsity.advice(job.settings));
+    Ok(Fitted::new(model, findings, remains))
+}
 
+pub fn describe<T: Real>(job: &Job<'_>, model: &SparsePca<T>, advice: Message) -> Findings {
     let mut findings = job.findings("Sparse PCA");
     findings.set_components(model.components(), model.explained_variance(), model.total_variance());
     findings.set_deviations(model.feature_deviations());
-    findings.set_convergence(model.convergence(), sparsity.advice(job.settings));
+    findings.set_convergence(model.convergence(), advice);
     let nonzeros =
         |row: &[T]| row.iter().filter(|&&loading| loading != T::ZERO).count().to_string();
     let counts: Vec<_> = model.components().iter_rows().map(nonzeros).collect();
     findings.note(format!("Non-zero loadings: {}.", listed(&counts)));
     findings.note("Each variance is adjusted: it leaves out what earlier components explain.");
-    Ok(Fitted::new(model, findings, remains))
+    findings
 }
 
 fn options(settings: &FitSettings, sparsity: &Sparsity) -> SparseOptions {

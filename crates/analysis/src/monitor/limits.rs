@@ -28,8 +28,23 @@ pub fn calibrate(
     Ok((calibration, notes.map(about).collect()))
 }
 
-/// The monitor of a `saved` model. `file` is where its limits were to come from.
-pub fn monitor<'a>(
+/// The monitor of a `saved` model, and warnings of what it does not watch. Errors name the model,
+/// or the `origin` of its limits.
+///
+/// # Errors
+/// If it has no limits at that confidence or, unless taken `as_is`, overlooks many features.
+pub fn trusted_monitor<'a>(
+    saved: &'a SavedModel<f64>,
+    confidence: f64,
+    as_is: bool,
+    [name, origin]: [&str; 2],
+) -> Result<(Monitor<'a, f64>, Vec<Message>)> {
+    let monitor = monitor(saved, confidence, origin)?;
+    let warnings = blind_spots(&monitor, saved, name, as_is)?;
+    Ok((monitor, warnings))
+}
+
+fn monitor<'a>(
     saved: &'a SavedModel<f64>,
     confidence: f64,
     file: &str,
@@ -74,7 +89,7 @@ fn why_none(model: &AnyModel<f64>, basis: Option<Basis>) -> &'static str {
 }
 
 /// Stops if the model overlooks over a third of its features, and otherwise tells what it does not watch.
-pub fn blind_spots(
+fn blind_spots(
     monitor: &Monitor<'_, f64>,
     saved: &SavedModel<f64>,
     file: &str,

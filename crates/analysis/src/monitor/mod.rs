@@ -21,6 +21,7 @@ use crate::observer::Observer;
 use crate::settings::{MissingRule, TableSettings};
 use crate::words::counted;
 pub use history::{History, Run, Stretch};
+pub use limits::trusted_monitor;
 
 /// How to judge new rows.
 #[derive(Debug)]
@@ -93,8 +94,9 @@ pub fn monitor(
         saved = saved.with_calibration(&calibration).map_err(Error::about(&model_name))?;
     }
     let origin = normal_naming.as_ref().map_or(&model_name, |naming| &naming.file);
-    let monitor = limits::monitor(&saved, confidence, origin)?;
-    warnings.extend(limits::blind_spots(&monitor, &saved, &model_name, reading.read.as_is)?);
+    let (monitor, unwatched) =
+        trusted_monitor(&saved, confidence, reading.read.as_is, [&model_name, origin])?;
+    warnings.extend(unwatched);
     if let Some(file) = calibrated_model {
         file.finish_with(saved.to_json().as_bytes())?;
     }

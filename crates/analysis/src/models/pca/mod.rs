@@ -77,6 +77,24 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &PcaSettings) -> Result<Fitted<T>> {
     rotation::rotated(fitted?, own.rotation)
 }
 
+/// What [`fit`] would say of this model.
+pub fn show(
+    job: &Job<'_>,
+    pca: &Pca<f64>,
+    rotation: Option<RotationMethod>,
+    remains: Remains<f64>,
+) -> Result<Fitted<f64>> {
+    let kept = pca.components().rows();
+    let has_all = kept == pca.spectrum().len() && !is_iterative(pca);
+    let keep = if has_all { Keep::All } else { Keep::Components(kept) };
+    let own = PcaSettings { keep, whiten: pca.is_whitened(), rotation, ..PcaSettings::default() };
+    let mut findings = job.findings(METHOD);
+    describe(&mut findings, &own, pca, "Fit the rows to get them.".into());
+    choice::describe(&mut findings, &own, job.settings, pca, &remains);
+    let judge = Some(limits::judge(pca, keep, &findings)?);
+    rotation::rotated(Fitted { judge, ..Fitted::new(pca.clone(), findings, remains) }, rotation)
+}
+
 fn options(own: &PcaSettings, settings: &FitSettings) -> PcaOptions {
     let options = Pca::options().ddof(settings.ddof).seed(settings.seed);
     let options = shared_options!(options, settings).keep(choice::keep(own, settings));
