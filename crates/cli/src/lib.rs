@@ -13,7 +13,7 @@ mod plots;
 mod progress;
 mod run;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use hotelling_analysis::{Error, Result};
 
@@ -23,24 +23,31 @@ use crate::args::Arguments;
 const FAILURE: u8 = 1;
 const USAGE: u8 = 2;
 
-fn main() -> ExitCode {
-    let arguments = match Arguments::read() {
+/// Runs the program on the `words` of a command, its own name first, and gives its exit status.
+///
+/// It takes over the process's signals and may end it, so nothing else should be done afterwards.
+///
+/// ```
+/// assert_eq!(hotelling_cli::main(&["hotelling", "pca", "no-such.csv"].map(Into::into)), 1);
+/// ```
+pub fn main(words: &[OsString]) -> u8 {
+    let arguments = match Arguments::read(words) {
         Ok(arguments) => arguments,
-        Err(error) => return refuse(&error),
+        Err(error) => return refuse(&error, words),
     };
     match run_on_threads(&arguments) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(Error::Io(error)) if error.is_broken_pipe() => ExitCode::SUCCESS,
+        Ok(()) => 0,
+        Err(Error::Io(error)) if error.is_broken_pipe() => 0,
         Err(error) => {
             error.messages().iter().for_each(|message| console::tell("error", message));
             if let Some(remedies) = error.settlement() {
-                let words = std::env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned());
+                let words = words.iter().skip(1).map(|it| it.to_string_lossy().into_owned());
                 let command = console::one_line(&flags::command_with(words.collect(), &remedies));
                 console::aside(&format!(
                     "If the first reading of each is right, run:\n  {command}"
                 ));
             }
-            ExitCode::from(if error.is_usage() { USAGE } else { FAILURE })
+            if error.is_usage() { USAGE } else { FAILURE }
         }
     }
 }
@@ -54,10 +61,10 @@ fn run_on_threads(arguments: &Arguments) -> Result<()> {
 }
 
 /// clap quotes the argument that it refuses, so it may print in colour only if all are harmless.
-fn refuse(error: &clap::Error) -> ExitCode {
-    if !std::env::args_os().any(|word| word.to_string_lossy().contains(console::is_command)) {
+fn refuse(error: &clap::Error, words: &[OsString]) -> u8 {
+    if !words.iter().any(|word| word.to_string_lossy().contains(console::is_command)) {
         error.exit();
     }
     console::aside(error.render().to_string().trim_end());
-    ExitCode::from(if error.use_stderr() { USAGE } else { 0 })
+    if error.use_stderr() { USAGE } else { 0 }
 }

@@ -32,11 +32,11 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// The process's own. `-h` gets the first screen of what `--help` gets.
-    pub fn read() -> Result<Self, clap::Error> {
-        let is_brief = std::env::args_os().any(|word| word == "-h");
+    /// `-h` gets the first screen of what `--help` gets.
+    pub fn read(words: &[std::ffi::OsString]) -> Result<Self, clap::Error> {
+        let is_brief = words.iter().any(|word| word == "-h");
         let command = help::command(if is_brief { Help::FirstScreen } else { Help::Whole });
-        Self::from_arg_matches(&command.try_get_matches()?)
+        Self::from_arg_matches(&command.try_get_matches_from(words)?)
     }
 }
 
