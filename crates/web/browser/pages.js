@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-import { DESK, PHONE, note, onPage, overflow } from "./session.js";
+import { DESK, PHONE, needsChromium, note, onPage, overflow } from "./session.js";
 
 onPage("no page in the contents is wider than a phone", "index.html", PHONE, async (page) => {
   const links = await page.locator("nav a").evaluateAll((all) => all.map((link) => link.getAttribute("href")));
@@ -27,6 +27,7 @@ onPage("an answer unfolds by keyboard, and links lead on and to the source", "do
 });
 
 onPage("the page is light, dark or printed as the reader asks", "docs/learn/qr.html", DESK, async (page) => {
+  needsChromium("a choice of media");
   const ground = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   const light = await ground();
   await page.emulateMedia({ colorScheme: "dark" });
@@ -37,6 +38,7 @@ onPage("the page is light, dark or printed as the reader asks", "docs/learn/qr.h
 });
 
 onPage("without scripts the still figure stays", "docs/learn/lanczos.html", { javaScriptEnabled: false }, async (page) => {
+  needsChromium("a switch for scripts");
   assert(await page.locator("[data-live] img").isVisible());
   assert.match(await page.locator("[data-live]").innerText(), /needs JavaScript/);
 });

@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { existsSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { after, test } from "node:test";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /**
  * @typedef {import("playwright-core").Page} Page
@@ -33,33 +33,47 @@ export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, co
 /** In milliseconds. It only ends a test that hangs, and so is far more than a busy machine needs. */
 const PATIENCE = 180_000;
 
-function findChromium() {
+/** @param {string[]} names Paths of programs, or their names on the `PATH`. */
+function findProgram(...names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const names = ["chromium", "google-chrome", "chromium-browser"];
-  const found = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-  return found ?? assert.fail("install Chromium, or name it in CHROMIUM");
+  const paths = names.flatMap((name) => folders.map((folder) => resolve(folder, name)));
+  return paths.find(existsSync) ?? assert.fail(`cannot find ${names[0]}: install it, or see docs/book.md`);
 }
 
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? findChromium(),
-  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
-});
+// Firefox is driven by WebDriver BiDi. Playwright 1.65 sends it a command that ESR 153 lacks.
+const { CHROMIUM, FIREFOX } = process.env;
+const browser = await (FIREFOX
+  ? firefox.launch({ channel: "moz-firefox", executablePath: findProgram(FIREFOX) })
+  : chromium.launch({
+      executablePath: CHROMIUM ? findProgram(CHROMIUM) : findProgram("chromium", "google-chrome", "chromium-browser"),
+      args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
+    }));
 
 after(async () => {
   await browser.close();
   writeFileSync(note("seen.json"), JSON.stringify(seen));
 });
 
+class Unsupported extends Error {}
+
+/**
+ * In Firefox, this ends the test and reports it as skipped.
+ * @param {string} what What cannot be done to Firefox from outside.
+ */
+export function needsChromium(what) {
+  if (FIREFOX) throw new Unsupported(`only Chromium's driver has ${what}`);
+}
+
 /**
  * A test on one page. It also fails on any error in the page, and on any request that is not a
- * plain fetch of one of the book's own files.
+ * plain fetch of one of the book's own files. A test that causes such `faults` empties their list.
  * @param {string} title
  * @param {string} path
  * @param {Device} device
- * @param {(page: Page) => Promise<void>} body
+ * @param {(page: Page, faults: string[]) => Promise<void>} body
  */
 export function onPage(title, path, device, body) {
-  test(title, async () => {
+  test(title, async (report) => {
     const context = await browser.newContext(device);
     context.setDefaultTimeout(PATIENCE);
     /** @type {string[]} */
@@ -76,8 +90,11 @@ export function onPage(title, path, device, body) {
       await page.goto(setting("BOOK") + path);
       // The font for mathematics moves what follows a formula.
       await page.evaluate(() => document.fonts.ready.then(() => {}));
-      await body(page);
+      await body(page, faults);
       assert.deepEqual(faults, []);
+    } catch (error) {
+      if (!(error instanceof Unsupported)) throw error;
+      report.skip(error.message);
     } finally {
       await context.close();
     }
@@ -94,5 +111,5 @@ export function settle(page) {
 
 /** @param {Page} page */
 export function overflow(page) {
-  return page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+  return page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
 }

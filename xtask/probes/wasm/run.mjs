@@ -2,9 +2,11 @@
 import { readFileSync } from "node:fs";
 
 const [module, table] = process.argv.slice(2).map((path) => readFileSync(path));
-const { push, fit, get } = (await WebAssembly.instantiate(module)).instance.exports;
+const { exports } = (await WebAssembly.instantiate(module)).instance;
+const { push, fit, get } = /** @type {Record<string, (...values: number[]) => number>} */ (exports);
 
-const rows = JSON.parse(table);
+/** @type {number[][]} */
+const rows = JSON.parse(table.toString());
 rows.flat().forEach((cell) => push(cell));
 const length = fit(rows.length, rows[0].length);
 console.log(JSON.stringify(Array.from({ length }, (_, index) => get(index))));
