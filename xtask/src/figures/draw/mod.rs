@@ -7,7 +7,17 @@ mod boston_scatter;
 mod boston_variance;
 mod boston_violin;
 mod centering;
+mod held_out_cells;
 mod householder_steps;
+mod mirror;
+mod noise_spectrum;
+mod penguins;
+mod penguins_biplot;
+mod penguins_circle;
+mod penguins_held_out;
+mod penguins_scores;
+mod penguins_scree;
+mod penguins_whitened;
 mod photograph;
 mod product_tiles;
 mod ql_convergence;
@@ -17,7 +27,12 @@ mod secular_equation;
 mod solver_digits;
 mod sparse_variance;
 mod temperatures;
+mod three_iterations;
 mod two_lines;
+mod two_ways_out;
+mod variance_digits;
+mod varimax_turn;
+mod weather_parallel;
 
 use std::f64::consts::PI;
 use std::iter::zip;
@@ -47,6 +62,20 @@ pub const FIGURES: &[Figure] = &[
     Figure { file: "boston-variance.svg", draw: boston_variance::draw },
     Figure { file: "boston-violin.svg", draw: boston_violin::draw },
     Figure { file: "boston-scatter.svg", draw: boston_scatter::draw },
+    Figure { file: "penguins-scree.svg", draw: penguins_scree::draw },
+    Figure { file: "penguins-scores.svg", draw: penguins_scores::draw },
+    Figure { file: "penguins-biplot.svg", draw: penguins_biplot::draw },
+    Figure { file: "penguins-circle.svg", draw: penguins_circle::draw },
+    Figure { file: "penguins-whitened.svg", draw: penguins_whitened::draw },
+    Figure { file: "penguins-held-out.svg", draw: penguins_held_out::draw },
+    Figure { file: "variance-digits.svg", draw: variance_digits::draw },
+    Figure { file: "mirror.svg", draw: mirror::draw },
+    Figure { file: "three-iterations.svg", draw: three_iterations::draw },
+    Figure { file: "noise-spectrum.svg", draw: noise_spectrum::draw },
+    Figure { file: "weather-parallel.svg", draw: weather_parallel::draw },
+    Figure { file: "held-out-cells.svg", draw: held_out_cells::draw },
+    Figure { file: "varimax-turn.svg", draw: varimax_turn::draw },
+    Figure { file: "two-ways-out.svg", draw: two_ways_out::draw },
     Figure { file: "householder-steps.svg", draw: householder_steps::draw },
     Figure { file: "ql-convergence.svg", draw: ql_convergence::draw },
     Figure { file: "secular-equation.svg", draw: secular_equation::draw },
@@ -87,6 +116,11 @@ fn still(name: &str) -> Result<Picture> {
 /// The first two entries of each row.
 fn points(table: &Matrix<f64>) -> impl Iterator<Item = Point> {
     table.iter_rows().map(|row| (row[0], row[1]))
+}
+
+/// Each value over its number, counted from 1.
+fn numbered(values: impl IntoIterator<Item = f64>) -> Vec<Point> {
+    zip((1..).map(f64::from), values).collect()
 }
 
 /// A line with a dot at each point, in the colour and symbol of the series at `index`.
