@@ -7,10 +7,12 @@ mod boston_scatter;
 mod boston_variance;
 mod boston_violin;
 mod centering;
+mod graded_columns;
 mod held_out_cells;
 mod householder_steps;
 mod mirror;
 mod noise_spectrum;
+mod noisy_feature;
 mod penguins;
 mod penguins_biplot;
 mod penguins_circle;
@@ -21,6 +23,7 @@ mod penguins_whitened;
 mod photograph;
 mod product_tiles;
 mod ql_convergence;
+mod randomized_sweeps;
 mod reconstruction_error;
 mod robust_outliers;
 mod secular_equation;
@@ -29,6 +32,7 @@ mod sparse_variance;
 mod temperatures;
 mod three_iterations;
 mod two_lines;
+mod two_rings;
 mod two_ways_out;
 mod variance_digits;
 mod varimax_turn;
@@ -85,6 +89,10 @@ pub const FIGURES: &[Figure] = &[
     Figure { file: "robust-outliers.svg", draw: robust_outliers::draw },
     Figure { file: "autoencoder-angle.svg", draw: autoencoder_angle::draw },
     Figure { file: "autoencoder-curve.svg", draw: autoencoder_curve::draw },
+    Figure { file: "graded-columns.svg", draw: graded_columns::draw },
+    Figure { file: "randomized-sweeps.svg", draw: randomized_sweeps::draw },
+    Figure { file: "noisy-feature.svg", draw: noisy_feature::draw },
+    Figure { file: "two-rings.svg", draw: two_rings::draw },
     Figure { file: "turning-line.svg", draw: |_| still("turning-line") },
     Figure { file: "ellipse.svg", draw: |_| still("ellipse") },
     Figure { file: "eigen-steps.svg", draw: |_| still("eigen-steps") },
