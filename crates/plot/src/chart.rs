@@ -7,6 +7,7 @@ use crate::heading::Heading;
 use crate::labels::Labels;
 use crate::mark::Shape;
 use crate::paint::paint;
+use crate::picture::Narrow;
 use crate::{Axis, Color, Mark, Picture, Point, text};
 
 /// The room that a line of tick names or an axis label takes, in pixels.
@@ -43,6 +44,16 @@ impl Frame {
 
     fn down(self, position: f64) -> f64 {
         self.area.bottom() - self.y.fraction(position) * self.area.height
+    }
+}
+
+impl Narrow for Chart {
+    fn narrowed(&self, width: f64) -> Picture {
+        // With true angles the height shrinks too, as far as the label of the y axis allows.
+        let least = text::width(&self.y.label, TEXT + 1.0) - 2.0 * LINE + 1.0;
+        let share = if self.equal_aspect { width / self.width } else { 1.0 };
+        let height = (share * self.height).max(least).min(self.height).round();
+        self.clone().size(width, height).draw()
     }
 }
 
@@ -111,9 +122,9 @@ impl Chart {
             labels.note(mark, &pixels);
         }
         labels.write(&mut canvas, frame.area);
-        let lines = if self.x.label.is_empty() { 1.0 } else { 2.0 };
+        let lines = 1.0 + self.x_label(frame).len() as f64;
         let below = if is_diagram { MARGIN } else { lines * LINE + 8.0 };
-        Picture::new(canvas, self.width, frame.area.bottom() + below)
+        Picture::new(canvas, self.width, frame.area.bottom() + below).drawn_from(self.clone())
     }
 
     /// The pixel at which [`draw`](Self::draw) puts a point, unless it leaves the point out.
@@ -188,9 +199,14 @@ impl Chart {
                 canvas.text((x, area.bottom() + 13.0), &name, TEXT, Align::Centre, Color::MUTED);
             }
         }
-        let label = text::fit(&self.x.label, TEXT + 1.0, area.width);
-        let at = (area.centre().0, area.bottom() + 13.0 + LINE);
-        canvas.text(at, &label, TEXT + 1.0, Align::Centre, Color::INK);
+        for (line, number) in self.x_label(frame).iter().zip(1_u8..) {
+            let at = (area.centre().0, area.bottom() + 13.0 + LINE * f64::from(number));
+            canvas.text(at, line, TEXT + 1.0, Align::Centre, Color::INK);
+        }
+    }
+
+    fn x_label(&self, frame: Frame) -> Vec<String> {
+        text::wrap_to(2, &self.x.label, TEXT + 1.0, frame.area.width)
     }
 
     fn draw_y_axis(&self, canvas: &mut Canvas, frame: Frame) {

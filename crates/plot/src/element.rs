@@ -1,5 +1,7 @@
 //! What a picture is made of: shapes and text in pixels, from the top left.
 
+use std::sync::Arc;
+
 use crate::Color;
 
 /// A place in a chart: across, then up.
@@ -17,7 +19,7 @@ pub enum Element {
     Disc { centre: Point, radius: f64, color: Color, opacity: f64 },
     Text(Text),
     Hinted { hint: String, elements: Vec<Element> },
-    Moved { by: Point, elements: Vec<Element> },
+    Moved { by: Point, elements: Arc<[Element]> },
 }
 
 /// One line of text.

@@ -42,14 +42,18 @@ fn write_legend(canvas: &mut Canvas, top: f64, width: f64, marks: &[Mark]) -> f6
             continue;
         }
         let key_width = if matches!(mark.shape, Shape::Dots | Shape::Area) { 12.0 } else { 30.0 };
-        let name = text::fit(name, TEXT, width - 2.0 * MARGIN - key_width - 6.0);
-        let entry_width = key_width + 6.0 + text::width(&name, TEXT);
+        let room = width - 2.0 * MARGIN - key_width - 6.0;
+        let entry_width = key_width + 6.0 + text::width(name, TEXT);
         if left + entry_width > width - MARGIN {
             (left, bottom) = (MARGIN, bottom + height);
         }
         let key = Area { left, top: bottom - height, width: key_width, height };
         paint_key(canvas, mark, key);
-        canvas.text((key.right() + 6.0, key.centre().1), &name, TEXT, Align::Left, Color::INK);
+        for (index, line) in text::wrap_to(2, name, TEXT, room).iter().enumerate() {
+            bottom += if index > 0 { height } else { 0.0 };
+            let at = (key.right() + 6.0, bottom - height / 2.0);
+            canvas.text(at, line, TEXT, Align::Left, Color::INK);
+        }
         left += entry_width + 16.0;
     }
     bottom

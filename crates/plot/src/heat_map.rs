@@ -1,10 +1,13 @@
 //! A matrix as a grid of shaded cells.
 
+use std::ops::Range;
+
 use hotelling_matrix::Matrix;
 
 use crate::canvas::{Canvas, MARGIN, TEXT};
 use crate::element::{Align, Area, Pen};
 use crate::heading::Heading;
+use crate::picture::Narrow;
 use crate::{Color, Picture, text};
 
 /// How a cell's value becomes its colour: blue if positive, orange if negative, white at zero.
@@ -38,6 +41,25 @@ pub struct HeatMap {
     outlined: Vec<(usize, usize)>,
     width: f64,
     row_height: f64,
+}
+
+impl Narrow for HeatMap {
+    fn narrowed(&self, width: f64) -> Picture {
+        /// The room for a number such as −0.25, in pixels.
+        const NUMBER: f64 = 42.0;
+        let map = self.clone().size(width, self.row_height);
+        let columns = self.values.columns();
+        let names = self.column_names.iter().map(|name| text::width(name, TEXT) + 6.0);
+        let needed = names.fold(NUMBER, f64::max);
+        // A map whose cells were never wide enough for numbers is meant to be seen whole.
+        if self.room() < NUMBER * columns as f64 || map.room() >= needed * columns as f64 {
+            return map.draw();
+        }
+        let blocks = columns.div_ceil(((map.room() / needed) as usize).max(1));
+        let block =
+            |index: usize| map.block(index * columns / blocks..(index + 1) * columns / blocks);
+        Picture::grid(1, (0..blocks).map(|index| block(index).draw()))
+    }
 }
 
 impl HeatMap {
@@ -110,11 +132,8 @@ impl HeatMap {
         let (rows, columns) = (self.values.rows(), self.values.columns());
         let names_height = if self.column_names.is_empty() { 0.0 } else { 20.0 };
         let top = self.heading.write(&mut canvas, self.width, &[]) + names_height;
-        let fitted = |name: &String| text::fit(name, TEXT, 0.33 * self.width);
-        let row_names: Vec<String> = self.row_names.iter().map(fitted).collect();
-        let widths = row_names.iter().map(|name| text::width(name, TEXT) + 8.0);
-        let left = (MARGIN + widths.fold(0.0, f64::max)).round();
-        let width = ((self.width - MARGIN - left) / columns as f64).floor().min(110.0);
+        let (row_names, left) = (self.fitted_row_names(), self.width - MARGIN - self.room());
+        let width = (self.room() / columns as f64).floor().min(110.0);
         let height = self.row_height;
         let cell = |i: usize, j: usize| Area {
             left: left + j as f64 * width,
@@ -139,7 +158,33 @@ impl HeatMap {
         for &(i, j) in &self.outlined {
             canvas.outline(&cell(i, j).corners(), Pen::solid(Color::INK, 3.0));
         }
-        Picture::new(canvas, self.width, whole.bottom() + MARGIN)
+        Picture::new(canvas, self.width, whole.bottom() + MARGIN).drawn_from(self.clone())
+    }
+
+    fn fitted_row_names(&self) -> Vec<String> {
+        self.row_names.iter().map(|name| text::fit(name, TEXT, 0.33 * self.width)).collect()
+    }
+
+    /// The width that is left for the cells.
+    fn room(&self) -> f64 {
+        let widths = self.fitted_row_names().into_iter().map(|name| text::width(&name, TEXT) + 8.0);
+        self.width - MARGIN - (MARGIN + widths.fold(0.0, f64::max)).round()
+    }
+
+    /// Some columns as a map of their own, in the same colours. Only the first has the heading.
+    fn block(&self, columns: Range<usize>) -> Self {
+        let Range { start, end } = columns;
+        let outlined = self.outlined.iter().filter(|(_, j)| columns.contains(j));
+        Self {
+            heading: if start == 0 { self.heading.clone() } else { Heading::default() },
+            values: Matrix::from_fn(self.values.rows(), end - start, |i, j| {
+                self.values[(i, start + j)]
+            }),
+            column_names: self.column_names.iter().take(end).skip(start).cloned().collect(),
+            shading: Shading::FullAt(self.full_magnitude()),
+            outlined: outlined.map(|&(i, j)| (i, j - start)).collect(),
+            ..self.clone()
+        }
     }
 
     fn full_magnitude(&self) -> f64 {

@@ -1,5 +1,8 @@
 //! A finished drawing, and its two file formats.
 
+use std::fmt::Debug;
+use std::sync::Arc;
+
 use crate::canvas::{Canvas, TEXT};
 use crate::element::{Align, Area, Element};
 use crate::heading::Heading;
@@ -7,36 +10,79 @@ use crate::svg::Svg;
 use crate::{Color, Mark, text};
 
 /// A finished drawing on a white ground.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Picture {
     width: f64,
     height: f64,
-    elements: Vec<Element>,
+    elements: Arc<[Element]>,
+    source: Option<Arc<dyn Narrow>>,
+}
+
+/// What a picture was drawn from, which can be laid out again in less room.
+pub(crate) trait Narrow: Debug + Send + Sync {
+    fn narrowed(&self, width: f64) -> Picture;
+}
+
+/// The panels of a grid.
+impl Narrow for Vec<Picture> {
+    fn narrowed(&self, width: f64) -> Picture {
+        Picture::grid(1, self.iter().map(|panel| panel.narrowed(width)))
+    }
+}
+
+/// A heading with its legend.
+impl Narrow for (Heading, Vec<Mark>) {
+    fn narrowed(&self, width: f64) -> Picture {
+        Picture::heading(&self.0.title, &self.0.note, width, &self.1)
+    }
 }
 
 impl Picture {
     pub(crate) fn new(canvas: Canvas, width: f64, height: f64) -> Self {
-        Self { width: width.ceil(), height: height.ceil(), elements: canvas.elements }
+        let elements = canvas.elements.into();
+        Self { width: width.ceil(), height: height.ceil(), elements, source: None }
+    }
+
+    pub(crate) fn drawn_from(self, source: impl Narrow + 'static) -> Self {
+        Self { source: Some(Arc::new(source)), ..self }
+    }
+
+    /// The same picture for a phone: at most `width` pixels wide, with text of the same size.
+    ///
+    /// Panels stand under each other, and so do the columns of a heat map that has no room for its
+    /// numbers. A photograph keeps its width.
+    ///
+    /// ```
+    /// use hotelling_plot::{Axis, Chart, Picture};
+    ///
+    /// let panel = Chart::new(Axis::linear("x"), Axis::linear("y")).draw();
+    /// let narrow = Picture::grid(2, [panel.clone(), panel.clone()]).narrowed(360.0);
+    /// assert_eq!((narrow.width(), narrow.height()), (360.0, 2.0 * panel.height()));
+    /// ```
+    #[must_use]
+    pub fn narrowed(&self, width: f64) -> Self {
+        let source = self.source.as_ref().filter(|_| self.width > width);
+        source.map_or_else(|| self.clone(), |source| source.narrowed(width))
     }
 
     /// Sets `panels` side by side, `columns` to a row. The panels of a row stand on one line, so
     /// their axes align even where their headings differ in height.
     pub fn grid(columns: usize, panels: impl IntoIterator<Item = Self>) -> Self {
         let mut canvas = Canvas::default();
-        let mut panels = panels.into_iter().peekable();
+        let panels = Vec::from_iter(panels);
         let (mut width, mut bottom) = (0.0_f64, 0.0);
-        while panels.peek().is_some() {
-            let row: Vec<Self> = panels.by_ref().take(columns.max(1)).collect();
+        for row in panels.chunks(columns.max(1)) {
             bottom += row.iter().map(|panel| panel.height).fold(0.0, f64::max);
             let mut left = 0.0;
             for panel in row {
                 let corner = (left, bottom - panel.height);
                 left += panel.width;
-                canvas.elements.push(Element::Moved { by: corner, elements: panel.elements });
+                let elements = Arc::clone(&panel.elements);
+                canvas.elements.push(Element::Moved { by: corner, elements });
             }
             width = width.max(left);
         }
-        Self::new(canvas, width, bottom)
+        Self::new(canvas, width, bottom).drawn_from(panels)
     }
 
     /// A title, a note and a legend of the named `marks`, to stand over a grid of panels.
@@ -44,7 +90,7 @@ impl Picture {
         let mut canvas = Canvas::default();
         let heading = Heading { title: title.to_owned(), note: note.to_owned() };
         let bottom = heading.write(&mut canvas, width, marks);
-        Self::new(canvas, width, bottom)
+        Self::new(canvas, width, bottom).drawn_from((heading, marks.to_vec()))
     }
 
     /// The height in pixels.

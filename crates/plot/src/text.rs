@@ -56,6 +56,19 @@ pub fn wrap(text: &str, size: f64, room: f64) -> Vec<String> {
     lines
 }
 
+/// As [`wrap`], in at most so many `lines`. The last is shortened if the rest is too long for it.
+pub fn wrap_to(lines: usize, text: &str, size: f64, room: f64) -> Vec<String> {
+    if !text.is_empty() && width(text, size) <= room {
+        return vec![text.to_owned()];
+    }
+    let mut wrapped = wrap(text, size, room);
+    if wrapped.len() > lines {
+        let rest = wrapped.split_off(lines - 1).join(" ");
+        wrapped.push(fit(&rest, size, room));
+    }
+    wrapped
+}
+
 /// `value` to three significant digits, with an exponent if it is very large or small.
 pub fn number(value: f64) -> String {
     let text = if !value.is_finite() {

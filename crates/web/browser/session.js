@@ -102,6 +102,25 @@ export function onPage(title, path, device, body) {
 }
 
 /**
+ * Opens a page of the book, and waits until its figures move and its font has loaded.
+ * @param {Page} page
+ * @param {string} path
+ */
+export async function visit(page, path) {
+  await page.goto(setting("BOOK") + path);
+  await alive(page);
+}
+
+/**
+ * The photograph is left out, since it comes alive only as the reader nears it.
+ * @param {Page} page
+ */
+export async function alive(page) {
+  await page.waitForFunction(() => !document.querySelector('[data-live]:not(.live, [data-live="photograph"])'));
+  await page.evaluate(() => document.fonts.ready.then(() => {}));
+}
+
+/**
  * Waits until what was asked for before the next frame has been drawn.
  * @param {Page} page
  */

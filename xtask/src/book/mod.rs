@@ -4,10 +4,14 @@
 //! follows the links, `markdown.rs` and `source.rs` turn a file into HTML, and `page.rs` frames it.
 
 pub mod browser;
+mod formula;
 mod links;
 mod markdown;
 mod modules;
 mod page;
+mod picture;
+mod search;
+mod sections;
 mod serve;
 mod site;
 mod source;

@@ -3,11 +3,14 @@
 use maud::{DOCTYPE, Markup, html};
 
 use super::links::{Target, way_up};
+use super::sections::Section;
 
 /// The page for a reader's own table, whose text is `crates/web/site/table.html`.
 pub const TABLE: &str = "table.html";
 
-/// That page may talk to no other host, so the browser itself keeps a reader's file from leaving.
+pub const SEARCH: &str = "search.html";
+
+/// The table's page may talk to no other host, so the browser itself keeps a reader's file from leaving.
 const TABLE_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src \
     'self' 'unsafe-inline'; img-src 'self' data:; form-action 'none'";
 
@@ -42,6 +45,8 @@ pub struct Body {
     pub html: Markup,
     /// What it links to in the site, each with the anchor that it names, if any.
     pub links: Vec<(Target, String)>,
+    pub sections: Vec<Section>,
+    /// The module that it runs, if the book is live.
     pub script: Option<&'static str>,
 }
 
@@ -75,11 +80,16 @@ impl Contents {
                 title { (body.title) @if url != "index.html" { " · Hotelling" } }
                 link rel="icon" href="data:,";
                 link rel="stylesheet" href={ (up) "assets/book.css" };
+                @for name in ["fit.js", "place.js"] {
+                    script defer src={ (up) "assets/" (name) } {}
+                }
                 @if let (Some(name), Motion::Live) = (body.script, motion) {
                     script type="module" src={ (up) "assets/" (name) } {}
                 }
                 header {
                     a href={ (up) "index.html" } { "Hotelling" }
+                    a href={ (up) (TABLE) } { "Your table" }
+                    a href={ (up) (SEARCH) } { "Search" }
                     a href="#book-contents" { "Contents" }
                 }
                 main { (body.html) (self.neighbours(url)) }

@@ -1,4 +1,4 @@
-//! All the files of the site: the README, everything in `docs/`, and whatever those link to.
+//! All the files of the site: the README, `docs/` but for its answers, and what those link to.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -11,12 +11,14 @@ use ttf_parser::name::Name;
 
 use super::links::{Kind, Target, join};
 use super::modules::Modules;
-use super::page::{Body, Contents, Entry, Motion, TABLE};
-use super::{markdown, source};
+use super::page::{Body, Contents, Entry, Motion, SEARCH, TABLE};
+use super::{markdown, search, source};
 
 /// The styles and the scripts.
 const ASSETS: &str = "crates/web/site";
 const COURSE: &str = "docs/learn/README.md";
+/// The answers to the homework, which a lecturer must be able to keep from students.
+pub const ANSWERS: &str = "docs/answers";
 
 /// The contents of each file, by its path in the site.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -26,6 +28,7 @@ pub fn build(root: &Path, modules: Option<&Modules>) -> Result<Files> {
     let motion = if modules.is_some() { Motion::Live } else { Motion::Still };
     let (mut pages, mut files) = follow_links(root, motion)?;
     check_anchors(&pages)?;
+    pages.insert(SEARCH.to_owned(), search::page(&pages));
     pages.insert(TABLE.to_owned(), table_page(root, motion)?);
     let contents = contents(root, &pages)?;
     for (url, body) in &pages {
@@ -62,10 +65,16 @@ fn follow_links(root: &Path, motion: Motion) -> Result<(Pages, Files)> {
             }
         };
         let body = body.with_context(|| format!("cannot make a page of {}", target.path))?;
+        let shows_answers = body.links.iter().any(|(target, _)| is_answer(&target.path));
+        ensure!(!shows_answers, "{} links to {ANSWERS}, which the book leaves out", target.path);
         waiting.extend(body.links.iter().map(|(target, _)| target.clone()));
         pages.insert(url, body);
     }
     Ok((pages, files))
+}
+
+fn is_answer(path: &str) -> bool {
+    Path::new(path).starts_with(ANSWERS)
 }
 
 fn check_anchors(pages: &Pages) -> Result<()> {
@@ -90,7 +99,7 @@ fn math_font() -> Result<&'static [u8]> {
 fn table_page(root: &Path, motion: Motion) -> Result<Body> {
     let html = fs::read_to_string(root.join(ASSETS).join(TABLE))?;
     let html = PreEscaped(html.replace("<!-- advice -->", &motion.advice("This page").0));
-    Ok(Body { title: "Your own table".into(), html, links: Vec::new(), script: Some("table.js") })
+    Ok(Body { title: "Your own table".into(), html, script: Some("table.js"), ..Body::default() })
 }
 
 /// The chapters are the numbered rows of the course's table. The manual is in the order of the
@@ -137,14 +146,20 @@ fn names_in(folder: &Path) -> Result<Vec<String>> {
     Ok(names)
 }
 
+/// The paths in a folder of the repository that the book may show.
+fn paths_in(root: &Path, folder: &str) -> Result<impl Iterator<Item = String>> {
+    let paths = names_in(&root.join(folder))?.into_iter().map(move |name| join(folder, &name));
+    Ok(paths.filter(|path| !is_answer(path)))
+}
+
 fn entries(root: &Path, folder: &str) -> Result<Vec<Target>> {
-    names_in(&root.join(folder))?.iter().map(|name| Target::at(root, &join(folder, name))).collect()
+    paths_in(root, folder)?.map(|path| Target::at(root, &path)).collect()
 }
 
 fn files_under(root: &Path, path: &str) -> Result<Vec<Target>> {
     if !root.join(path).is_dir() {
         return Ok(vec![Target::at(root, path)?]);
     }
-    let inner = |name: &String| files_under(root, &join(path, name));
-    Ok(names_in(&root.join(path))?.iter().map(inner).collect::<Result<Vec<_>>>()?.concat())
+    let inner = paths_in(root, path)?.map(|path| files_under(root, &path));
+    Ok(inner.collect::<Result<Vec<_>>>()?.concat())
 }

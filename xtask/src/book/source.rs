@@ -10,6 +10,44 @@ const KEYWORDS: &str = "as break const continue crate dyn else enum false fn for
     loop match mod move mut pub ref return self Self static struct super trait true type use where \
     while";
 
+/// A listing within a page. The lines of a program wrap under their own indent, but plain text
+/// may be a table or a diagram, and so keeps its lines.
+pub fn snippet(language: &str, code: &str) -> Markup {
+    let html = match language {
+        "" | "text" | "console" => return html! { pre tabindex="0" { code { (code) } } },
+        "rust" => highlighted(code),
+        _ => with_whole_flags(code),
+    };
+    html! {
+        pre.wraps {
+            code {
+                @for (line, html) in code.lines().zip(html.0.lines()) {
+                    @let indent = line.len() - line.trim_start().len();
+                    span style=[(indent > 0).then(|| format!("--indent:{indent}ch"))] {
+                        (PreEscaped(html)) "\n"
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Code that no line breaks at a hyphen, but in a word that is too long for a phone.
+pub fn with_whole_flags(code: &str) -> Markup {
+    const LONGEST: usize = 30;
+    let is_gap = |c: char| c.is_whitespace() || c == '=';
+    html! {
+        @for piece in code.split_inclusive(is_gap) {
+            @let word = piece.trim_end_matches(is_gap);
+            @if word.contains('-') && word.len() <= LONGEST {
+                span.whole { (word) } (piece[word.len()..])
+            } @else {
+                (piece)
+            }
+        }
+    }
+}
+
 /// Rust code as HTML in which no tag spans two lines.
 pub fn highlighted(code: &str) -> Markup {
     html! {

@@ -15,6 +15,9 @@ use clap::builder::PossibleValuesParser;
 use data::{Data, Originals, Photo, Weather};
 use draw::FIGURES;
 
+/// The folder, beside the figures, of the forms that the book shows on a phone.
+pub const NARROW_FOLDER: &str = "narrow";
+
 #[derive(Debug, Default, clap::Args)]
 pub struct Options {
     /// Draw only this figure
@@ -55,8 +58,10 @@ fn run_in(options: &Options, docs: &Path, target: &Path, originals: &Originals) 
 
     let is_wanted = |name| options.name.as_deref().is_none_or(|wanted| wanted == name);
     for figure in FIGURES.iter().filter(|figure| is_wanted(figure.name())) {
-        let bytes = figure.render(&data).with_context(|| format!("cannot draw {}", figure.file))?;
-        write(&out.join(figure.file), &bytes)?;
+        let [wide, narrow] =
+            figure.render(&data).with_context(|| format!("cannot draw {}", figure.file))?;
+        write(&out.join(figure.file), &wide)?;
+        write(&out.join(NARROW_FOLDER).join(figure.file), &narrow)?;
     }
     if options.name.is_some() && !has_originals {
         return Ok(());

@@ -193,8 +193,9 @@ fn one_figure_is_written_alone_with_the_same_bytes_each_time() {
             ..Options::default()
         };
         run_in(&options, out.path(), out.path(), &nowhere()).unwrap();
-        assert_eq!(fs::read_dir(out.path()).unwrap().count(), 1);
-        fs::read(out.path().join("boston-violin.svg")).unwrap()
+        assert_eq!(fs::read_dir(out.path()).unwrap().count(), 2);
+        ["boston-violin.svg", "narrow/boston-violin.svg"]
+            .map(|file| fs::read(out.path().join(file)).unwrap())
     };
     assert_eq!(drawn(), drawn());
 }

@@ -108,10 +108,15 @@ impl Figure {
         self.file.split_once('.').map_or(self.file, |(name, _)| name)
     }
 
-    /// The contents of the figure's file.
-    pub fn render(&self, data: &Data) -> Result<Vec<u8>> {
+    /// The contents of the figure's file, and of its form for a phone.
+    pub fn render(&self, data: &Data) -> Result<[Vec<u8>; 2]> {
+        const PHONE: f64 = 360.0;
+        let is_png = self.file.ends_with(".png");
+        let bytes = |picture: &Picture| {
+            if is_png { picture.to_png(1) } else { Ok(picture.to_svg().into()) }
+        };
         let picture = (self.draw)(data)?;
-        Ok(if self.file.ends_with(".png") { picture.to_png(1)? } else { picture.to_svg().into() })
+        Ok([bytes(&picture)?, bytes(&picture.narrowed(PHONE))?])
     }
 }
 
