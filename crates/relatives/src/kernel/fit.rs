@@ -51,9 +51,9 @@ pub(super) fn fit<T: Real>(
         }
         (rank, _) => rank,
     };
-    // A direction Σ vᵢ·φ(xᵢ) has the squared length vᵀK̃v = λ.
-    for (v, &value) in coefficients.iter_rows_mut().zip(&values[..k]) {
-        scale(v, 1.0 / Real::sqrt(value));
+    // A direction Σ uᵢ·φ(xᵢ) has the squared length uᵀK̃u = λ.
+    for (u, &value) in coefficients.iter_rows_mut().zip(&values[..k]) {
+        scale(u, 1.0 / Real::sqrt(value));
     }
     // Negative eigenvalues, of a kernel that is no inner product, would lower the trace.
     let total_variance = T::from_f64(kernel.matrix.trace().max(values[..k].iter().sum()) / divisor);
