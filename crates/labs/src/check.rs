@@ -37,6 +37,18 @@ pub fn magnitudes(values: &[f64]) -> Vec<f64> {
     values.iter().map(|value| value.abs()).collect()
 }
 
+/// Fails unless the numbers agree as they are, or after all their signs are changed.
+#[track_caller]
+pub fn close_up_to_sign(found: &[f64], expected: &[f64], advice: &str) {
+    let sign = found.iter().zip(expected).map(|(a, b)| a * b).sum::<f64>().signum();
+    close(found, &expected.iter().map(|b| sign * b).collect::<Vec<_>>(), advice);
+}
+
+/// The numbers in the unit `scale`, to compare results that are huge or tiny.
+pub fn over(scale: f64, values: &[f64]) -> Vec<f64> {
+    values.iter().map(|value| value / scale).collect()
+}
+
 /// A matrix without any pattern that could hide a mistake.
 pub fn scrambled(rows: usize, columns: usize) -> Matrix {
     Matrix::from_fn(rows, columns, |i, j| {

@@ -10,7 +10,7 @@ fn main() -> ExitCode {
     let section = include_str!("../HINTS.md").split("## Lab").nth(lab).unwrap_or("");
     let hints: Vec<&str> = section.lines().filter_map(|line| line.strip_prefix("- ")).collect();
     let Some(hint) = number.checked_sub(1).and_then(|index| hints.get(index)) else {
-        eprintln!("Name a lab from 1 to 12, and a hint from 1 to 3, as in `cargo run 4 2`.");
+        eprintln!("Name a lab from 1 to 13, and a hint from 1 to 3, as in `cargo run 4 2`.");
         return ExitCode::FAILURE;
     };
     println!("Lab {lab}, hint {number} of {}: {hint}", hints.len());

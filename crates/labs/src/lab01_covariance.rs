@@ -25,7 +25,7 @@ pub fn covariance(x: &Matrix) -> Matrix {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::check::{four_points, same};
+    use crate::check::{four_points, same, scrambled, within};
 
     #[test]
     fn centring_moves_the_mean_to_the_origin() {
@@ -36,15 +36,17 @@ mod tests {
     #[test]
     fn the_four_points_have_the_chapters_covariance() {
         let expected = Matrix::from_rows(&[[8.5, 3.0], [3.0, 4.0]]);
-        let advice = "Centre first, multiply as ZᵀZ, and divide by m, not by m − 1.";
+        let advice = "Centre first, fill all d × d entries of ZᵀZ, and divide by m, not by m − 1.";
         same(&covariance(&four_points(3.0)), &expected, advice);
     }
 
     #[test]
-    fn a_large_mean_costs_no_digits() {
-        let expected = Matrix::from_rows(&[[8.5, 3.0], [3.0, 4.0]]);
+    fn a_large_mean_costs_no_more_digits_than_it_must() {
+        // The means of these columns are rounded, so the centred columns do not quite sum to zero.
+        let (small, offset) = (scrambled(7, 3), Matrix::from_fn(7, 3, |_, _| 1e9));
+        let found = covariance(&small.plus_multiple(1.0, &offset));
         let advice =
-            "Subtract the mean before you multiply: see cancellation in floating-point.md.";
-        same(&covariance(&four_points(1e9)), &expected, advice);
+            "Centre both factors before you multiply: see cancellation in floating-point.md.";
+        within(1e-5, &found.entries(), &covariance(&small).entries(), advice);
     }
 }

@@ -12,8 +12,8 @@ pub fn rayleigh_quotient(a: &Matrix, x: &[f64]) -> f64 {
     // End of solution
 }
 
-/// Multiplies `start` by A, `steps` times. Returns the guess at the eigenvalue, and the vector
-/// scaled to length one.
+/// Multiplies `start` by A, `steps` times. Returns the Rayleigh quotient of the result, and the
+/// result scaled to length one.
 pub fn power_iteration(a: &Matrix, start: &[f64], steps: usize) -> (f64, Vec<f64>) {
     // Solution: multiply and normalise in a loop (power-iteration.md)
     let mut x = normalized(start);
@@ -47,8 +47,22 @@ mod tests {
     }
 
     #[test]
+    fn the_value_is_the_quotient_of_the_last_vector() {
+        let (value, _) = power_iteration(&example(), &[1.0, 0.0], 3);
+        let advice = "Take the Rayleigh quotient of the vector that you return. It has twice as \
+                      many correct digits as a ratio of two entries.";
+        close(&[value], &[1094.0 / 365.0], advice);
+    }
+
+    #[test]
+    fn no_steps_give_the_start_with_length_one() {
+        let (_, x) = power_iteration(&example(), &[3.0, -4.0], 0);
+        close(&x, &[0.6, -0.8], "Begin at `start`, which may have any length.");
+    }
+
+    #[test]
     fn a_large_negative_eigenvalue_keeps_its_sign_and_does_not_overflow() {
         let (value, _) = power_iteration(&example().scaled(-100.0), &[1.0, 0.0], 500);
-        close(&[value], &[-300.0], "Normalise at every step, and use the Rayleigh quotient.");
+        close(&[value], &[-300.0], "Normalise at every step. A length has no sign.");
     }
 }

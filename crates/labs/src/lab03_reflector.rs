@@ -24,7 +24,7 @@ impl Reflector {
         // End of solution
     }
 
-    /// The reflector that sends x to (0, …, 0, β), and that β.
+    /// The reflector that sends x to (0, …, 0, β), and that β. If x is zero, it is the identity.
     pub fn onto_last_axis(x: &[f64]) -> (Self, f64) {
         // Solution: choose β, then put the mirror halfway between x and its image (qr.md)
         let last = x.len() - 1;
@@ -40,7 +40,8 @@ impl Reflector {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::check::{close, within};
+    use crate::budget::at_most;
+    use crate::check::{close, over, within};
 
     #[test]
     fn the_diagonal_mirror_swaps_two_entries() {
@@ -61,12 +62,38 @@ mod tests {
     fn a_vector_near_the_axis_is_cleared_too() {
         let x = [1e-9, 1.0];
         let image = Reflector::onto_last_axis(&x).0.apply(&x);
-        within(1e-20, &image[..1], &[0.0], "With the other sign of β, x − β·e cancels.");
+        within(
+            1e-20,
+            &image[..1],
+            &[0.0],
+            "Even a small entry must be cleared. With the other sign of β, x − β·e cancels.",
+        );
     }
 
     #[test]
     fn the_zero_vector_gives_the_identity() {
         let (mirror, _) = Reflector::onto_last_axis(&[0.0, 0.0]);
         close(&mirror.apply(&[1.0, 2.0]), &[1.0, 2.0], "There is nothing to clear: set τ = 0.");
+    }
+
+    #[test]
+    fn a_last_entry_of_zero_gets_one_sign_or_the_other() {
+        let (mirror, beta) = Reflector::onto_last_axis(&[3.0, 4.0, 0.0]);
+        let advice = "If the last entry is zero, either sign will do, but β is still ±‖x‖.";
+        close(&mirror.apply(&[3.0, 4.0, 0.0]), &[0.0, 0.0, 5_f64.copysign(beta)], advice);
+    }
+
+    #[test]
+    fn a_tiny_vector_is_not_taken_for_zero() {
+        let x = [3e-30, 4e-30];
+        let image = Reflector::onto_last_axis(&x).0.apply(&x);
+        close(&over(1e-30, &image), &[0.0, -5.0], "Compare with zero, not with a small number.");
+    }
+
+    #[test]
+    fn a_reflection_takes_work_in_proportion_to_the_length() {
+        let mirror = Reflector { v: vec![1.0; 200], tau: 0.01 };
+        let advice = "Do not form H, and compute vᵀy only once.";
+        at_most(20 * 200, advice, || mirror.apply(&[1.0; 200]));
     }
 }

@@ -3,6 +3,7 @@
 //! A reflector clears a whole row. To clear one entry and disturb as little as possible, rotate
 //! just two coordinates.
 
+use crate::budget::spend;
 use crate::matrix::Matrix;
 
 /// The rotation G that takes (x, y) to (cos·x + sin·y, cos·y − sin·x).
@@ -17,12 +18,13 @@ pub struct Rotation {
 impl Rotation {
     /// Rotates the point (x, y).
     pub fn apply(self, x: f64, y: f64) -> (f64, f64) {
+        spend(2);
         (self.cos * x + self.sin * y, self.cos * y - self.sin * x)
     }
 
-    /// The rotation that takes (x, y) to (0, r), and that length r.
+    /// The rotation that takes (x, y) to (0, r), and that length r, which is never negative.
     pub fn onto_second_axis(x: f64, y: f64) -> (Self, f64) {
-        // Solution: find the cosine and the sine without any angle (implicit-ql.md)
+        // Solution: find the cosine and the sine, for which no angle is needed (implicit-ql.md)
         let length = x.hypot(y);
         if length == 0.0 {
             return (Self { cos: 1.0, sin: 0.0 }, 0.0);
@@ -53,16 +55,32 @@ impl Rotation {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::check::{close, same};
+    use crate::budget::at_most;
+    use crate::check::{close, same, scrambled};
 
     #[test]
     fn a_point_lands_on_the_second_axis_at_any_scale() {
         for (scale, advice) in [
             (1.0, "Solve cos·x + sin·y = 0, with r positive."),
             (1e200, "The square of 10²⁰⁰ overflows. Look up `f64::hypot`."),
+            (1e-200, "A tiny point is not the origin, though its squares underflow."),
         ] {
             let (rotation, length) = Rotation::onto_second_axis(3.0 * scale, 4.0 * scale);
             close(&[rotation.cos, rotation.sin, length / scale], &[0.8, -0.6, 5.0], advice);
+        }
+    }
+
+    #[test]
+    fn a_point_lands_on_the_positive_half_from_every_side() {
+        let quarters = [(-3.0, 4.0), (3.0, -4.0), (-3.0, -4.0)];
+        for (x, y) in quarters.into_iter().chain([(5.0, 0.0), (-5.0, 0.0), (0.0, -5.0)]) {
+            let (rotation, length) = Rotation::onto_second_axis(x, y);
+            let image = rotation.apply(x, y);
+            let advice = format!(
+                "({x}, {y}) must land on (0, 5). Keep the signs of both x and y. \
+                 A quotient such as x/y forgets them, and so does its `atan`."
+            );
+            close(&[image.0, image.1, length], &[0.0, 5.0, 5.0], &advice);
         }
     }
 
@@ -86,5 +104,19 @@ mod tests {
         rotation.rotate_columns(&mut t, 1);
         let expected = Matrix::from_rows(&[[5.0, 1.6, 1.2], [1.6, 2.0, -3.0], [1.2, -3.0, 10.0]]);
         same(&t, &expected, "`rotate_columns` is `rotate_rows` with the indices exchanged.");
+    }
+
+    #[test]
+    fn a_long_row_or_column_is_rotated_to_its_end() {
+        let (a, rotation) = (scrambled(40, 50), Rotation { cos: 0.8, sin: -0.6 });
+        let mut g = Matrix::identity(40);
+        (g[(0, 0)], g[(0, 1)], g[(1, 0)], g[(1, 1)]) = (0.8, -0.6, 0.6, 0.8);
+        let (mut wide, mut tall) = (a.clone(), a.transposed());
+        let advice =
+            "The matrix need not be square. Change two rows or columns, without forming G.";
+        at_most(20_000, advice, || rotation.rotate_rows(&mut wide, 0));
+        at_most(20_000, advice, || rotation.rotate_columns(&mut tall, 0));
+        same(&wide, &g.times(&a), advice);
+        same(&tall, &g.times(&a).transposed(), advice);
     }
 }

@@ -40,6 +40,7 @@ pub fn ql_step(t: &Matrix, shift: f64) -> Matrix {
 mod tests {
     use super::*;
     use crate::check::{close, magnitudes, within};
+    use crate::matrix::Tridiagonal;
 
     fn example() -> Matrix {
         Matrix::from_rows(&[[5.0, 2.0, 0.0], [2.0, 2.0, 3.0], [0.0, 3.0, 10.0]])
@@ -58,10 +59,41 @@ mod tests {
     }
 
     #[test]
+    fn the_shift_follows_the_sign_and_the_scale_of_the_matrix() {
+        for scale in [-1.0, 1e-30] {
+            let shift = wilkinson_shift(5.0 * scale, 2.0 * scale, 2.0 * scale);
+            let advice =
+                "Entries may be negative or tiny. Compare b with zero, and with nothing else.";
+            close(&[shift / scale], &[6.0], advice);
+        }
+    }
+
+    #[test]
     fn one_step_gives_the_chapters_matrix() {
         let found = magnitudes(&ql_step(&example(), 6.0).entries());
         let expected = [5.690, 0.124, 0.0, 0.124, 1.310, 3.231, 0.0, 3.231, 10.0];
-        within(5e-4, &found, &expected, "Finish L before you touch a column, and add σ back.");
+        within(
+            5e-4,
+            &found,
+            &expected,
+            "Finish L from the bottom up, rotate its columns in the same order, and add σ back.",
+        );
+    }
+
+    #[test]
+    fn a_step_takes_any_shift_and_any_order() {
+        let (diagonal, off_diagonal) = (vec![5.0, -2.0, 7.0, 1.0], vec![2.0, 3.0, -1.0]);
+        let next = ql_step(&Tridiagonal { diagonal, off_diagonal }.to_matrix(), -1.0);
+        // Computed with LAPACK's QR, through numpy.
+        let expected = [2.925311, -0.758645, 5.833333, 3.0];
+        let advice = "Use the shift that you are given, and clear every entry above the diagonal.";
+        within(1e-6, &[0, 1, 2, 3].map(|i| next[(i, i)]), &expected, advice);
+    }
+
+    #[test]
+    fn the_result_is_tridiagonal_even_if_a_cosine_is_zero() {
+        let next = ql_step(&example(), 10.0);
+        close(&[next[(0, 2)], next[(2, 0)]], &[0.0; 2], "Finish L before you touch a column.");
     }
 
     #[test]

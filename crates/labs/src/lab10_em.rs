@@ -53,7 +53,35 @@ mod tests {
     fn a_row_with_a_gap_has_the_chapters_posterior() {
         let root = 3_f64.sqrt();
         let (mean, variance) = Model { w: vec![root; 2], noise: 2.0 }.posterior(&[5.0, f64::NAN]);
-        close(&[mean, variance], &[root, 0.4], "Leave the gap out of both sums: M is 3 + 2.");
+        close(
+            &[mean, variance],
+            &[root, 0.4],
+            "Leave the gap out of both sums: M is 3 + 2, and P is σ²/M.",
+        );
+    }
+
+    #[test]
+    fn a_gap_may_be_anywhere_and_a_zero_is_no_gap() {
+        let model = Model { w: vec![5.0, -2.0, 1.0], noise: 3.0 };
+        let (mean, variance) = model.posterior(&[f64::NAN, 4.0, 0.0]);
+        let advice =
+            "Pair each cell with its own loading before you skip the gaps, which are NaN only.";
+        close(&[mean, variance], &[-1.0, 0.375], advice);
+        let (mean, variance) = model.posterior(&[f64::NAN; 3]);
+        close(
+            &[mean, variance],
+            &[0.0, 1.0],
+            "Without any cell, the code keeps its prior, N(0, 1).",
+        );
+    }
+
+    #[test]
+    fn the_order_of_the_rows_does_not_matter() {
+        let (rows, start) =
+            ([[4.0, 2.0], [-2.0, f64::NAN]], Model { w: vec![1.0, 2.0], noise: 3.0 });
+        let [a, b] =
+            [rows, [rows[1], rows[0]]].map(|rows| start.em_step(&Matrix::from_rows(&rows)));
+        close(&a.w, &b.w, "Pair each cell with its own row's code before you skip the gaps.");
     }
 
     #[test]
@@ -66,7 +94,11 @@ mod tests {
             &[12.0 / 7.0, 12.0 / 13.0],
             "Sum ȳ² + P over the rows that have the feature.",
         );
-        close(&[next.noise], &[96.0 / 91.0], "Use the new w, add w²·P, and divide by the 3 cells.");
+        close(
+            &[next.noise],
+            &[96.0 / 91.0],
+            "Use the new w with the old ȳ and P, add w²·P, and divide by the 3 cells.",
+        );
     }
 
     #[test]

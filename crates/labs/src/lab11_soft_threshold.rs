@@ -34,17 +34,31 @@ pub fn sparse_direction(c: &Matrix, start: &[f64], t: f64, steps: usize) -> Opti
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::check::{close, within};
+    use crate::check::{close, close_up_to_sign, within};
+
+    fn example() -> Matrix {
+        Matrix::from_rows(&[[4.0, 3.0, 1.0], [3.0, 4.0, 1.0], [1.0, 1.0, 2.0]])
+    }
 
     fn direction(t: f64) -> Option<Vec<f64>> {
-        let c = Matrix::from_rows(&[[4.0, 3.0, 1.0], [3.0, 4.0, 1.0], [1.0, 1.0, 2.0]]);
-        sparse_direction(&c, &[1.0, 0.0, 0.0], t, 50)
+        sparse_direction(&example(), &[1.0, 0.0, 0.0], t, 50)
     }
 
     #[test]
     fn numbers_move_towards_zero_and_stop_there() {
         let found = [5.0, 1.5, -1.5, -5.0].map(|a| soft_threshold(a, 2.0));
-        close(&found, &[3.0, 0.0, 0.0, -3.0], "Large numbers move too, and keep their sign.");
+        close(&found, &[3.0, 0.0, 0.0, -3.0], "Large numbers move too, by t, and keep their sign.");
+    }
+
+    #[test]
+    fn each_step_thresholds_one_product_and_normalises_the_other() {
+        let after =
+            |steps| sparse_direction(&example(), &[0.0, -1.0, 0.0], 0.5, steps).unwrap_or_default();
+        let advice = "From `start`, the first β is C·α thresholded as it is, before any scaling.";
+        close_up_to_sign(&after(1), &normalized(&[2.5, 3.5, 0.5]), advice);
+        // C·β is then ±(21, 22, 7), and C times that is ±(157, 158, 57).
+        let beta = [157.0, 158.0, 57.0].map(|entry| entry / norm(&[21.0, 22.0, 7.0]) - 0.5);
+        close_up_to_sign(&after(2), &normalized(&beta), "The next α is C·β, scaled to length one.");
     }
 
     #[test]

@@ -25,13 +25,24 @@ pub fn gradient(z: &Matrix, w: &Matrix, r: &Matrix) -> (Matrix, Matrix) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::check::{close, four_points, scrambled, within};
+    use crate::check::{close, four_points, same, scrambled, within};
 
     #[test]
     fn the_example_starts_at_the_chapters_loss() {
         let z = Matrix::from_rows(&[[2.0, 0.0], [-2.0, 0.0], [0.0, 1.0], [0.0, -1.0]]);
         let half = Matrix::from_rows(&[[0.5, 0.5]]);
-        close(&[loss(&z, &half, &half)], &[1.5625], "Divide by the rows, not by the cells.");
+        close(
+            &[loss(&z, &half, &half)],
+            &[1.5625],
+            "Sum the squared errors, and divide by the rows, not by the cells.",
+        );
+    }
+
+    #[test]
+    fn the_encoder_and_the_decoder_have_their_own_parts() {
+        let z = Matrix::from_rows(&[[2.0, 0.0], [-2.0, 0.0], [0.0, 1.0], [0.0, -1.0]]);
+        let (w, r) = (Matrix::from_rows(&[[1.0, 0.0]]), Matrix::from_rows(&[[1.0, 1.0]]));
+        close(&[loss(&z, &w, &r)], &[2.5], "W makes the codes, and R rebuilds the rows from them.");
     }
 
     #[test]
@@ -44,12 +55,12 @@ mod tests {
                 let step = Matrix::from_fn(2, 3, |p, q| if (p, q) == (i, j) { 1.0 } else { 0.0 });
                 (f(&at.plus_multiple(1.0, &step)) - f(&at.plus_multiple(-1.0, &step))) / 2.0
             };
-            Matrix::from_fn(2, 3, slope).entries()
+            Matrix::from_fn(2, 3, slope)
         };
-        let advice = "W reaches the errors through R. Mind the factor 2/m.";
-        close(&by_w.entries(), &slopes(&w, &|w| loss(&z, w, &r)), advice);
+        let advice = "W comes first, and reaches the errors through R. Mind the factor 2/m.";
+        same(&by_w, &slopes(&w, &|w| loss(&z, w, &r)), advice);
         let advice = "R multiplies the codes. Mind the factor 2/m.";
-        close(&by_r.entries(), &slopes(&r, &|r| loss(&z, &w, r)), advice);
+        same(&by_r, &slopes(&r, &|r| loss(&z, &w, r)), advice);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Twelve labs that build PCA from arithmetic. `README.md` says how to work through them.
+//! Thirteen labs that build PCA from arithmetic. `README.md` says how to work through them.
 
 pub mod lab01_covariance;
 pub mod lab02_power_iteration;
@@ -12,8 +12,10 @@ pub mod lab09_lanczos;
 pub mod lab10_em;
 pub mod lab11_soft_threshold;
 pub mod lab12_gradient;
+pub mod lab13_svd;
 pub mod matrix;
 
+mod budget;
 #[cfg(test)]
 mod check;
 #[cfg(test)]

@@ -2,12 +2,15 @@
 
 use std::ops::{Index, IndexMut};
 
+use crate::budget::spend;
+
 /// The inner product xᵀy.
 ///
 /// # Panics
 /// If the lengths differ.
 pub fn dot(x: &[f64], y: &[f64]) -> f64 {
     assert_eq!(x.len(), y.len(), "an inner product needs two vectors of one length");
+    spend(x.len());
     x.iter().zip(y).map(|(x, y)| x * y).sum()
 }
 
@@ -40,6 +43,7 @@ pub struct Matrix {
 impl Matrix {
     /// The matrix with `entry(i, j)` in row i and column j.
     pub fn from_fn(rows: usize, columns: usize, entry: impl Fn(usize, usize) -> f64) -> Self {
+        spend(rows * columns);
         Self { rows: (0..rows).map(|i| (0..columns).map(|j| entry(i, j)).collect()).collect() }
     }
 
@@ -109,12 +113,14 @@ impl Index<(usize, usize)> for Matrix {
     type Output = f64;
 
     fn index(&self, (i, j): (usize, usize)) -> &f64 {
+        spend(1);
         &self.rows[i][j]
     }
 }
 
 impl IndexMut<(usize, usize)> for Matrix {
     fn index_mut(&mut self, (i, j): (usize, usize)) -> &mut f64 {
+        spend(1);
         &mut self.rows[i][j]
     }
 }

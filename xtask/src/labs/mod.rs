@@ -3,13 +3,13 @@
 //! `crates/labs` is the one source. Each solution there stands between two comments, and the empty
 //! form has a `todo!` in its place, with the words of the first comment as its message.
 
-use std::collections::BTreeSet;
+mod check;
+mod variants;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-
-use crate::process::{Run, cargo};
 
 const START: &str = "// Solution: ";
 const END: &str = "// End of solution";
@@ -44,7 +44,7 @@ pub struct Options {
     /// Write the solutions too
     #[arg(long)]
     solved: bool,
-    /// Write both forms to a temporary folder, and fail unless one passes and the other does not
+    /// Fail unless the labs' tests pass every right solution, and fail the empty and wrong ones
     #[arg(long, exclusive = true)]
     check: bool,
 }
@@ -53,10 +53,12 @@ pub struct Options {
 enum Form {
     Empty,
     Solved,
+    /// Solved, with all the [`variants`] beside each solution.
+    Varied,
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let Some(dir) = &options.dir else { return check() };
+    let Some(dir) = &options.dir else { return check::run() };
     write(dir, if options.solved { Form::Solved } else { Form::Empty })?;
     println!("The labs are in {}. Go there, and start with `cargo test lab01`.", dir.display());
     Ok(())
@@ -84,7 +86,7 @@ fn files(form: Form) -> Result<Vec<(String, String)>> {
     let mut files = vec![
         (
             "Cargo.toml".to_owned(),
-            [MANIFEST, if form == Form::Empty { QUIET } else { "" }].concat(),
+            [MANIFEST, if form == Form::Solved { "" } else { QUIET }].concat(),
         ),
         (WEATHER.to_owned(), read(root.join("docs/data").join(WEATHER))?),
         (".rustfmt.toml".to_owned(), read(root.join(".rustfmt.toml"))?),
@@ -95,6 +97,8 @@ fn files(form: Form) -> Result<Vec<(String, String)>> {
     for entry in fs::read_dir(labs.join("src"))? {
         let name = format!("src/{}", entry?.file_name().to_string_lossy());
         let source = read(labs.join(&name))?.replace("../../../docs/data/", "../");
+        let source =
+            if form == Form::Varied { variants::added_to(&source, &name)? } else { source };
         files.push((name.clone(), in_form(&source, &name, form)));
     }
     Ok(files)
@@ -112,45 +116,11 @@ fn in_form(source: &str, file: &str, form: Form) -> String {
             }
         } else if line.trim() == END {
             is_solution = false;
-        } else if !is_solution || form == Form::Solved {
+        } else if !is_solution || form != Form::Empty {
             text += &format!("{line}\n");
         }
     }
     text
-}
-
-/// The solved crate must pass and draw its figure. In the empty one every test must fail, and each
-/// lab must stop at a `todo!` of its own, not only at an earlier lab's.
-pub fn check() -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    let tests = |form: Form| {
-        let dir = folder.path().join(format!("{form:?}"));
-        write(&dir, form)?;
-        let mut command = cargo("test --offline");
-        command.current_dir(&dir).env("CARGO_TARGET_DIR", dir.join("target"));
-        anyhow::Ok(command)
-    };
-    let passed = tests(Form::Solved)?.read()?;
-    ensure!(folder.path().join("Solved/figure-2.svg").exists(), "the last test drew no figure");
-
-    let output = tests(Form::Empty)?.output()?;
-    let [failed, log] = [output.stdout, output.stderr].map(String::from_utf8);
-    let (failed, log) = (failed?, log?);
-    let all = tests_that_ended(&passed, "ok");
-    ensure!(all == tests_that_ended(&failed, "FAILED"), "an empty lab must fail:\n{log}{failed}");
-    let modules: BTreeSet<&str> = all.iter().filter_map(|test| test.split("::").next()).collect();
-    for lab in modules.iter().filter(|module| module.starts_with("lab")) {
-        let reports = failed.split("\n---- ").filter(|report| report.starts_with(lab));
-        let own_todo = format!("not yet implemented: src/{lab}.rs");
-        ensure!(reports.into_iter().any(|report| report.contains(&own_todo)), "{lab} asks nothing");
-    }
-    println!("All {} tests of the labs pass when solved, and fail when empty.", all.len());
-    Ok(())
-}
-
-fn tests_that_ended<'a>(output: &'a str, outcome: &str) -> BTreeSet<&'a str> {
-    let results = output.lines().filter_map(|line| line.strip_prefix("test ")?.split_once(" ... "));
-    results.filter(|&(_, ended)| ended == outcome).map(|(name, _)| name).collect()
 }
 
 #[cfg(test)]
