@@ -23,6 +23,14 @@ impl Live {
         told(self.0.set(index, value))
     }
 
+    pub fn enter(&mut self, index: usize, text: &str) -> Result<(), JsError> {
+        told(self.0.enter(index, text))
+    }
+
+    pub fn pick(&mut self, control: usize, option: usize) -> Result<(), JsError> {
+        told(self.0.pick(control, option))
+    }
+
     pub fn drag(&mut self, point: usize, across: f64, down: f64) -> Result<(), JsError> {
         told(self.0.drag(point, (across, down)))
     }

@@ -1,37 +1,50 @@
 // The controls of a live figure, as crates/web/src/figures/control.rs describes them.
 
 import { button, make } from "./dom.js";
+import { entries } from "./entries.js";
 
 /**
  * @typedef {{kind: "slider", label: string, index: number, min: number, max: number, step: number, shown: string}} Slider
  * @typedef {{kind: "steps", label: string, index: number, max: number, rate: number}} Steps
  * @typedef {{kind: "choice", label: string, index: number, options: string[]}} Choice
+ * @typedef {{kind: "presets", label: string, options: {name: string}[], chosen: number | null}} Presets
  * @typedef {{kind: "matrix", label: string, indices: number[][]}} Matrix
- * @typedef {Slider | Steps | Choice | Matrix} Control
+ * @typedef {Slider | Steps | Choice | Presets | Matrix} Control
  * @typedef {(index: number, value: number) => void} SetValue
  */
 
 /**
- * A control on the page. `show` brings it up to date with the figure.
+ * What a control can ask of its figure.
+ * @typedef {object} Moves
+ * @property {SetValue} set Moves one value.
+ * @property {(option: number) => void} pick Goes to one of this control's presets.
+ * @property {(index: number, text: string, refuse: (why: string) => void) => void} enter Takes typed text.
+ */
+
+/**
+ * A control on the page. `show` brings it up to date with the figure, and `forget` drops what was
+ * typed into it.
  * @template {Control} Kind
- * @typedef {{element: HTMLElement, show(control: Kind, values: number[]): void}} Widget
+ * @typedef {{element: HTMLElement, show(control: Kind, values: number[]): void, forget?(): void}} Widget
  */
 
 /**
  * @param {Control} control
- * @param {SetValue} set
+ * @param {Moves} moves
  * @returns {Widget<Control>}
  */
-export function widget(control, set) {
+export function widget(control, moves) {
   switch (control.kind) {
     case "slider":
-      return slider(control, set);
+      return slider(control, moves.set);
     case "steps":
-      return steps(control, set);
+      return steps(control, moves.set);
     case "choice":
-      return choice(control, set);
+      return choice(control, moves.set);
+    case "presets":
+      return presets(control, moves.pick);
     case "matrix":
-      return matrix(control, set);
+      return entries(control, moves);
   }
 }
 
@@ -73,8 +86,8 @@ function steps({ label, index, rate }, set) {
     play.textContent = "Play";
   }
   function advance() {
-    if (input.value === input.max) return pause();
     go(input.valueAsNumber + 1);
+    if (input.value === input.max) return pause();
     timer = window.setTimeout(advance, 1000 / rate);
   }
   /** @param {number} change */
@@ -90,13 +103,16 @@ function steps({ label, index, rate }, set) {
   });
   input.addEventListener("input", () => nudge(0));
 
-  const buttons = [button("Back", () => nudge(-1)), button("Next", () => nudge(1)), play];
+  const [back, next] = [button("Back", () => nudge(-1)), button("Next", () => nudge(1))];
   return {
-    element: make("div", { className: "control" }, ...buttons, input),
+    element: make("div", { className: "control" }, back, next, play, input),
     show(control, values) {
       rate = control.rate;
       input.max = `${control.max}`;
       input.value = `${values[index]}`;
+      // A button that was truly disabled would lose the keyboard's focus.
+      back.ariaDisabled = `${input.value === input.min}`;
+      next.ariaDisabled = `${input.value === input.max}`;
     },
   };
 }
@@ -118,29 +134,20 @@ function choice({ label, index, options }, set) {
 }
 
 /**
- * @param {Matrix} control
- * @param {SetValue} set
- * @returns {Widget<Matrix>}
+ * @param {Presets} control
+ * @param {(option: number) => void} pick
+ * @returns {Widget<Presets>}
  */
-function matrix({ label, indices }, set) {
-  const cells = indices.flatMap((row, i) =>
-    row.map((index, j) => {
-      const ariaLabel = `Row ${i + 1}, column ${j + 1}`;
-      const input = make("input", { type: "number", step: "any", ariaLabel });
-      // A half-typed number, such as a lone minus sign, waits for the rest.
-      const pass = () => Number.isFinite(input.valueAsNumber) && set(index, input.valueAsNumber);
-      input.addEventListener("input", pass);
-      return { index, input };
-    }),
-  );
-  const grid = make("div", { className: "entries" }, ...cells.map((cell) => cell.input));
-  grid.style.gridTemplateColumns = `repeat(${indices.length}, 1fr)`;
+function presets({ label, options }, pick) {
+  const own = make("option", { disabled: true }, "your own");
+  const select = make("select", {}, ...options.map(({ name }) => new Option(name)));
+  select.addEventListener("change", () => pick(select.selectedIndex));
   return {
-    element: make("details", {}, make("summary", {}, label), grid),
-    show(_, values) {
-      for (const { index, input } of cells) {
-        if (input !== document.activeElement) input.value = `${values[index]}`;
-      }
+    element: make("label", { className: "control" }, label, select),
+    show({ chosen }) {
+      if (chosen !== null) own.remove();
+      else if (!own.parentNode) select.append(own);
+      select.selectedIndex = chosen ?? options.length;
     },
   };
 }

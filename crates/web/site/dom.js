@@ -42,3 +42,41 @@ export function oncePerFrame(work) {
 export function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
 }
+
+/**
+ * @template {Element} Kind
+ * @param {string} selector
+ * @param {new () => Kind} kind
+ */
+export function find(selector, kind) {
+  const element = document.querySelector(selector);
+  if (element instanceof kind) return element;
+  throw new Error(`the page has no ${selector}`);
+}
+
+/**
+ * Puts a file, or none, into a chooser, and returns what it then holds.
+ *
+ * A browser says nothing when the file that a chooser holds is chosen again, even if it has been
+ * edited. So the chooser gets a copy, which shares the file's bytes but not its path.
+ * @param {HTMLInputElement} chooser
+ * @param {File | undefined} file
+ */
+export function hold(chooser, file) {
+  const transfer = new DataTransfer();
+  if (file) transfer.items.add(new File([file], file.name, { type: file.type }));
+  chooser.files = transfer.files;
+  return chooser.files.item(0) ?? undefined;
+}
+
+/**
+ * One of the book's own files.
+ * @param {URL} url
+ */
+export async function fetchBlob(url) {
+  const response = await fetch(url).catch(() => {
+    throw new Error("the server cannot be reached");
+  });
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  return response.blob();
+}

@@ -1,7 +1,8 @@
 // The paper's Figure 3, on our photograph or the reader's. The browser decodes, and Rust fits.
 
-import { make, messageOf, oncePerFrame } from "./dom.js";
+import { fetchBlob, hold, make, messageOf, oncePerFrame } from "./dom.js";
 import { Photograph } from "./figures.js";
+import { layOut } from "./layout.js";
 
 const OURS = new URL("../docs/data/picos-de-europa.png", import.meta.url);
 const CREDIT = "Photograph by Aitzol Berasategi, CC BY 4.0, at half its size.";
@@ -13,21 +14,21 @@ const MOST_BYTES = 50e6;
  */
 export function animatePhotograph(figure) {
   const watcher = new IntersectionObserver(
-    async (entries) => {
+    (entries) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;
       watcher.disconnect();
-      await replace(figure, await (await fetch(OURS)).blob());
+      replace(figure).catch((error) => {
+        const advice = `This figure cannot move, since ${messageOf(error)}. Load the page again.`;
+        figure.querySelector(".advice")?.replaceChildren(advice);
+      });
     },
     { rootMargin: "300px" },
   );
   watcher.observe(figure);
 }
 
-/**
- * @param {HTMLElement} figure
- * @param {Blob} ours
- */
-async function replace(figure, ours) {
+/** @param {HTMLElement} figure */
+async function replace(figure) {
   const [original, rebuilt] = ["The photograph", "The photograph, rebuilt"].map((ariaLabel) =>
     make("canvas", { role: "img", ariaLabel }),
   );
@@ -38,6 +39,11 @@ async function replace(figure, ours) {
   const credit = make("p", { className: "credit" }, CREDIT);
   /** @type {Photograph | undefined} */
   let fitted;
+  /**
+   * The last choice. One that is decoded after a later one was made is dropped.
+   * @type {File | undefined}
+   */
+  let chosen;
 
   function show() {
     if (!fitted) return;
@@ -48,9 +54,8 @@ async function replace(figure, ours) {
     rebuilt.getContext("2d")?.putImageData(pixels, 0, 0);
   }
 
-  /** @param {Blob} file */
-  async function open(file) {
-    const pixels = await decode(file);
+  /** @param {ImageData} pixels */
+  function open(pixels) {
     const next = new Photograph(new Uint8Array(pixels.data.buffer), pixels.width, pixels.height);
     fitted?.free();
     fitted = next;
@@ -59,28 +64,38 @@ async function replace(figure, ours) {
     }
     original.getContext("2d")?.putImageData(pixels, 0, 0);
     length.max = `${fitted.longestCode()}`;
-    credit.hidden = file !== ours;
     show();
   }
 
+  /** @param {File} file */
+  async function take(file) {
+    Object.assign(caption, { textContent: `Reading ${file.name}…`, className: "" });
+    try {
+      const pixels = await decode(file);
+      if (file !== chosen) return;
+      open(pixels);
+      credit.hidden = true;
+    } catch (error) {
+      if (file !== chosen) return;
+      const textContent = `${file.name} cannot be used: ${messageOf(error)}.`;
+      Object.assign(caption, { textContent, className: "problem" });
+    }
+  }
+
   length.addEventListener("input", oncePerFrame(show));
-  chooser.addEventListener("change", () =>
-    open(chooser.files?.[0] ?? ours).catch((error) => {
-      caption.textContent = `That picture cannot be used: ${messageOf(error)}.`;
-      caption.className = "problem";
-    }),
-  );
-  await open(ours);
+  chooser.addEventListener("change", () => {
+    // A dialog that is cancelled empties the chooser, and is no new choice.
+    const file = chooser.files?.[0];
+    hold(chooser, file ?? chosen);
+    if (file) take((chosen = file));
+  });
+  open(await decode(await fetchBlob(OURS)));
   const panels = [original, rebuilt].map((canvas) => make("div", { className: "panel" }, canvas));
-  figure.className = "live";
-  figure.replaceChildren(
-    make("p", { className: "prompt" }, "Change the number of components, or try your own photograph."),
-    make("label", { className: "control" }, "Code length k", length, output),
-    make("div", { className: "panels" }, ...panels),
-    caption,
+  const controls = [
     make("label", { className: "control" }, "Your photograph, which stays on your device", chooser),
-    credit,
-  );
+    make("label", { className: "control" }, "Code length k", length, output),
+  ];
+  layOut(figure, "Change the number of components, or try your own photograph.", panels, controls, caption, credit);
 }
 
 /**

@@ -4,7 +4,7 @@ use hotelling_plot::{Picture, Point};
 use serde_json::{Value, json};
 
 use crate::Result;
-use crate::figures::{FIGURES, Figure, Frame, Plane};
+use crate::figures::{Control, FIGURES, Figure, Frame, Plane, read_entry};
 
 /// A figure as the reader has left it.
 #[derive(Debug)]
@@ -33,6 +33,34 @@ impl Live {
         let range = self.frame.controls.iter().find_map(|control| control.range_of(index));
         let (low, high) = range.ok_or("no such control")?;
         self.change(&[(index, value.clamp(low, high))])
+    }
+
+    /// Takes a matrix's entry as it was typed, and goes back to the first step.
+    ///
+    /// # Errors
+    /// If no entry has that index, or the text cannot be taken as typed. Nothing changes then.
+    pub fn enter(&mut self, index: usize, text: &str) -> Result<()> {
+        let (mut changes, mut is_entry) = (vec![(index, read_entry(text)?)], false);
+        for control in &self.frame.controls {
+            match control {
+                Control::Steps { index: step, .. } => changes.push((*step, 0.0)),
+                Control::Matrix { indices, .. } => is_entry |= indices.concat().contains(&index),
+                _ => {}
+            }
+        }
+        if is_entry { self.change(&changes) } else { Err("no such entry".into()) }
+    }
+
+    /// Goes to an option of the presets at that place among the controls.
+    ///
+    /// # Errors
+    /// If there is no such option, or the figure cannot be computed. Nothing changes then.
+    pub fn pick(&mut self, control: usize, option: usize) -> Result<()> {
+        let Some(Control::Presets { options, .. }) = self.frame.controls.get(control) else {
+            return Err("no such control".into());
+        };
+        let values = options.get(option).ok_or("no such option")?.values.clone();
+        self.restore(&values)
     }
 
     /// Moves a point to a place in its panel, in fractions of its width and height.

@@ -1,9 +1,6 @@
-//! The controls that a page builds for a figure. Each changes the figure's value at its `index`.
+//! The controls that a page builds for a figure. Most change the figure's value at their `index`.
 
 use serde::Serialize;
-
-/// The largest magnitude of a matrix's entry that still fits its cell.
-const LARGEST_ENTRY: f64 = 999.0;
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -29,6 +26,12 @@ pub enum Control {
         index: usize,
         options: &'static [&'static str],
     },
+    /// A choice that replaces all the values. `chosen` is the option that they now fit, if any.
+    Presets {
+        label: &'static str,
+        options: Vec<Preset>,
+        chosen: Option<usize>,
+    },
     /// A grid of numbers. Cells with the same index hold the same number.
     Matrix {
         label: &'static str,
@@ -36,8 +39,15 @@ pub enum Control {
     },
 }
 
+#[derive(Debug, Serialize)]
+pub struct Preset {
+    pub name: String,
+    #[serde(skip)]
+    pub values: Vec<f64>,
+}
+
 impl Control {
-    /// The least and the greatest value that this control gives to `wanted`, if it has that index.
+    /// The least and the greatest value that this control gives to `wanted`, if it has such limits.
     pub fn range_of(&self, wanted: usize) -> Option<(f64, f64)> {
         match self {
             Self::Slider { index, min, max, .. } => (*index == wanted).then_some((*min, *max)),
@@ -45,9 +55,7 @@ impl Control {
             Self::Choice { index, options, .. } => {
                 (*index == wanted).then_some((0.0, options.len() as f64 - 1.0))
             }
-            Self::Matrix { indices, .. } => {
-                indices.concat().contains(&wanted).then_some((-LARGEST_ENTRY, LARGEST_ENTRY))
-            }
+            Self::Presets { .. } | Self::Matrix { .. } => None,
         }
     }
 }

@@ -94,7 +94,7 @@ fn draw(values: &[f64]) -> Result<Frame> {
                 step: 0.01,
                 shown,
             },
-            Control::Steps { label: "Steps", index: 0, max: STEPS, rate: 15 },
+            Control::Steps { label: "Steps", index: 0, max: states.len() - 1, rate: 15 },
         ],
         plane: None,
     })

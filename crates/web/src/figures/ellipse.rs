@@ -4,9 +4,9 @@ use std::f64::consts::TAU;
 
 use hotelling::Matrix;
 use hotelling::eigen::Svd;
-use hotelling_plot::{Chart, Color, Mark, Point};
+use hotelling_plot::{Chart, Color, Mark, Point, fixed};
 
-use super::digits::{decimals, fixed};
+use super::digits::decimals;
 use super::frame::{Figure, Frame, Plane, plane, points};
 use crate::Result;
 

@@ -5,6 +5,7 @@ mod descent;
 mod digits;
 mod eigen_steps;
 mod ellipse;
+mod entry;
 mod frame;
 mod one_outlier;
 mod power_lanczos;
@@ -12,6 +13,8 @@ mod ppca_noise;
 mod sparse_penalty;
 mod turning_line;
 
+pub use control::Control;
+pub use entry::read_entry;
 pub use frame::{Figure, Frame, Plane};
 
 /// Every live figure but the photograph, which has pixels for its input.

@@ -20,7 +20,10 @@ pub const FIGURE: Figure = Figure {
 };
 
 const ORDER: usize = 200;
+/// The products that the chart shows. A method that is not at the goal by then goes on unseen.
 const PRODUCTS: usize = 150;
+/// Power iteration needs less than half as many at the narrowest gap.
+const MOST_PRODUCTS: usize = 30_000;
 /// The finishing line, and the error under which only rounding is left.
 const GOAL: f64 = 1e-10;
 const FLOOR: f64 = 1e-15;
@@ -32,7 +35,9 @@ fn draw(values: &[f64]) -> Result<Frame> {
     let spectrum: Vec<f64> = [1.0].into_iter().chain(lower).collect();
     let [power, lanczos] = errors(&spectrum)?;
 
-    let line = |errors: &[f64]| Mark::line((1..).map(f64::from).zip(errors.iter().copied()));
+    let line = |errors: &[f64]| {
+        Mark::line((1..).map(f64::from).zip(errors.iter().copied()).take(PRODUCTS))
+    };
     let x = Axis::whole("products with the matrix").range(0.0, PRODUCTS as f64);
     let race = Chart::new(x, Axis::log("error of λ₁").range(FLOOR / 3.0, 1.0))
         .size(WIDTH, HEIGHT)
@@ -40,17 +45,17 @@ fn draw(values: &[f64]) -> Result<Frame> {
         .mark(Mark::horizontal(GOAL).color(Color::GREY).dashed())
         .mark(line(&power).color(Color::RED).named("power iteration"))
         .mark(line(&lanczos).color(Color::BLUE).named("Lanczos"));
-    let finish = |errors: &[f64]| match errors.iter().position(|&error| error < GOAL) {
-        Some(index) => format!("{} products", index + 1),
-        None => format!("more than {PRODUCTS} products"),
+    let finish = |errors: &[f64]| {
+        let products = (1..).zip(errors).find(|(_, error)| **error < GOAL);
+        products.map(|(count, _): (usize, _)| count).ok_or("a method did not reach the goal")
     };
     let shown = format!("{}%", number(100.0 * gap));
     Ok(Frame {
         panels: vec![eigenvalues(&spectrum, &shown).draw(), race.draw()],
         caption: format!(
-            "To reach ten digits from a random start, Lanczos needs {}, and power iteration {}.",
-            finish(&lanczos),
-            finish(&power)
+            "To reach ten digits from a random start, Lanczos needs {} products, and power iteration {}.",
+            finish(&lanczos)?,
+            finish(&power)?
         ),
         numbers: power.iter().take(8).chain(lanczos.iter().take(8)).copied().collect(),
         controls: vec![Control::Slider {
@@ -84,11 +89,11 @@ fn errors(spectrum: &[f64]) -> Result<[Vec<f64>; 2]> {
     let (mut power, mut lanczos) = (Vec::new(), Vec::new());
     let record = |errors: &mut Vec<f64>, guess: f64| {
         errors.push((1.0 - guess).max(FLOOR));
-        let is_over = errors.len() == PRODUCTS || 1.0 - guess <= FLOOR;
+        let is_over = 1.0 - guess <= if errors.len() < PRODUCTS { FLOOR } else { GOAL };
         if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let start = Random::new(1).normal_matrix(1, ORDER);
-    power_iteration(&a, start.as_slice(), PRODUCTS, |pair| record(&mut power, pair.value))?;
+    power_iteration(&a, start.as_slice(), MOST_PRODUCTS, |pair| record(&mut power, pair.value))?;
     let options = LanczosOptions::largest(1).block_size(1);
     match options.decompose_observed(&a, |step| record(&mut lanczos, step.values[0])) {
         Ok(_) | Err(EigenError::Stopped) => Ok([power, lanczos]),

@@ -1,3 +1,4 @@
+use hotelling_matrix::Random;
 use hotelling_web::{FIGURES, Live, Photograph};
 
 /// The figure's numbers after these moves of its controls.
@@ -68,14 +69,23 @@ fn the_steps_keep_the_norm_and_end_at_a_diagonal_matrix_under_either_shift() {
 }
 
 #[test]
-fn lanczos_finishes_where_power_iteration_does_not() {
+fn both_counts_of_the_race_are_told_at_every_gap() {
     let mut live = Live::new("power-lanczos").unwrap();
-    live.set(0, -2.0).unwrap();
-    let caption = live.view()["caption"].to_string();
-    assert!(caption.contains("power iteration more than"), "{caption}");
+    let mut counts = |gap: f64| {
+        live.set(0, gap.log10()).unwrap();
+        let caption = live.view()["caption"].to_string();
+        Vec::from_iter(caption.split([' ', '.']).filter_map(|word| word.parse::<f64>().ok()))
+    };
+    let (wide, narrow) = (counts(0.01), counts(0.001));
     // From 200 random starts, plain Lanczos in numpy took 46 to 81 products. Restarts add a few.
-    let products = caption.split(' ').find_map(|word| word.parse::<usize>().ok());
-    assert!(matches!(products, Some(46..=100)), "{caption}");
+    assert!((46.0..=100.0).contains(&wide[0]), "{wide:?}");
+    // In the end the error is γ·(c₂/c₁)²·(1 + γ)⁻²ᵏ, where c is the start.
+    let start = Random::new(1).normal_matrix::<f64>(1, 200);
+    for (gap, found) in [(0.01, wide[1]), (0.001, narrow[1])] {
+        let first_error = gap * (start[(0, 1)] / start[(0, 0)]).powi(2);
+        let expected = (first_error / 1e-10).ln() / (2.0 * f64::ln_1p(gap));
+        assert!((found / expected - 1.0).abs() < 0.01, "{found} is not {expected}");
+    }
 }
 
 #[test]
@@ -111,11 +121,18 @@ fn descent_reaches_pca_with_a_short_step_and_diverges_with_a_long_one() {
 }
 
 #[test]
+fn the_steps_of_a_descent_end_where_it_diverges() {
+    let mut live = Live::new("descent").unwrap();
+    [(0, 100.0), (1, 0.6)].into_iter().for_each(|(index, value)| live.set(index, value).unwrap());
+    assert_eq!(live.view()["controls"][1]["max"].as_f64(), Some(live.numbers()[0]));
+}
+
+#[test]
 fn every_control_works_at_both_its_ends_and_refuses_what_is_no_number() {
     for figure in &FIGURES {
         let mut live = Live::new(figure.name).unwrap();
         for control in live.view()["controls"].as_array().unwrap() {
-            let index = control["index"].as_u64().or(control["indices"][1][0].as_u64()).unwrap();
+            let Some(index) = control["index"].as_u64() else { continue };
             for value in [f64::MIN, f64::MAX] {
                 live.set(index as usize, value).unwrap();
                 assert!(!live.view().to_string().contains("NaN"), "{}", figure.name);

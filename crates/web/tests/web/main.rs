@@ -2,4 +2,5 @@
 
 mod figures;
 #[cfg(feature = "table")]
+mod solver;
 mod table;
