@@ -1,179 +1,155 @@
 // The page for a reader's own table. It sends the table and the form to a worker, and shows the answer.
 
-import { button, make } from "./dom.js";
-import { addFields, fitToMethod, point, read } from "./form.js";
+import { Analyst } from "./analyst.js";
+import { button, find } from "./dom.js";
+import * as options from "./form.js";
+import { fade, reveal, show } from "./outcome.js";
+import { watchSources } from "./sources.js";
 
 /**
  * @typedef {import("./worker.js").Answer} Answer
- * @typedef {import("./worker.js").Reply} Reply
+ * @typedef {import("./worker.js").Remedy} Remedy
  */
 
-/**
- * @template {Element} Kind
- * @param {string} selector
- * @param {new () => Kind} kind
- */
-function find(selector, kind) {
-  const element = document.querySelector(selector);
-  if (element instanceof kind) return element;
-  throw new Error(`the page has no ${selector}`);
-}
+const FOR_PENGUINS = { scale: "on", ignore: "year", missing: "drop", group: "species" };
 
-const form = find("form", HTMLFormElement);
-const chooser = find("#file", HTMLInputElement);
-const pasted = find("#pasted", HTMLTextAreaElement);
-const stop = find("#stop", HTMLButtonElement);
-const status = find("#status", HTMLElement);
-const remedies = find("#remedies", HTMLElement);
-const downloads = find("#downloads", HTMLElement);
-const report = find("#report", HTMLIFrameElement);
-const dropZone = find(".drop", HTMLElement);
+const form = find("main form", HTMLFormElement);
+const analyst = new Analyst(receive);
 
 /** @type {File | undefined} */
 let table;
-let worker = startWorker();
-
-function startWorker() {
-  const started = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  started.addEventListener("message", (event) => started === worker && receive(event.data));
-  started.addEventListener("error", () => say("The page could not start its worker.", "problem"));
-  return started;
-}
-
-/** A running analysis cannot be interrupted, so its worker is replaced. */
-function abandon() {
-  if (stop.hidden) return;
-  worker.terminate();
-  worker = startWorker();
-  stop.hidden = true;
-}
-
 /**
- * @param {string} text
- * @param {"" | "problem"} className
+ * The options of the last analysis.
+ * @type {options.Values}
  */
-function say(text, className) {
-  Object.assign(status, { textContent: text, className });
+let used = new Map();
+/** A reader who only changes an option stays at the form, unless there is a problem. */
+let wantsResult = false;
+
+/** @param {import("./sources.js").Arrival} arrival */
+function arrive({ table: next, kind, isReady }) {
+  table = next;
+  if (kind === "example") {
+    reset();
+    for (const [name, value] of Object.entries(FOR_PENGUINS)) options.set(name, value);
+  } else if (!table) {
+    offerAgain(new Map());
+  } else if (kind === "whole") {
+    offerAgain(options.clearFor(used));
+    used = new Map();
+  }
+  if (table && isReady) return analyse(true);
+  analyst.stop();
+  listOptions();
+  show({ text: table && "Press Analyse when the table is ready." });
 }
 
-function analyse() {
-  fitToMethod(form);
-  abandon();
-  for (const link of downloads.querySelectorAll("a")) URL.revokeObjectURL(link.href);
-  downloads.replaceChildren();
-  remedies.replaceChildren();
-  report.hidden = true;
-  if (!table) return say("Choose a file, or paste a table.", "problem");
-  say(`Analysing ${table.name}…`, "");
-  stop.hidden = false;
-  worker.postMessage({ table, ...read(form) });
+/** @param {boolean} isAskedFor */
+function analyse(isAskedFor) {
+  listOptions();
+  if (!table) return isAskedFor ? show({ text: "Choose a file, or paste a table.", state: "problem" }) : undefined;
+  [used, wantsResult] = [options.values(), isAskedFor];
+  const { labels, ...texts } = Object.fromEntries(options.inUse());
+  analyst.ask({ table, labels: labels instanceof File ? labels : undefined, form: JSON.stringify(texts) });
+  show({ text: `Analysing ${table.name}…`, state: "running" });
 }
 
-/** @param {Reply} reply */
+function load() {
+  show({ text: "Loading the program…" });
+  analyst.start();
+}
+
+/** @param {import("./worker.js").Reply} reply */
 function receive(reply) {
-  if (reply.kind === "ready") {
-    if (!form.hidden) return;
-    addFields(reply.fields, find("#main-options", HTMLElement), find("#more-options", HTMLElement));
-    find("#limit", HTMLElement).textContent = `A file may have up to ${reply.mostBytes / 1e6} MB.`;
-    find("main > .advice", HTMLElement).remove();
-    fitToMethod(form);
-    form.hidden = false;
-  } else if (reply.kind === "failure") {
-    abandon();
-    say(reply.message, "problem");
-  } else {
-    stop.hidden = true;
-    show(reply.answer, reply.files);
+  switch (reply.kind) {
+    case "ready":
+      if (!form.hidden) return;
+      options.addFields(reply.fields);
+      find("#limit", HTMLElement).textContent = `A file may have up to ${reply.mostBytes / 1e6} MB.`;
+      form.hidden = false;
+      return table ? undefined : show({});
+    case "unloaded": {
+      const text = "The program could not be loaded. Check your connection, and that this browser runs WebAssembly.";
+      return show({ text, state: "problem", buttons: [button("Try again", () => (table ? analyse(true) : load()))] });
+    }
+    case "failure":
+      return show({ text: reply.message, state: "problem" });
+    case "answer": {
+      const { message, report: html } = reply.answer;
+      const buttons = buttonsOf(reply.answer);
+      if (!html) return show({ text: message, state: "problem", buttons });
+      show({ text: `The report on ${table?.name} is ready.`, buttons, files: reply.files, html });
+      fadeIfChanged();
+      return wantsResult ? reveal() : undefined;
+    }
   }
 }
 
-/**
- * @param {Answer["remedies"][number]} remedy
- * @returns {boolean} Whether the form has changed.
- */
-function press({ field, value, clears }) {
-  for (const rival of clears) point(form, rival, "");
-  return point(form, field, value);
+/** @param {Answer} answer */
+function buttonsOf({ remedies, settlement }) {
+  /** @param {Remedy[]} all */
+  function press(...all) {
+    for (const { field, value, clears } of all) {
+      if (value === null) return options.visit(field);
+      for (const rival of clears) options.set(rival, "");
+      options.set(field, value);
+    }
+    analyse(true);
+  }
+  const buttons = remedies.map((remedy) => button(remedy.text, () => press(remedy)));
+  if (settlement.length > 0) buttons.unshift(button("Take the first reading of each", () => press(...settlement)));
+  return buttons;
 }
 
-/**
- * @param {Answer} answer
- * @param {File[]} files
- */
-function show(answer, files) {
-  say(answer.message, answer.report ? "" : "problem");
-  if (answer.settlement.length > 0) {
-    const settle = () => {
-      answer.settlement.forEach(press);
-      analyse();
-    };
-    remedies.append(button("Take the first reading of each", settle));
-  }
-  for (const remedy of answer.remedies) {
-    remedies.append(button(remedy.text, () => press(remedy) && analyse()));
-  }
-  for (const file of files) {
-    const link = { href: URL.createObjectURL(file), download: file.name };
-    downloads.append(make("a", link, `Download ${file.name}`));
-  }
-  if (answer.report) Object.assign(report, { srcdoc: answer.report, hidden: false });
+/** Most options are folded away, so all that are set are also told in one line. */
+function listOptions() {
+  const words = options.describe(options.inUse());
+  find("#in-use", HTMLElement).textContent = words && `Options in use: ${words}.`;
 }
 
-/** @param {File | undefined} file */
-function take(file) {
-  pasted.value = "";
-  table = file;
-  analyse();
+/** @param {options.Values} cleared The options of the last table, which a new one does not get. */
+function offerAgain(cleared) {
+  const offer = find("#cleared", HTMLElement);
+  const restore = () => {
+    cleared.forEach((value, name) => options.set(name, value));
+    offer.replaceChildren();
+    analyse(true);
+  };
+  const words = `The last table's options were not applied to this one: ${options.describe(cleared)}.`;
+  offer.replaceChildren(...(cleared.size > 0 ? [words, button("Apply them", restore)] : []));
 }
 
-/** @param {File} file */
-function choose(file) {
-  const transfer = new DataTransfer();
-  transfer.items.add(file);
-  chooser.files = transfer.files;
-  take(file);
+function reset() {
+  options.reset();
+  offerAgain(new Map());
+}
+
+/** A field of text takes effect only when the reader leaves it. */
+function fadeIfChanged() {
+  const now = options.values();
+  fade(now.size !== used.size || [...now].some(([name, value]) => used.get(name) !== value));
 }
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  analyse();
+  analyse(true);
 });
-form.addEventListener("change", (event) => {
-  fitToMethod(form);
-  if (event.target === chooser) take(chooser.files?.[0]);
-  else if (event.target !== pasted && table) analyse();
-});
-pasted.addEventListener("input", (event) => {
-  chooser.value = "";
-  table = pasted.value ? new File([pasted.value], "pasted table") : undefined;
-  if (event instanceof InputEvent && event.inputType === "insertFromPaste") analyse();
-});
-stop.addEventListener("click", () => {
-  abandon();
-  say("Stopped.", "");
-});
-find("#example", HTMLButtonElement).addEventListener("click", async () => {
-  const penguins = await (await fetch("docs/data/penguins.csv")).blob();
-  form.reset();
-  const settings = { scale: "on", ignore: "year", missing: "drop", group: "species" };
-  for (const [field, value] of Object.entries(settings)) point(form, field, value);
-  choose(new File([penguins], "penguins.csv"));
-});
-
-for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
-  document.addEventListener(type, (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    dropZone.classList.toggle("over", type === "dragover");
-    if (type === "drop") choose(event.dataTransfer.files[0]);
+for (const fields of form.querySelectorAll(".options")) {
+  fields.addEventListener("input", fadeIfChanged);
+  fields.addEventListener("change", () => {
+    options.fitToMethod();
+    analyse(false);
   });
 }
-
-// The report has no scripts, so its frame is fitted to it from here.
-const fitter = new ResizeObserver(([entry]) => {
-  report.style.height = `${Math.ceil(entry.contentRect.height)}px`;
+find("#reset-options", HTMLButtonElement).addEventListener("click", () => {
+  reset();
+  analyse(false);
 });
-report.addEventListener("load", () => {
-  fitter.disconnect();
-  if (report.contentDocument) fitter.observe(report.contentDocument.documentElement);
+find("#stop", HTMLButtonElement).addEventListener("click", () => {
+  analyst.stop();
+  show({ text: "Stopped." });
+  reveal();
 });
+watchSources(arrive, (text) => show({ text, state: "problem" }));
+find("main > .advice", HTMLElement).remove();
+load();

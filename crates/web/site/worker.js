@@ -7,6 +7,7 @@ import load, { Analysis, fields, mostBytes, sizeProblem } from "./analysis.js";
  * @typedef {{field: string, value: string | null, clears: string[], text: string}} Remedy
  * @typedef {{message: string, remedies: Remedy[], settlement: Remedy[], report: string | null}} Answer
  * @typedef {{kind: "ready", fields: import("./form.js").Field[], mostBytes: number}
+ *   | {kind: "unloaded"}
  *   | {kind: "answer", answer: Answer, files: File[]}
  *   | {kind: "failure", message: string}} Reply
  */
@@ -14,9 +15,10 @@ import load, { Analysis, fields, mostBytes, sizeProblem } from "./analysis.js";
 /** @param {Reply} reply */
 const send = (reply) => postMessage(reply);
 
-const loaded = load().then(() => {
-  send({ kind: "ready", fields: JSON.parse(fields()), mostBytes: mostBytes() });
-});
+const loaded = load().then(
+  () => send({ kind: "ready", fields: JSON.parse(fields()), mostBytes: mostBytes() }),
+  () => send({ kind: "unloaded" }),
+);
 
 addEventListener("message", async (event) => {
   await loaded;
@@ -43,9 +45,14 @@ async function answer({ table, labels, form }) {
   return { kind: "answer", answer: found, files };
 }
 
+class Unreadable extends Error {}
+
 /** @param {File} file */
 async function bytes(file) {
-  return new Uint8Array(await file.arrayBuffer());
+  const contents = await file.arrayBuffer().catch(() => {
+    throw new Unreadable(`${file.name} cannot be read, or has changed since it was chosen. Choose it again.`);
+  });
+  return new Uint8Array(contents);
 }
 
 /**
@@ -54,8 +61,8 @@ async function bytes(file) {
  */
 function failure(error) {
   const message =
-    error instanceof WebAssembly.RuntimeError
-      ? "The analysis broke off, most likely for lack of memory. The program can take larger tables."
-      : `The file cannot be read, or has changed since it was chosen. Choose it again. (${error})`;
+    error instanceof Unreadable
+      ? error.message
+      : `The analysis broke off, most likely for lack of memory. The program can take larger tables. (${error})`;
   return { kind: "failure", message };
 }

@@ -158,6 +158,16 @@ pub static FIELDS: &[Field] = &[
     field(Setting::Symmetrize, "symmetrize", "Make that matrix symmetric", Kind::Check),
 ];
 
+/// Whether a setting says how to read one table, or names its columns, and so fits no other.
+pub fn is_of_one_table(setting: Setting) -> bool {
+    use Setting::{Axes, Choose, Command, Components, Confidence, Ddof, Degree, Gamma, Kernel, L1};
+    use Setting::{Lambda, MaxIterations, Nonzeros, Rotate, Scale, Solver, Variance};
+    let of_the_count = [Components, Variance, Choose, Axes];
+    let of_any_method = [Command, Scale, Ddof, Confidence, MaxIterations];
+    let of_some_methods = [Rotate, Solver, Nonzeros, L1, Lambda, Kernel, Gamma, Degree];
+    ![&of_the_count[..], &of_any_method, &of_some_methods].concat().contains(&setting)
+}
+
 /// The control of a setting, unless only the program has it.
 pub fn field_of(setting: Setting) -> Option<&'static Field> {
     FIELDS.iter().find(|field| field.setting == setting)

@@ -27,6 +27,7 @@ pub fn fields() -> String {
     let described = |field: &Field| {
         let mut keys = json!(field);
         keys["methods"] = methods::having(field.setting).into();
+        keys["ofOneTable"] = fields::is_of_one_table(field.setting).into();
         keys
     };
     Value::from_iter(FIELDS.iter().map(described)).to_string()
