@@ -1,5 +1,9 @@
-// The book in headless Chromium. `cargo xtask browser` builds and serves it, and runs this.
-
+import "./dragging.js";
 import "./figures.js";
 import "./pages.js";
+import "./photograph.js";
+import "./solver.js";
 import "./table.js";
+import "./table-changes.js";
+import "./table-messages.js";
+import "./table-troubles.js";

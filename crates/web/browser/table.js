@@ -3,25 +3,13 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, truncateSync, writeFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 
 import { DESK, PHONE, note, onPage, overflow, setting } from "./session.js";
+import { PENGUINS, choose, problem, report, thirtyRows } from "./table-steps.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-const PENGUINS = fileURLToPath(new URL("../../../docs/data/penguins.csv", import.meta.url));
 const NUMBER = /-?\d+\.\d+(?:e[+-]?\d+)?/g;
-
-/**
- * The report, once the analysis has ended well.
- * @param {Page} page
- */
-async function report(page) {
-  await page.locator("#report").waitFor();
-  const body = page.frameLocator("#report").locator("main");
-  await body.waitFor();
-  return body;
-}
 
 /**
  * @param {Page} page
@@ -71,7 +59,7 @@ onPage("the penguins give the program's scores, and a model that the program ope
 
 onPage("a message offers controls in the place of flags", "table.html", PHONE, async (page) => {
   await page.locator("#file").setInputFiles(PENGUINS);
-  const message = await page.locator("#status.problem").innerText();
+  const message = await problem(page);
   assert.match(message, /line 5/);
   assert.doesNotMatch(message, /--/);
   await page.screenshot({ path: note("table-message.png"), fullPage: true });
@@ -87,10 +75,8 @@ onPage("a message offers controls in the place of flags", "table.html", PHONE, a
 });
 
 onPage("one button takes the first reading of every doubt", "table.html", DESK, async (page) => {
-  const rows = Array.from({ length: 30 }, (_, i) => `${(i * i) % 7},${i === 20 ? -999 : i % 5},${(i * 5) % 11}\n`);
-  writeFileSync(note("doubts.csv"), `a,b,c\n${rows.join("")}`);
-  await page.locator("#file").setInputFiles(note("doubts.csv"));
-  assert.match(await page.locator("#status.problem").innerText(), /-999/);
+  await choose(page, "doubts.csv", thirtyRows("-999"));
+  assert.match(await problem(page), /-999/);
   await page.screenshot({ path: note("table-doubts.png"), fullPage: true });
 
   await page.getByRole("button", { name: "Take the first reading of each" }).click();
@@ -128,7 +114,7 @@ onPage("pasted cells are read, and their markup stays text", "table.html", DESK,
 
   await page.getByLabel("Columns to leave out").fill("<i>none</i>");
   await page.keyboard.press("Enter");
-  assert.match(await page.locator("#status.problem").innerText(), /<i>none<\/i>/);
+  assert.match(await problem(page), /<i>none<\/i>/);
 });
 
 onPage("a dropped file is read, and one past the limit is refused", "table.html", DESK, async (page) => {
@@ -145,7 +131,7 @@ onPage("a dropped file is read, and one past the limit is refused", "table.html"
   writeFileSync(note("huge.csv"), "a,b\n");
   truncateSync(note("huge.csv"), 1e6 * limit + 1);
   await page.locator("#file").setInputFiles(note("huge.csv"));
-  assert.match(await page.locator("#status.problem").innerText(), new RegExp(`huge.csv.* ${limit} MB`));
+  assert.match(await problem(page), new RegExp(`huge.csv.* ${limit} MB`));
   assert(!(await page.locator("#report").isVisible()));
   truncateSync(note("huge.csv"));
 });
