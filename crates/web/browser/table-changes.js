@@ -145,13 +145,14 @@ onPage("a file that is dropped on the report is read, but not two or a folder", 
 });
 
 onPage("penguins that arrive late do not replace a table that was chosen since", "table.html", DESK, async (page) => {
-  const gate = Promise.withResolvers();
-  await page.route("**/penguins.csv", (route) => gate.promise.then(() => route.continue()));
+  /** @type {Promise<import("playwright-core").Route>} */
+  const held = new Promise((hold) => page.route("**/penguins.csv", hold));
+  await page.locator("#file").waitFor();
   await press(page, "Try the penguins");
   await choose(page, "four.csv", FOUR);
   await report(page);
   const arrival = page.waitForEvent("requestfinished");
-  gate.resolve(null);
+  await (await held).continue();
   await arrival;
   await settle(page);
   await press(page, "Analyse");

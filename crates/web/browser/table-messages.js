@@ -105,7 +105,9 @@ async function assertSameRemarks(page, words) {
   const { status, remarks } = program(words);
   assert.equal(status, 0, words.join(" "));
   const shown = (await (await report(page)).locator(".notes li, .warnings li").allInnerTexts()).map(withFlags);
-  for (const remark of remarks) assert(shown.includes(remark), `${remark} is not among ${shown}`);
+  // The report has the file's name at its head, and makes a sentence of each remark.
+  const bare = (/** @type {string} */ text) => text.replace(`${words[1]}: `, "").replace(/\.$/, "").toLowerCase();
+  for (const remark of remarks) assert(shown.map(bare).includes(bare(remark)), `${remark} is not among ${shown}`);
   return remarks.length;
 }
 

@@ -100,13 +100,20 @@ export function reset() {
 }
 
 /**
- * Empties the fields that were meant for an earlier table, and returns what they held. A field that
- * the reader has changed since is meant for the next one.
- * @param {Values} earlier What that table was last read with.
- * @returns {Values}
+ * Those of the values that say how to read one table, or name its columns.
+ * @param {Values} some
  */
-export function clearFor(earlier) {
-  const old = [...values()].filter(([name, value]) => controls.get(name)?.field.ofOneTable && earlier.get(name) === value);
+export function ofOneTable(some) {
+  return new Map([...some].filter(([name]) => controls.get(name)?.field.ofOneTable));
+}
+
+/**
+ * Empties the fields that still hold an earlier table's values, and returns what they held. A field
+ * that the reader has changed since is meant for the next table.
+ * @param {Values} earlier
+ */
+export function clear(earlier) {
+  const old = [...values()].filter(([name, value]) => earlier.get(name) === value);
   for (const [name] of old) set(name, "");
   return new Map(old);
 }

@@ -18,6 +18,7 @@ const analyst = new Analyst(receive);
 
 /** @type {File | undefined} */
 let table;
+let isExample = false;
 /**
  * The options of the last analysis.
  * @type {options.Values}
@@ -28,14 +29,16 @@ let wantsResult = false;
 
 /** @param {import("./sources.js").Arrival} arrival */
 function arrive({ table: next, kind, isReady }) {
-  table = next;
-  if (kind === "example") {
+  // The reader never chose the example's options, so they all go with it.
+  if (isExample) options.clear(new Map(Object.entries(FOR_PENGUINS)));
+  [table, isExample] = [next, kind === "example"];
+  if (isExample) {
     reset();
     for (const [name, value] of Object.entries(FOR_PENGUINS)) options.set(name, value);
   } else if (!table) {
     offerAgain(new Map());
   } else if (kind === "whole") {
-    offerAgain(options.clearFor(used));
+    offerAgain(options.clear(options.ofOneTable(used)));
     used = new Map();
   }
   if (table && isReady) return analyse(true);
