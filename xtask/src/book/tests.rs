@@ -35,9 +35,7 @@ fn every_link_of_the_still_book_leads_to_one_of_its_files() {
     assert!(links > 1000, "{links}");
 
     let first = String::from_utf8_lossy(&files["docs/learn/variance.html"]);
-    for part in
-        ["<math", "turning-line.svg", "rustup target add", "floating-point.html\" rel=\"next\""]
-    {
+    for part in ["<math", "turning-line.svg", "rustup target add", "reading.html\" rel=\"next\""] {
         assert!(first.contains(part), "{part}");
     }
 }
