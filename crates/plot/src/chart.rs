@@ -50,7 +50,7 @@ impl Frame {
 impl Narrow for Chart {
     fn narrowed(&self, width: f64) -> Picture {
         // With true angles the height shrinks too, as far as the label of the y axis allows.
-        let least = text::width(&self.y.label, TEXT + 1.0) - 2.0 * LINE + 1.0;
+        let least = text::width(&self.y.label, TEXT + 1.0);
         let share = if self.equal_aspect { width / self.width } else { 1.0 };
         let height = (share * self.height).max(least).min(self.height).round();
         self.clone().size(width, height).draw()

@@ -51,8 +51,9 @@ impl Narrow for HeatMap {
         let columns = self.values.columns();
         let names = self.column_names.iter().map(|name| text::width(name, TEXT) + 6.0);
         let needed = names.fold(NUMBER, f64::max);
-        // A map whose cells were never wide enough for numbers is meant to be seen whole.
-        if self.room() < NUMBER * columns as f64 || map.room() >= needed * columns as f64 {
+        // A map without names, or whose cells never had room for numbers, is meant to be seen whole.
+        let is_table = !self.column_names.is_empty() && self.room() >= NUMBER * columns as f64;
+        if !is_table || map.room() >= needed * columns as f64 {
             return map.draw();
         }
         let blocks = columns.div_ceil(((map.room() / needed) as usize).max(1));

@@ -12,6 +12,8 @@ use crate::{Color, Mark, Point, text};
 
 /// The gaps between a point and its label that are tried, in pixels.
 const GAPS: [f64; 6] = [6.0, 16.0, 28.0, 44.0, 64.0, 90.0];
+/// However narrow the chart, a label of this many pixels is not shortened.
+const LEAST_ROOM: f64 = 200.0;
 const DIRECTIONS: u8 = 16;
 /// The distance between the samples of a line's ink, in pixels.
 const SAMPLE_STEP: f64 = 3.0;
@@ -63,7 +65,7 @@ impl Labels {
     /// Writes every label that finds room within `frame`.
     pub fn write(mut self, canvas: &mut Canvas, frame: Area) {
         for (at, text, color) in std::mem::take(&mut self.waiting) {
-            let text = text::fit(&text, TEXT, 0.45 * frame.width);
+            let text = text::fit(&text, TEXT, (0.45 * frame.width).max(LEAST_ROOM));
             let Some((gap, area)) = self.best_place(at, &text, frame) else { continue };
             if gap > GAPS[0] {
                 let edge = area.nearest(at);

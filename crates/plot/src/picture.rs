@@ -49,7 +49,7 @@ impl Picture {
 
     /// The same picture for a phone: at most `width` pixels wide, with text of the same size.
     ///
-    /// Panels stand under each other, and so do the columns of a heat map that has no room for its
+    /// Panels stand under each other, and so do the named columns of a heat map that has no room for its
     /// numbers. A photograph keeps its width.
     ///
     /// ```

@@ -208,6 +208,8 @@ fn the_reproduction_or_a_chapter_shows_every_figure() {
     let page: String = pages.map(|path| fs::read_to_string(path).unwrap()).collect();
     for figure in super::FIGURES {
         assert!(page.contains(&format!("figures/{})", figure.file)), "{}", figure.file);
-        assert!(docs.join("figures").join(figure.file).exists(), "{}", figure.file);
+        for folder in ["figures", "figures/narrow"] {
+            assert!(docs.join(folder).join(figure.file).exists(), "{folder}/{}", figure.file);
+        }
     }
 }

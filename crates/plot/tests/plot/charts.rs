@@ -1,4 +1,5 @@
-use hotelling_plot::{Axis, Chart, Color, Mark, violin};
+use hotelling_matrix::Matrix;
+use hotelling_plot::{Axis, Chart, Color, HeatMap, Mark, violin};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -114,4 +115,34 @@ proptest! {
         prop_assert!(svg::dots(&picture).iter().all(|dot| (0.0..=720.0).contains(&dot.0)));
         prop_assert!(!picture.to_svg().contains("NaN") && !picture.to_svg().contains("inf"));
     }
+}
+
+#[test]
+fn a_narrowed_chart_keeps_its_long_names_whole_and_its_angles_true() {
+    let name = "a name that is too long for one line of a narrow chart";
+    let corner = Mark::dots([(0.0, 0.0), (10.0, 0.0), (0.0, 1.0)]);
+    let picture = Chart::new(Axis::linear(name), Axis::linear("y"))
+        .equal_aspect()
+        .marks([corner, Mark::line([]).named(name)])
+        .draw()
+        .narrowed(360.0);
+    assert_eq!(svg::texts(&picture).join(" ").matches(name).count(), 2);
+    let dots = svg::dots(&picture);
+    assert!(((dots[1].0 - dots[0].0) / 10.0 - (dots[0].1 - dots[2].1)).abs() < 0.5);
+    assert!(svg::placed_texts(&picture).iter().all(|(_, at)| at.0 < 360.0));
+}
+
+#[test]
+fn a_narrowed_heat_map_shows_every_number_once() {
+    let values = Matrix::from_fn(2, 13, |i, j| -0.01 * (13 * i + j + 1) as f64);
+    let wide = HeatMap::new(values).names(["a", "b"], (1..=13).map(|j| format!("X{j}"))).draw();
+    let narrow = wide.narrowed(360.0);
+    let sorted = |picture| {
+        let mut texts = svg::texts(picture);
+        texts.retain(|text| text.len() > 1);
+        texts.sort();
+        texts
+    };
+    assert_eq!((narrow.width(), sorted(&narrow).len()), (360.0, 39));
+    assert_eq!(sorted(&narrow), sorted(&wide));
 }
