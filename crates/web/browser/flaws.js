@@ -57,7 +57,7 @@ export async function flaws() {
     const labels = [...svg.querySelectorAll("text")].map((text) => ({ text, box: text.getBoundingClientRect() }));
     labels.forEach(({ text, box }, index) => {
       if (scale * Number(text.getAttribute("font-size")) < LEAST_TEXT) found.add(`labels too small: ${name}`);
-      const isShortened = /\S…\S/.test(`${text.textContent}`);
+      const isShortened = /\p{L}…/u.test(`${text.textContent}`);
       if (isShortened || box.left < frame.left - 1 || box.right > frame.right + 1) report(`label cut off in ${name}`, text);
       const covers = (/** @type {DOMRect} */ other) =>
         Math.min(box.right, other.right) - Math.max(box.left, other.left) > 2 &&
@@ -82,7 +82,7 @@ export async function flaws() {
 
   if (document.documentElement.scrollWidth > screen) found.add("the page is wider than the screen");
   shown("body *:not(math *, svg *, option)").forEach(checkBox);
-  shown("code").forEach(checkFlags);
+  shown("code:not(:has(.keyword))").forEach(checkFlags);
   for (const picture of shown("main img, main svg")) {
     if (picture instanceof HTMLImageElement) await checkPicture(picture);
     if (picture instanceof SVGSVGElement) checkLabels(picture, picture.getBoundingClientRect().width, "a live figure");

@@ -66,3 +66,12 @@ onPage("a formula can be read while the font is on its way", "docs/book.html", D
   const faces = await page.evaluate(() => [...document.fonts].map(({ status, display }) => ({ status, display })));
   assert.deepEqual(faces, [{ status: "loading", display: "swap" }]);
 });
+
+onPage("the lines of an aligned formula stand under each other, beside their left side", "docs/learn/implicit-ql.html", DESK, async (page) => {
+  const cells = await page.locator(".aligned").first().locator(".statements").evaluateAll((all) =>
+    all.map((cell) => cell.getBoundingClientRect().toJSON()),
+  );
+  const [left, first, , second] = cells;
+  assert(Math.abs(left.right - first.left) < 1 && first.left === second.left, JSON.stringify(cells));
+  assert(left.top < first.bottom && first.bottom < second.top, JSON.stringify(cells));
+});

@@ -56,7 +56,7 @@ onPage("the walk finds each kind of flaw, once the style that prevents it is und
   /** @type {Record<string, [string, RegExp][]>} */
   const cases = {
     "docs/learn/implicit-ql.html": [
-      [".statements, .statements span { flex-wrap: nowrap !important }", /^cut off/],
+      [".formula { font-size: 2em !important }", /^cut off/],
       [".formula { font-size: 9px !important }", /^too small/],
       ["details pre { width: max-content }", /^the page is wider/],
       [".still img { width: 60% }", /^labels too small: figures/],

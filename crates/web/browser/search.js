@@ -18,9 +18,9 @@ onPage("the search finds a flag in the manual, and Back returns to its results",
   await result.waitFor();
 });
 
-onPage("a heading comes first, all words must occur, and markup stays text", "search.html#for=secular+equation", DESK, async (page) => {
+onPage("a heading comes first, all words must occur, and markup stays text", "search.html#for=implicit+step", DESK, async (page) => {
   const [box, links, found] = [page.getByRole("searchbox"), page.locator("#results a"), page.getByRole("status")];
-  assert.match(await links.first().innerText(), /› The secular equation$/);
+  assert.match(await links.first().innerText(), /› The implicit step$/);
   for (const words of ["secular penguins", "<img src=x>", "(.*[\\"]) {
     await box.fill(words);
     assert.equal(await found.innerText(), "No section has all these words.");

@@ -58,7 +58,7 @@ fn convert(latex: &str, display: MathDisplay) -> Result<String> {
 fn aligned(table: Node<'_, '_>) -> Markup {
     let columns = table.children().map(|row| row.children().count()).max().unwrap_or(1);
     html! {
-        span.aligned[columns > 1].rows style={ "--columns:" (columns) } {
+        span class={ "rows" @if columns > 1 { " aligned" } } style={ "--columns:" (columns) } {
             @for row in table.children() {
                 span.row {
                     @for cell in row.children() { (statements(&Vec::from_iter(cell.children()))) }
@@ -72,7 +72,9 @@ fn statements(row: &Row<'_>) -> Markup {
     html! {
         span.statements {
             @for statement in split(row, is_gap) {
-                @let statement = &statement[usize::from(is_gap(statement[0]))..];
+                // The styles part the statements, so only an indent is kept.
+                @let is_parted = is_gap(statement[0]) && statement[0] != row[0];
+                @let statement = &statement[usize::from(is_parted)..];
                 @if !statement.is_empty() { span { (sides(statement)) } }
             }
         }
@@ -136,7 +138,7 @@ fn is_gap(node: Node<'_, '_>) -> bool {
 fn source(piece: &Row<'_>) -> Markup {
     let mut mathml: String =
         piece.iter().map(|node| &node.document().input_text()[node.range()]).collect();
-    if piece[0].prev_sibling().is_some() && mathml.starts_with("<mo>") {
+    if is_operator(piece[0], SIGNS) && mathml.starts_with("<mo>") {
         mathml.insert_str("<mo".len(), r#" form="infix""#);
     }
     PreEscaped(

@@ -18,7 +18,7 @@ use super::{markdown, search, source};
 const ASSETS: &str = "crates/web/site";
 const COURSE: &str = "docs/learn/README.md";
 /// The answers to the homework, which a lecturer must be able to keep from students.
-pub const ANSWERS: &str = "docs/answers";
+const ANSWERS: &str = "docs/answers";
 
 /// The contents of each file, by its path in the site.
 pub type Files = BTreeMap<String, Vec<u8>>;

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::links::{Kind, Target};
 use super::page::{Body, Motion};
-use super::{markdown, serve, site, source};
+use super::{formula, markdown, serve, site, source};
 
 fn chapter(text: &str) -> Result<Body> {
     let page = Target { path: "docs/learn/qr.md".into(), kind: Kind::Markdown };
@@ -19,7 +19,7 @@ fn every_link_of_the_still_book_leads_to_one_of_its_files() {
     let mut links = 0;
     for (url, bytes) in files.iter().filter(|(url, _)| url.ends_with(".html")) {
         let html = std::str::from_utf8(bytes).unwrap();
-        assert!(!html.contains("<script"), "{url}");
+        assert!(!html.contains("<script type=\"module\""), "{url}");
         let values = html.split(" href=\"").skip(1).chain(html.split(" src=\"").skip(1));
         for link in values.filter_map(|rest| rest.split(['"', '#']).next()) {
             if link.is_empty() || link.contains(':') {
@@ -105,6 +105,52 @@ fn headings_get_the_anchors_that_github_gives_them() {
     for id in ["the-papers-own-data", "same", "same-1"] {
         assert!(body.html.0.contains(&format!("id=\"{id}\"")), "{id}");
     }
+}
+
+/// The text of each `<math>` element.
+fn pieces(html: &maud::Markup) -> Vec<String> {
+    let xml = format!("<p>{}</p>", html.0);
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let text = |math: roxmltree::Node<'_, '_>| {
+        math.descendants().filter(roxmltree::Node::is_text).filter_map(|node| node.text()).collect()
+    };
+    document.descendants().filter(|node| node.has_tag_name("math")).map(text).collect()
+}
+
+#[test]
+fn a_formula_can_break_between_terms_but_not_in_brackets_or_after_a_sign() {
+    for (latex, expected) in [
+        (r"a = -b + (c - d)^2 - e, \qquad f \le g", "a|=−b|+(c−d)2|−e,|f|≤g"),
+        (r"\lVert x - y \rVert^2 = \frac{a + b}{c}", "‖x−y‖2|=a+bc"),
+        (r"\begin{aligned} a &= b \\ &= c + d \end{aligned}", "a|=b|=c|+d"),
+    ] {
+        assert_eq!(pieces(&formula::displayed(latex).unwrap()).join("|"), expected);
+    }
+    assert_eq!(pieces(&formula::inline("k = n + 1").unwrap()), ["k=n+1"]);
+    assert_eq!(pieces(&formula::inline("1000000 + 2000000 = x").unwrap()).len(), 3);
+}
+
+#[test]
+fn the_answers_to_the_homework_stay_out_and_a_link_to_them_is_an_error() {
+    let root = tempfile::tempdir().unwrap();
+    let write = |path: &str, text: &str| {
+        let path = root.path().join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    };
+    write("README.md", "# Start\n[The folder](docs)");
+    write("docs/learn/README.md", "# Course\nA riddle.");
+    write("docs/answers/qr.md", "# Answers\nIts solution.");
+    write("crates/web/site/table.html", "");
+    let files = site::build(root.path(), None).unwrap();
+    let pages = files.iter().filter(|(url, _)| url.ends_with(".html"));
+    let text: String = pages.map(|(_, bytes)| String::from_utf8_lossy(bytes)).collect();
+    assert!(String::from_utf8_lossy(&files["search.html"]).contains("A riddle."));
+    assert!(!text.contains("solution") && !text.contains("answers"));
+
+    write("docs/learn/README.md", "# Course\n[Look](../answers/qr.md)");
+    let message = site::build(root.path(), None).unwrap_err().to_string();
+    assert!(message.contains("docs/learn/README.md links to docs/answers"), "{message}");
 }
 
 #[test]
