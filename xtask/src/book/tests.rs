@@ -87,6 +87,25 @@ fn each_chapter_builds_on_the_earlier_ones_that_the_table_names() {
 }
 
 #[test]
+fn every_chapter_has_a_figure_sorted_claims_and_homework_with_tested_answers() {
+    let read = |path: &str| std::fs::read_to_string(crate::root().join(path)).unwrap();
+    let registered = read("crates/testkit/src/pages.rs");
+    for entry in std::fs::read_dir(crate::root().join("docs/learn")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        if ["README.md", "bibliography.md"].contains(&name.as_str()) {
+            continue;
+        }
+        let (text, answers) = (read(&format!("docs/learn/{name}")), format!("docs/answers/{name}"));
+        assert!(text.contains("](../figures/") && text.contains("## Proved and quoted"), "{name}");
+        assert!(registered.contains(&answers), "{name}");
+        for number in 1..=3 {
+            assert!(text.contains(&format!("**H{number}.**")), "{name}");
+            assert!(read(&answers).contains(&format!("## H{number}")), "{name}");
+        }
+    }
+}
+
+#[test]
 fn a_dead_link_or_a_broken_formula_is_an_error_that_names_it() {
     for (text, cause) in [
         ("[a](gone.md)", "docs/learn/gone.md does not exist"),
