@@ -26,14 +26,18 @@ pub(crate) const FEWEST_FOR_ONE_PASS: usize = 1024;
 pub(crate) const SVD_RUN_PER_COLUMN: usize = 8;
 /// and a narrow table's are this long, so that they are worth a thread.
 pub(crate) const SHORTEST_SVD_RUN: usize = 1024;
-/// A second pass turns this many rows at once: enough for two threads, and never a whole tall table.
+/// A second pass gives a thread this many rows at once, and so never copies a whole tall table.
 pub(crate) const SECOND_PASS_ROWS: usize = 4096;
 /// There, deflation is quicker than an SVD if it has to find at most one in this many components.
 pub(crate) const FEW_COMPONENTS: usize = 8;
-/// A block of the E step and its residuals stay in the second-level cache.
+/// A block of rows and its residuals stay in the second-level cache.
 pub(crate) const BLOCK_CELLS: usize = 1 << 16;
 /// Fewer rows in it make slow products, and more leave a short table to one thread.
 pub(crate) const BLOCK_ROWS: (usize, usize) = (64, 1024);
+/// Rows are rebuilt 2k at a time, which repays packing the decoder, but this many are enough for that.
+pub(crate) const TALLEST_BAND: usize = 256;
+/// Writing a cell to fresh memory takes as long as this many multiply-adds.
+pub(crate) const WRITING: usize = 32;
 
 // Stopping a direct solver.
 
@@ -48,20 +52,31 @@ pub(crate) const DEFLATED_ROWS: usize = 384;
 
 /// The time of a dense table's square matrix, for each cell and each row of that matrix.
 pub(crate) const SQUARING: f64 = 0.55;
-/// The time of the eigenvalues and a few eigenvectors of a matrix of order n, over n³.
-pub(crate) const EIGENVALUES: f64 = 1.5;
-/// The same for the small matrices within an iteration, which run further from full speed.
-pub(crate) const SMALL_EIGENVALUES: f64 = 3.0;
+/// The time of the eigenvalues of a matrix of order n, as multiples of n³ and of n²,
+pub(crate) const EIGENVALUES: (f64, f64) = (1.5, 1200.0);
+/// and that of each eigenvector, over n².
+pub(crate) const EIGENVECTORS: f64 = 2.0;
+/// Deflating a covariance matrix takes as long as this many such decompositions.
+pub(crate) const DEFLATING: f64 = 3.0;
 /// Reading a dense table from memory takes as long as multiplying it by this many more vectors.
 pub(crate) const READING: f64 = 16.0;
 /// Keeping a vector orthogonal to another takes this long for each entry, in thin products.
 pub(crate) const ORTHOGONALIZING: f64 = 10.0;
+/// An iteration's other passes over a dense table take this long for each cell.
+pub(crate) const PROBING: f64 = 150.0;
 
-/// The steps that a spectrum with a moderate decay takes, in blocks that hold all wanted pairs.
-pub(crate) const TYPICAL_STEPS: usize = 8;
-/// Unasked, an iteration may risk this share of the time of a direct solver.
-pub(crate) const RISK: f64 = 0.5;
-/// Asked for by name, it gets all of that time, or else this: a tenth of a second.
+/// Variances that fall as 1/j take this many steps, and as many more as add so many rows for each pair.
+pub(crate) const FIRST_STEPS: usize = 6;
+pub(crate) const ROWS_PER_PAIR: usize = 3;
+/// The flatter spectra of sparse tables are allowed this many rows for each pair.
+pub(crate) const SPARSE_ROWS_PER_PAIR: usize = 16;
+/// Unasked, an iteration gets this share of the time of a direct solver before it is judged,
+pub(crate) const TRIAL: f64 = 0.1;
+/// is expected to go on this many times as fast as it began,
+pub(crate) const OPTIMISM: f64 = 1.5;
+/// and may take this multiple of that time while the end seems near.
+pub(crate) const OVERRUN: f64 = 1.5;
+/// Asked for by name, it gets the direct solver's time, or else this: a tenth of a second.
 pub(crate) const PATIENCE: f64 = 4e9;
 /// The cap on steps where no direct solver can take over.
 pub(crate) const MAX_STEPS: usize = 20_000;

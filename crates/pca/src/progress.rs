@@ -79,6 +79,10 @@ impl<'a, T> Watch<'a, T> {
         Self(observer.map(RefCell::new))
     }
 
+    pub(crate) fn has_observer(&self) -> bool {
+        self.0.is_some()
+    }
+
     pub(crate) fn show(&self, step: &Step<'_, T>) -> ControlFlow<()> {
         self.0.as_ref().map_or(ControlFlow::Continue(()), |observer| observer.borrow_mut()(step))
     }

@@ -15,10 +15,10 @@ use crate::crossovers::PLAIN_PCA_CELLS;
 use crate::frame::Frame;
 use crate::pca::principal_components;
 use crate::progress::Watch;
-use crate::solvers::{Goal, Implicit, Spectrum, probe};
+use crate::solvers::{Goal, Implicit, Spectrum, Window, probe, remeasure};
 use crate::solvers::{covariance, gram, krylov, randomized, sparse, svd};
 use crate::table::Table;
-use crate::tuned::plan::{Direct, Iteration, Plan};
+use crate::tuned::plan::{Budget, Direct, Iteration, Plan, is_pass_cheap};
 use crate::{Error, Keep, Moments, Pca, Solver, Step, sparse_table};
 
 impl PcaOptions {
@@ -74,10 +74,14 @@ impl PcaOptions {
             let found = iterate(iteration, &Implicit::of_table(z, rows, &frame), &goal, watch)?;
             match (found, plan.direct) {
                 (None, Direct::Gram) if plan.refines => {
-                    gram::refine(gram::solve(z, rows, &goal)?, z, rows, &goal).map(Some)
+                    gram::solve_and_refine(z, rows, &goal).map(Some)
                 }
                 (None, Direct::Gram) => gram::solve(z, rows, &goal).map(Some),
                 (None, Direct::Svd) => svd::solve(z, rows, &goal).map(Some),
+                (Some(mut found), _) if plan.refines && found.convergence.converged => {
+                    remeasure(&mut found, z, rows);
+                    Ok(Some(found))
+                }
                 (found, _) => Ok(found),
             }
         })?;
@@ -92,13 +96,28 @@ impl PcaOptions {
         interrupt: Interrupt<'_>,
     ) -> Result<Pca<T>, Error> {
         let moments = Moments::interruptible(table, interrupt)?;
-        let options =
-            self.clone().solver(if plan.refines { Solver::Auto } else { Solver::Covariance });
-        let (frame, spectrum) = options.solve_moments::<T>(&moments, |_| Ok(()), interrupt)?;
-        if spectrum.is_resolved || !plan.refines {
+        let frame = moments.frame::<T>(self.shared.preprocessing)?;
+        let goal = self.goal(&frame, interrupt)?;
+        if !plan.refines {
+            return Pca::assemble(
+                self,
+                &frame,
+                covariance::solve(&moments, &goal)?,
+                moments.epsilon,
+            );
+        }
+        let (mut spectrum, window) = covariance::solve_with_window(&moments, &goal)?;
+        let is_near = |window: &Window| is_pass_cheap(table.x.shape(), window.basis.rows());
+        if !spectrum.is_resolved
+            && !window.as_ref().is_some_and(is_near)
+            && covariance::may_refine(&spectrum, &moments, &goal)
+        {
+            spectrum = covariance::refine(spectrum, &moments, &goal)?;
+        }
+        if spectrum.is_resolved {
             return Pca::assemble(self, &frame, spectrum, moments.epsilon);
         }
-        let mut second_pass = SecondPass::new(self, &moments, interrupt)?;
+        let mut second_pass = SecondPass::new(self, &moments, window, interrupt)?;
         second_pass.push_table(table, interrupt)?;
         second_pass.solve(interrupt)
     }
@@ -181,7 +200,10 @@ fn iterate<T: Real>(
             })
         };
     let found = match iteration {
-        Some(Iteration::Krylov(budget)) => krylov::solve(c, goal, budget, &mut observer)?,
+        Some(Iteration::Krylov(budget)) => {
+            let shows_components = budget.shows_components && watch.has_observer();
+            krylov::solve(c, goal, Budget { shows_components, ..budget }, &mut observer)?
+        }
         Some(Iteration::Randomized) => randomized::solve(c, goal, &mut observer)?,
         None => None,
     };

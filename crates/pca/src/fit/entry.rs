@@ -3,13 +3,15 @@
 use core::ops::ControlFlow;
 
 use hotelling_matrix::sparse::with_sorted;
-use hotelling_matrix::{AsMatrix, Interrupt, MatrixView, Real, SparseView};
+use hotelling_matrix::{AsMatrix, Interrupt, MatrixView, Real, SparseView, parallel};
 
 use super::{PcaOptions, SecondPass};
 use crate::as_table::Stored;
 use crate::observed::{Fit, FitCovariance};
 use crate::progress::{Observer, Watch};
+use crate::solvers::covariance;
 use crate::table::Table;
+use crate::tuned::runs::work_of_square;
 use crate::{AsTable, Error, Moments, Observed, Pca, Step, Weighted};
 
 impl PcaOptions {
@@ -39,7 +41,13 @@ impl PcaOptions {
     /// divide by a variance of zero. With weights, also if there is not one of at least 0 for each
     /// row, or if they do not sum to more than `ddof`.
     pub fn fit<T: Real, Kind>(&self, x: &impl AsTable<T, Kind>) -> Result<Pca<T>, Error> {
-        self.fit_stored(x.stored(), None)
+        let x = x.stored();
+        // Threads share the many short steps of a fit far sooner from within their pool.
+        let (m, d) = match x {
+            Stored::Dense(x) | Stored::Weighted(x, _) => x.shape(),
+            Stored::Sparse(x) => (x.rows(), x.columns()),
+        };
+        parallel::in_pool(work_of_square(m.max(d), m.min(d)), || self.fit_stored(x, None))
     }
 
     /// Fits the rows that `moments` has seen, in O(d³) operations.
@@ -66,7 +74,10 @@ impl PcaOptions {
     /// # Errors
     /// Those of [`fit_moments`](Self::fit_moments).
     pub fn second_pass<T: Real>(&self, moments: &Moments) -> Result<SecondPass<T>, Error> {
-        SecondPass::new(self, moments, Interrupt::NEVER)
+        let frame = moments.frame::<T>(self.shared.preprocessing)?;
+        let goal = self.goal(&frame, Interrupt::NEVER)?;
+        let (_, window) = covariance::solve_with_window(moments, &goal)?;
+        SecondPass::new(self, moments, window, Interrupt::NEVER)
     }
 
     fn fit_stored<T: Real>(

@@ -1,20 +1,43 @@
 //! PCA through the covariance matrix, computing no more eigenvectors than are wanted.
 
 use alloc::boxed::Box;
-use alloc::vec::Vec;
 
 use hotelling_eigen::Reduced;
 use hotelling_matrix::Matrix;
 use hotelling_matrix::product::mirror_lower_triangle;
 
 use super::deflation::{self, Source};
-use super::spectrum::resolvable_share;
-use super::{Goal, Implicit, Spectrum};
+use super::spectrum::{Pairs, resolvable_share};
+use super::{Goal, Implicit, Spectrum, Window};
 use crate::{Error, Moments, Solver};
 
 pub(crate) fn solve(moments: &Moments, goal: &Goal<'_>) -> Result<Spectrum, Error> {
     let c = moments.in_frame(goal.frame, &goal.frame.varying)?;
     Ok(Spectrum::squared(eigenpairs(c, goal)?, Solver::Covariance, moments.epsilon))
+}
+
+/// The same, and the window through which the rows could refine it.
+pub(crate) fn solve_with_window(
+    moments: &Moments,
+    goal: &Goal<'_>,
+) -> Result<(Spectrum, Option<Window>), Error> {
+    let c = moments.in_frame(goal.frame, &goal.frame.varying)?;
+    let (pairs, window) = eigenpairs_with_window(c, goal, moments.epsilon)?;
+    Ok((Spectrum::squared(pairs, Solver::Covariance, moments.epsilon), window))
+}
+
+/// Whether [`refine`] may reach the last wanted value.
+///
+/// Without i components, the rounding of all but the i largest columns is left, at the least.
+pub(crate) fn may_refine(first: &Spectrum, moments: &Moments, goal: &Goal<'_>) -> bool {
+    let mut sizes = goal.frame.varying_spreads();
+    sizes.sort_by(f64::total_cmp);
+    let mut left = 0.0;
+    (0..sizes.len()).rev().zip(sizes).all(|(i, size)| {
+        left += size * size;
+        i >= first.vectors.rows()
+            || first.values[i] + first.floor >= resolvable_share(moments.epsilon) * left
+    })
 }
 
 /// Recovers the eigenvalues that are small because their columns are, without the rows.
@@ -41,10 +64,22 @@ pub(crate) fn refine(
 }
 
 /// All eigenvalues and the wanted eigenvectors of a symmetric matrix, given its lower triangle.
-pub(super) fn eigenpairs(
-    mut a: Matrix<f64>,
+pub(super) fn eigenpairs(a: Matrix<f64>, goal: &Goal<'_>) -> Result<Pairs, Error> {
+    Ok(decompose(a, goal)?.0)
+}
+
+/// The same, and their window if they need one. A rule for k needs the digits of all eigenvalues.
+pub(super) fn eigenpairs_with_window(
+    a: Matrix<f64>,
     goal: &Goal<'_>,
-) -> Result<(Vec<f64>, Matrix<f64>), Error> {
+    epsilon: f64,
+) -> Result<(Pairs, Option<Window>), Error> {
+    let (pairs, reduced) = decompose(a, goal)?;
+    let window = if goal.fixed.is_some() { Window::of(&pairs, &reduced, epsilon)? } else { None };
+    Ok((pairs, window))
+}
+
+fn decompose<'a>(mut a: Matrix<f64>, goal: &Goal<'a>) -> Result<(Pairs, Reduced<'a, f64>), Error> {
     mirror_lower_triangle(&mut a);
     let (reduced, order) = (Reduced::interruptible(a.view(), goal.interrupt)?, a.rows());
     drop(a);
@@ -52,5 +87,5 @@ pub(super) fn eigenpairs(
         Some(count) => count,
         None => goal.count(&reduced.eigenvalues()?)?,
     };
-    Ok(reduced.eigenpairs(count.min(order))?)
+    Ok((reduced.eigenpairs(count.min(order))?, reduced))
 }

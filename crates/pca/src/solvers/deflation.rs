@@ -17,7 +17,7 @@ use hotelling_matrix::qr;
 use hotelling_matrix::vector::{add_multiple, dot, norm, normalize};
 use hotelling_matrix::{Interrupt, Matrix, Random, Real, Stopped};
 
-use super::spectrum::{ROUNDING, resolvable_share};
+use super::spectrum::{ROUNDING, keep_falling, resolvable_share};
 use super::{Implicit, Spectrum};
 use crate::Error;
 use crate::crossovers::DEFLATED_ROWS;
@@ -147,8 +147,7 @@ impl<'a> Deflated<'a> {
         let (found, mut values) = (self.vectors.rows(), self.values);
         values.extend(&tier.values[first..]);
         values.truncate(length);
-        // Improving two equal values may have swapped them.
-        (1..values.len()).for_each(|i| values[i] = values[i].min(values[i - 1]));
+        keep_falling(&mut values);
         let mut vectors = self.vectors;
         if first < tier.vectors.rows() {
             let rest = tier.vectors.select_rows(&Vec::from_iter(first..tier.vectors.rows()));

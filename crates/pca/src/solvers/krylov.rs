@@ -1,13 +1,21 @@
 //! A few components of a table that is large both ways, by Lanczos's iteration on C.
 //!
 //! The iteration itself is the eigensolver's. It needs only products with C, and each is two passes
-//! over the table. On a flat spectrum it is slow, so it gives up after the steps that the plan
-//! allows, and a direct solver takes over.
+//! over the table. On a flat spectrum it is slow, so it gives up once the plan expects a direct
+//! solver to finish sooner, and that one takes over.
+//!
+//! Its answer has more digits than a covariance matrix would give. A product rounds at ε·λ₁ only for
+//! rows that have a large part along the first components. Those rows come in the first few blocks,
+//! which are nearly at right angles to the eigenvector of a small value, since they are a few of d
+//! directions. For k pairs in blocks of b, that leaves a share of about √(bk)/d of the rounding.
+
+use alloc::vec::Vec;
 
 use hotelling_eigen::{Lanczos, Settings};
-use hotelling_matrix::{Interrupt, Matrix, Random};
+use hotelling_matrix::{Interrupt, Matrix, Random, Real};
 
 use super::deflation::{self, Deflated, Source};
+use super::spectrum::ROUNDING;
 use super::{Goal, Implicit, Spectrum};
 use crate::progress::Observer;
 use crate::tuned::plan::Budget;
@@ -47,24 +55,36 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn leading_pairs(&mut self, rest: &Deflated<'_>, count: usize) -> Result<Spectrum, Error> {
-        let settings = Settings { count, noise: rest.noise(), ..self.budget.settings };
+        let rounding = self.rounding();
+        // `Settings` stops some way above the rounding, which `f32` has no digits to spare for.
+        let epsilon = (rounding / (2.0 * ROUNDING)).max(f64::EPSILON);
+        let settings = Settings { count, epsilon, noise: rest.noise(), ..self.budget.settings };
         let mut lanczos = Lanczos::new(self.c.order(), settings, Random::new(self.goal.seed))?;
-        let cap = self.steps + self.budget.max_steps;
+        let (cap, mut residuals) = (self.steps + self.budget.max_steps, Vec::new());
         loop {
             lanczos.step(&|block| rest.times(block))?;
             self.steps += 1;
             let (is_stopped, converged) = (self.report(rest, &lanczos, cap), lanczos.is_done());
-            self.gave_up = self.steps == cap && !converged && !is_stopped;
+            residuals.push(lanczos.residual());
+            let is_spent = self.steps == cap || self.budget.is_hopeless(count, &residuals);
+            self.gave_up = is_spent && !converged && !is_stopped;
             if converged || is_stopped || self.gave_up {
                 let convergence =
                     Convergence { converged, iterations: self.steps, residual: lanczos.residual() };
                 let pairs = (lanczos.values(), lanczos.vectors());
                 return Ok(Spectrum {
                     convergence,
-                    ..Spectrum::squared(pairs, Solver::Krylov, self.c.epsilon)
+                    ..Spectrum::squared(pairs, Solver::Krylov, rounding)
                 });
             }
         }
+    }
+
+    /// The rounding of the small eigenvalues, as a share of λ₁. The basis itself is in `f64`.
+    fn rounding(&self) -> f64 {
+        let Settings { count, block, .. } = self.budget.settings;
+        let share = 2.0 * Real::sqrt((block * count.max(block)) as f64) / self.c.order() as f64;
+        (self.c.epsilon * share.min(1.0)).max(f64::EPSILON)
     }
 
     /// Shows the observer a step, and says whether it asked to stop.

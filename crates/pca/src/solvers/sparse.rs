@@ -40,7 +40,8 @@ pub(crate) fn solve<T: Real>(
             let times_z = |v: &Matrix<f64>| deflated.project(z.transposed_times(v));
             let gram =
                 matrix_of(m, goal.interrupt, &|rows| z.times(&times_z(rows)) * (1.0 / m as f64))?;
-            return gram::of_matrix(gram, &|v| Ok(times_z(v)), goal, c.epsilon);
+            let times_z = |v: &Matrix<f64>| gram::check_room(v, goal).map(|()| times_z(v));
+            return gram::of_matrix(gram, &times_z, goal, c.epsilon);
         }
         let pairs = covariance::eigenpairs(
             matrix_of(d, goal.interrupt, &|rows| deflated.times(rows))?,

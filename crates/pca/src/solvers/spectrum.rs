@@ -10,9 +10,17 @@ use crate::{Convergence, Solver};
 pub(super) const ROUNDING: f64 = 16.0;
 
 /// Squaring the data loses what lies under ε·λ₁. An eigenvalue above this share of λ₁ is left at
-/// least nine correct digits in `f64`, and three in `f32`.
+/// least nine correct digits in `f64`, and three in `f32` or at any ε between the two.
 pub(super) fn resolvable_share(epsilon: f64) -> f64 {
-    if epsilon > f64::EPSILON { 1e-4 } else { 1e-7 }
+    (1e-4 * epsilon / f64::from(f32::EPSILON)).max(1e-7)
+}
+
+/// Falling eigenvalues, and the eigenvectors of the first few as rows.
+pub(crate) type Pairs = (Vec<f64>, Matrix<f64>);
+
+/// Restores the order of values that were improved, by which two equal ones may have passed each other.
+pub(super) fn keep_falling(values: &mut [f64]) {
+    (1..values.len()).for_each(|i| values[i] = values[i].min(values[i - 1]));
 }
 
 /// Some eigenvalues of about the same size.
@@ -43,11 +51,7 @@ pub(crate) struct Spectrum {
 
 impl Spectrum {
     /// The answer of a solver that multiplied the data by themselves, in numbers of this `epsilon`.
-    pub(crate) fn squared(
-        (values, vectors): (Vec<f64>, Matrix<f64>),
-        solver: Solver,
-        epsilon: f64,
-    ) -> Self {
+    pub(crate) fn squared((values, vectors): Pairs, solver: Solver, epsilon: f64) -> Self {
         let is_resolved = values[vectors.rows() - 1] >= resolvable_share(epsilon) * values[0];
         let floor = ROUNDING * epsilon * values[0];
         Self {
@@ -59,6 +63,17 @@ impl Spectrum {
             floor,
             is_resolved,
         }
+    }
+
+    /// Whether it came from `f64` and is as good as cells of this coarser `epsilon` deserve.
+    ///
+    /// It is if the last kept value has five digits, or if even the column with the least of these
+    /// `spreads` is rounded by more than the solver rounds.
+    pub(crate) fn suffices_for(&self, epsilon: f64, spreads: &[f64]) -> bool {
+        const FIVE_DIGITS: f64 = 1e5 * f64::EPSILON;
+        let cells = ROUNDING * epsilon * spreads.iter().copied().fold(f64::MAX, f64::min);
+        self.values[self.vectors.rows() - 1] >= FIVE_DIGITS * self.values[0]
+            || self.floor <= cells * cells
     }
 
     /// The answer of an SVD, which disturbs each column no more than the rounding of its cells does.

@@ -5,3 +5,4 @@ pub(crate) mod momentum;
 pub(crate) mod one_pass;
 pub(crate) mod plan;
 pub(crate) mod runs;
+pub(crate) mod straighten;

@@ -3,10 +3,12 @@
 //! Times are in the multiply-adds of a large dense product. Their factors are in `crossovers.rs`.
 
 use hotelling_eigen::Settings;
+use hotelling_matrix::Real;
 
 use crate::crossovers::{
-    EIGENVALUES, MAX_STEPS, ORTHOGONALIZING, PATIENCE, READING, RISK, SMALL_EIGENVALUES,
-    SMALL_SIDE, SPARE_ROWS, SPARSE_BLOCK, SQUARING, TILE_ROWS, TYPICAL_STEPS, WIDEST_BLOCK,
+    DEFLATING, EIGENVALUES, EIGENVECTORS, FIRST_STEPS, MAX_STEPS, OPTIMISM, ORTHOGONALIZING,
+    OVERRUN, PATIENCE, PROBING, READING, ROWS_PER_PAIR, SMALL_SIDE, SPARE_ROWS, SPARSE_BLOCK,
+    SPARSE_ROWS_PER_PAIR, SQUARING, TILE_ROWS, TRIAL, WIDEST_BLOCK,
 };
 use crate::error::check_order;
 
@@ -63,10 +65,30 @@ pub(crate) enum Iteration {
 pub(crate) struct Budget {
     pub(crate) settings: Settings,
     pub(crate) max_steps: usize,
+    /// The steps that take as long as the direct solver. Infinite if it is to go on regardless.
+    pub(crate) even_steps: f64,
     /// Whether the table is too large for a direct solver to take over.
     pub(crate) is_last_resort: bool,
     /// Whether the table is so dear to multiply that forming the components each step is no burden.
     pub(crate) shows_components: bool,
+}
+
+impl Budget {
+    /// Whether a direct solver would now finish sooner than the iteration for `count` pairs, given
+    /// its `residuals` so far.
+    ///
+    /// They fall faster as the basis grows, and most of all while it is not much larger than k.
+    pub(crate) fn is_hopeless(&self, count: usize, residuals: &[f64]) -> bool {
+        let (steps, Settings { block, tolerance, .. }) = (residuals.len() as f64, self.settings);
+        if steps < (TRIAL * self.even_steps).max(3.0) {
+            return false;
+        }
+        let least = residuals.iter().copied().fold(f64::MAX, f64::min);
+        let rate = Real::ln(residuals[0] / least) / (steps - 1.0);
+        let basis = count as f64 + (steps - 1.0) * block as f64;
+        let hope = OPTIMISM * (1.0 + 2.0 * count as f64 / basis);
+        Real::ln(least / tolerance) > hope * rate * self.even_steps
+    }
 }
 
 /// A solver that finds every eigenvalue.
@@ -96,13 +118,20 @@ impl Plan {
         count: Option<usize>,
         epsilon: f64,
     ) -> Self {
-        let (order, cells) = (m.min(d), m as f64 * d as f64);
+        // A vector register holds twice as many `f32`s, and so does a cache line.
+        let cells = m as f64 * d as f64 * if epsilon > f64::EPSILON { 0.5 } else { 1.0 };
+        let order = m.min(d);
         let krylov = count.and_then(|count| {
             let block = (count + SPARE_ROWS).next_multiple_of(TILE_ROWS).min(WIDEST_BLOCK);
             let squaring =
                 check_order(order).map_or(f64::INFINITY, |()| SQUARING * cells * order as f64);
-            let costs =
-                Costs { shape: (m, d), squaring, product: 2.0 * cells * (block as f64 + READING) };
+            let costs = Costs {
+                shape: (m, d),
+                squaring,
+                product: 2.0 * cells * (block as f64 + READING),
+                extras: PROBING * cells,
+                typical_steps: FIRST_STEPS + ROWS_PER_PAIR * count / block,
+            };
             let budget = costs.budget(solver, Settings::new(count, block, epsilon))?;
             Some(Budget { shows_components: true, ..budget })
         });
@@ -120,12 +149,14 @@ impl Plan {
         let krylov = count.and_then(|count| {
             let squaring =
                 if m.min(d) <= SMALL_SIDE { 2.0 * cost * m.min(d) as f64 } else { f64::INFINITY };
-            let costs =
-                Costs { shape: (m, d), squaring, product: 2.0 * cost * SPARSE_BLOCK as f64 };
-            costs.budget(
-                solver,
-                Settings { epsilon: f64::EPSILON, ..Settings::new(count, SPARSE_BLOCK, epsilon) },
-            )
+            let costs = Costs {
+                shape: (m, d),
+                squaring,
+                product: 2.0 * cost * SPARSE_BLOCK as f64,
+                extras: 0.0,
+                typical_steps: SPARSE_ROWS_PER_PAIR * (count + SPARE_ROWS).div_ceil(SPARSE_BLOCK),
+            };
+            costs.budget(solver, Settings::new(count, SPARSE_BLOCK, epsilon))
         });
         // An SVD would need the dense table, and refining reaches the same digits.
         match solver {
@@ -155,6 +186,10 @@ struct Costs {
     squaring: f64,
     /// Multiplying one block by C.
     product: f64,
+    /// What an iteration needs besides its steps: the columns' spreads, and a sketch of the rest.
+    extras: f64,
+    /// The steps that a spectrum with a moderate decay takes.
+    typical_steps: usize,
 }
 
 impl Costs {
@@ -166,27 +201,68 @@ impl Costs {
         if settings.capacity < 2 * (count + block) {
             return None;
         }
-        let order = m.min(d) as f64;
-        let direct = self.squaring + EIGENVALUES * order * order * order;
-        let (time, needed) = match solver {
-            Solver::Krylov => (direct.max(PATIENCE), 1),
-            _ => (RISK * direct, TYPICAL_STEPS * (count + SPARE_ROWS).div_ceil(block)),
+        let direct = self.squaring + eigenpairs(m.min(d), count);
+        let steps_within = |time: f64| {
+            let spent = (1..=MAX_STEPS).scan(self.extras, |spent, step| {
+                *spent += self.step(settings, settings.capacity.min(step * block));
+                Some(*spent)
+            });
+            spent.take_while(|&spent| spent <= time).count()
         };
-        let spent = (1..=MAX_STEPS).scan(0.0, |spent, step| {
-            *spent += self.step(block, settings.capacity.min(step * block));
-            Some(*spent)
-        });
-        let max_steps = spent.take_while(|&spent| spent <= time).count();
+        let (max_steps, even_steps) = match (solver, steps_within(direct)) {
+            (Solver::Krylov, _) => (steps_within(direct.max(PATIENCE)), f64::INFINITY),
+            (_, MAX_STEPS) => (MAX_STEPS, f64::INFINITY),
+            (_, steps) if steps < self.typical_steps => return None,
+            (_, steps) => (steps_within(OVERRUN * direct), steps as f64),
+        };
         let is_last_resort = check_order(m.min(d)).is_err();
-        let budget = Budget { settings, max_steps, is_last_resort, shows_components: false };
-        (max_steps >= needed).then_some(budget)
+        let budget =
+            Budget { settings, max_steps, even_steps, is_last_resort, shows_components: false };
+        (max_steps > 0).then_some(budget)
     }
 
     /// The product, the work on a basis of this `size` and within the block, and the Ritz pairs.
-    fn step(self, block: usize, size: usize) -> f64 {
-        let (d, block, size) = (self.shape.1 as f64, block as f64, size as f64);
+    fn step(self, Settings { count, block, .. }: Settings, size: usize) -> f64 {
+        let entries = self.shape.1 as f64 * block as f64 * (size + 4 * block) as f64;
         self.product
-            + ORTHOGONALIZING * d * block * (size + 4.0 * block)
-            + SMALL_EIGENVALUES * size * size * size
+            + ORTHOGONALIZING * entries
+            + if size < count { 0.0 } else { eigenpairs(size, count) }
+    }
+}
+
+/// Whether scoring a table on `width` vectors takes less than deflating its covariance matrix would.
+pub(crate) fn is_pass_cheap((m, d): (usize, usize), width: usize) -> bool {
+    m as f64 * d as f64 * (width as f64 + READING) <= DEFLATING * eigenpairs(d, width)
+}
+
+/// The time of all eigenvalues and `count` eigenvectors of a symmetric matrix.
+fn eigenpairs(order: usize, count: usize) -> f64 {
+    let (n, (cubic, quadratic)) = (order as f64, EIGENVALUES);
+    n * n * (cubic * n + quadratic + EIGENVECTORS * count as f64)
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::vec::Vec;
+
+    use super::*;
+
+    fn budget(solver: Solver, shape: (usize, usize), count: usize) -> Option<Budget> {
+        match Plan::dense(solver, shape, Some(count), f64::EPSILON).iteration {
+            Some(Iteration::Krylov(budget)) => Some(budget),
+            _ => None,
+        }
+    }
+
+    #[test]
+    fn an_iteration_gives_up_early_if_its_residuals_fall_slowly_and_another_solver_can_take_over() {
+        let falling = |ratio: f64| Vec::from_iter((1..=8).map(|step| ratio.powi(step)));
+        let unasked = budget(Solver::Auto, (4000, 2000), 20).unwrap();
+        assert!(unasked.max_steps > 16);
+        assert!(unasked.is_hopeless(20, &falling(0.9)) && !unasked.is_hopeless(20, &falling(0.2)));
+        for (solver, shape) in [(Solver::Krylov, (4000, 2000)), (Solver::Auto, (30_000, 30_000))] {
+            assert!(!budget(solver, shape, 20).unwrap().is_hopeless(20, &[0.5; 100]));
+        }
+        assert!(budget(Solver::Auto, (200_000, 100), 10).is_none());
     }
 }

@@ -1,6 +1,6 @@
 //! Large means, odd units, tiny variances and constant columns.
 
-use hotelling_matrix::{Matrix, Random};
+use hotelling_matrix::{Matrix, Random, Real};
 use hotelling_pca::{Error, Keep, Model, Moments, Pca, Solver};
 use hotelling_testkit::*;
 use proptest::prelude::*;
@@ -64,6 +64,80 @@ fn the_automatic_solver_goes_back_to_the_data_for_small_variances() {
     }
     let graded = Pca::options().fit(&case("graded")).unwrap();
     assert_close(graded.explained_variance(), &expected_vector("graded", "eigenvalues"), 1e-5);
+}
+
+/// `count` variances that fall evenly in their logarithms, from 1 at the first to `last` at the kth.
+fn falling_to(last: f64, k: usize, count: usize) -> Vec<f64> {
+    Vec::from_iter((0..count).map(|j| last.powf(j as f64 / (k - 1) as f64)))
+}
+
+/// The fit has these `values`, and so do the scores on its orthonormal components.
+#[track_caller]
+fn assert_keeps_digits<T: Real>(pca: &Pca<T>, x: &Matrix<T>, values: &[f64], tolerance: f64) {
+    let (k, components) = (pca.code_length(), pca.components().cast::<f64>());
+    assert_close(pca.explained_variance(), &values[..k], tolerance);
+    let scores = naive_product(&x.cast::<f64>(), &components.transposed());
+    let variance = |j| exact_pca(&scores.view().block(0..x.rows(), j..j + 1).to_matrix(), 1).0[0];
+    assert_close(&Vec::from_iter((0..k).map(variance)), &values[..k], tolerance);
+    assert!(orthogonality_loss(&components) < 100.0 * T::EPSILON.to_f64());
+    assert!(pca.rank() == k && !pca.needs_second_pass());
+}
+
+proptest! {
+    #![proptest_config(seeded(3))]
+
+    #[test]
+    fn small_variances_of_mixed_columns_keep_their_digits_at_any_depth(seed: u64) {
+        for (m, d) in [(150, 16), (17, 24)] {
+            // Within the reach of a window, and beyond it.
+            for (single, double, k) in [(1e-5, 1e-8, 8), (6e-6, 2e-11, 16), (1e-8, 1e-12, 12)] {
+                let (options, table) =
+                    (leading(k, Solver::Auto), |last| table_with_spectrum(m, d, &falling_to(last, k, 16), seed));
+                let (x, y) = (table(single).cast::<f32>(), table(double));
+                assert_keeps_digits(&options.fit(&x).unwrap(), &x, &exact_pca(&x.cast(), 1).0, 1e-4);
+                assert_keeps_digits(&options.fit(&y).unwrap(), &y, &falling_to(double, k, k), 1e-9);
+            }
+        }
+    }
+
+    #[test]
+    fn a_streamed_second_pass_in_single_precision_takes_weights_and_constant_columns(seed: u64) {
+        for last in [1e-5, 1e-8] {
+            let mixed = table_with_spectrum(90, 10, &falling_to(last, 7, 10), seed);
+            let x = Matrix::from_fn(90, 11, |i, j| if j == 0 { 7.0 } else { mixed[(i, j - 1)] as f32 });
+            let weights = Vec::from_iter((0..90).map(|i| (i % 3) as f32));
+            let (options, mut moments) = (leading(7, Solver::Auto), Moments::new(11));
+            moments.push_weighted(&x, &weights).unwrap();
+            prop_assert!(options.fit_moments::<f32>(&moments).unwrap().needs_second_pass());
+            let mut pass = options.second_pass(&moments).unwrap();
+            for rows in [0..50, 50..90] {
+                pass.push_weighted(&x.view().block(rows.clone(), 0..11), &weights[rows]).unwrap();
+            }
+            let repeated = x.select_rows(&Vec::from_iter((0..90).flat_map(|i| vec![i; i % 3])));
+            let (values, _) = exact_pca(&repeated.cast(), 1);
+            assert_keeps_digits(&pass.finish().unwrap(), &repeated, &values, 1e-5);
+        }
+    }
+}
+
+#[test]
+fn tiny_columns_in_single_precision_outlast_two_huge_ones_that_are_equal() {
+    let noise = Random::new(6).normal_matrix::<f32>(60, 4);
+    let table = |huge: [f32; 2]| {
+        Matrix::from_fn(60, 5, |i, j| noise[(i, j.max(1) - 1)] * *huge.get(j).unwrap_or(&1e-3))
+    };
+    let pca = Pca::options().components(4).fit(&table([1e3, 1e3])).unwrap();
+    let merged = table([1e3 * 2f32.sqrt(), 0.0]);
+    assert_close(pca.explained_variance(), &exact_pca(&merged.cast(), 1).0[..4], 1e-3);
+}
+
+#[test]
+fn lanczos_in_single_precision_keeps_the_digits_of_small_variances() {
+    let values = falling_to(5e-5, 6, 12);
+    let x = table_with_spectrum(60, 400, &values, 7).cast::<f32>();
+    let pca = leading(6, Solver::Krylov).fit(&x).unwrap();
+    assert_eq!(pca.solver(), Solver::Krylov);
+    assert_close(pca.explained_variance(), &values[..6], 5e-6);
 }
 
 #[test]
