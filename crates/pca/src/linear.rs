@@ -5,19 +5,18 @@ mod sparse;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use hotelling_matrix::block::pieces;
+use hotelling_matrix::block::{BlockMut, pieces};
+use hotelling_matrix::parallel::{self, Work};
 use hotelling_matrix::product::{add_product, product};
-use hotelling_matrix::vector::{add_multiple, dot};
+use hotelling_matrix::vector::{add_multiple, dot, is_finite};
 use hotelling_matrix::{
     AsMatrix, Centering, Matrix, MatrixView, Operand, Real, SparseView, memory,
 };
 
+use crate::crossovers::{BLOCK_CELLS, TALLEST_BAND, WRITING};
 use crate::model::{Sealed, check_output, check_row, check_width};
 use crate::pca::project;
 use crate::{Error, Model};
-
-/// Residuals are found for this many cells at a time, so that they need no second table.
-const RESIDUAL_CELLS: usize = 1 << 19;
 
 /// A linear model in borrowed slices: code = W·(x − mean)/scale, and x ≈ mean + scale·(Rᵀ·code).
 ///
@@ -145,6 +144,30 @@ impl<'a, T: Real> LinearMap<'a, T> {
         }
     }
 
+    /// The squared residuals of `x`, in half the operations if its `codes` are known.
+    pub(crate) fn residuals(
+        &self,
+        x: MatrixView<'_, T>,
+        codes: Option<&Matrix<T>>,
+    ) -> Result<Vec<T>, Error> {
+        let (encoder, decoder) = (self.matrix(self.encoder)?, self.matrix(self.decoder)?);
+        let (m, (k, d)) = (x.rows(), decoder.shape());
+        let bands = self.with_standardized(x, |z| {
+            parallel::map(pieces(0..m, band_height(d, k)), Work::of([m, d, k + WRITING]), |rows| {
+                let mut residuals = z.block(rows.clone(), 0..d).to_matrix();
+                let codes = match codes {
+                    Some(codes) => codes.view().block(rows, 0..k).to_matrix(),
+                    None => product(&residuals, encoder.transposed()),
+                };
+                add_product(&mut residuals, -T::ONE, &codes, decoder);
+                Vec::from_iter(residuals.iter_rows().map(|row| dot(row, row)))
+            })
+        })?;
+        let squares = bands.concat();
+        check_output(x, MatrixView::from_row_major(&squares, m, 1)?)?;
+        Ok(squares)
+    }
+
     pub(crate) fn matrix(&self, values: &'a [T]) -> Result<MatrixView<'a, T>, Error> {
         Ok(MatrixView::from_row_major(values, values.len() / self.mean.len(), self.mean.len())?)
     }
@@ -163,6 +186,11 @@ impl<'a, T: Real> LinearMap<'a, T> {
             Centering { mean: self.mean, remainder, column_factors, row_factors: None },
         )))
     }
+}
+
+/// The rows of d cells that a thread rebuilds from k scores, and finishes while they are in its cache.
+fn band_height(d: usize, k: usize) -> usize {
+    (BLOCK_CELLS / d).max((2 * k).min(TALLEST_BAND))
 }
 
 impl<T> Sealed for LinearMap<'_, T> {}
@@ -192,26 +220,26 @@ impl<T: Real> Model<T> for LinearMap<'_, T> {
         let (codes, decoder) = (codes.as_matrix(), self.matrix(self.decoder)?);
         check_width(codes.columns(), decoder.rows())?;
         memory::check::<T>([codes.rows(), decoder.columns()])?;
-        let mut x = product(codes, decoder);
-        x.iter_rows_mut().for_each(|row| self.restore_units(row));
-        check_output(codes, x.view())?;
+        let ((m, k), d) = (codes.shape(), decoder.columns());
+        let (mut x, height) = (Matrix::zeros(m, d), band_height(d, k));
+        let bands = BlockMut::from(&mut x).into_bands(height).zip(pieces(0..m, height));
+        let are_finite = parallel::map(bands, Work::of([m, d, k + WRITING]), |(mut band, rows)| {
+            // Fresh memory that is read before it is written is mapped twice.
+            band.columns(0..d).into_rows().for_each(|row| row.fill(T::ZERO));
+            add_product(band.columns(0..d), T::ONE, codes.block(rows, 0..k), decoder);
+            band.into_rows().all(|row| {
+                self.restore_units(row);
+                is_finite(row)
+            })
+        });
+        if are_finite.contains(&false) {
+            check_output(codes, x.view())?;
+        }
         Ok(x)
     }
 
     fn squared_residuals(&self, x: &impl AsMatrix<T>) -> Result<Vec<T>, Error> {
-        let (x, encoder, decoder) =
-            (x.as_matrix(), self.matrix(self.encoder)?, self.matrix(self.decoder)?);
-        let mut squares = Vec::with_capacity(x.rows());
-        self.with_standardized(x, |z| {
-            for rows in pieces(0..x.rows(), RESIDUAL_CELLS / x.columns()) {
-                let mut residuals = z.block(rows, 0..x.columns()).to_matrix();
-                let codes = product(&residuals, encoder.transposed());
-                add_product(&mut residuals, -T::ONE, &codes, decoder);
-                squares.extend(residuals.iter_rows().map(|row| dot(row, row)));
-            }
-        })?;
-        check_output(x, MatrixView::from_row_major(&squares, x.rows(), 1)?)?;
-        Ok(squares)
+        self.residuals(x.as_matrix(), None)
     }
 }
 

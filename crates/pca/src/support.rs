@@ -31,6 +31,18 @@ pub fn widened<T: Real>(values: &[T]) -> Vec<f64> {
     values.iter().map(|value| value.to_f64()).collect()
 }
 
+/// The squared residuals of rows whose `scores` are known, in half the operations.
+///
+/// # Errors
+/// Those of [`Model::squared_residuals`](crate::Model::squared_residuals).
+pub fn residuals_of_scored<T: Real>(
+    pca: &Pca<T>,
+    x: MatrixView<'_, T>,
+    scores: &Matrix<T>,
+) -> Result<Vec<T>, Error> {
+    pca.linear_map().residuals(x, Some(scores))
+}
+
 /// The error of an iteration that ended so.
 pub fn not_converged(Convergence { iterations, residual, .. }: Convergence) -> Error {
     Error::NotConverged { iterations, residual }

@@ -13,7 +13,7 @@ use core::ops::Range;
 
 use hotelling_matrix::sparse::with_sorted;
 use hotelling_matrix::{AsMatrix, Matrix, MatrixView, Real, SparseView};
-use hotelling_pca::support::{Fitted, PcaParts, Table, check_width, widened};
+use hotelling_pca::support::{Fitted, PcaParts, Table, check_width, residuals_of_scored, widened};
 use hotelling_pca::{Error, Model, Pca, PcaOptions};
 
 use super::series::{Series, drifts};
@@ -120,7 +120,7 @@ impl<T: Real> FittedRows<'_, T> {
             return Ok(Calibration::without_limits(Basis::TooFewRows));
         }
         let scores = pca.transform(&x)?;
-        let statistics = statistics(pca, &scores, || pca.squared_residuals(&x))?;
+        let statistics = statistics(pca, &scores, || residuals_of_scored(pca, x, &scores))?;
         let series = Series { statistics, places, weights };
         let cells = (0..m).flat_map(|i| (0..d).map(move |j| (i, j, x[(i, j)])));
         let surprises = surprises(pca, &series, cells);
@@ -213,9 +213,10 @@ fn held_out<T: Real>(
     for (fold, rows) in blocks.iter().enumerate().filter(|(_, rows)| !rows.is_empty()) {
         let (fit, block) = (without(fold)?, x.block(rows.clone(), 0..x.columns()));
         let shrunk = |value: T| value.to_f64() * (miss(pca) / miss(&fit)).min(1.0);
-        t2.extend(fit.baseline().t2(&fit.transform(&block)?)?.into_iter().map(shrunk));
+        let scores = fit.transform(&block)?;
+        t2.extend(fit.baseline().t2(&scores)?.into_iter().map(shrunk));
         if has_residual {
-            spe.extend(fit.squared_residuals(&block)?.into_iter().map(shrunk));
+            spe.extend(residuals_of_scored(&fit, block, &scores)?.into_iter().map(shrunk));
         }
     }
     Ok([t2, spe])
