@@ -3,11 +3,21 @@
 import numpy as np
 from sklearn.decomposition import PCA, FactorAnalysis, KernelPCA, SparsePCA
 
-from support import on_blas
+from support import Entry, on_blas
 
 
 def pca(x, k):
     return on_blas("scikit-learn"), lambda: PCA(k, random_state=0).fit(x), lambda model: model.explained_variance_
+
+
+def swept(stored: np.ndarray, is_transposed: bool, k: int) -> Entry:
+    return pca(stored.T if is_transposed else stored, k)
+
+
+def linear_map(x: np.ndarray, components: np.ndarray, mean: np.ndarray, method: str) -> Entry:
+    model = PCA(len(components))
+    model.components_, model.mean_, model.explained_variance_ = components, mean, np.ones(len(components), x.dtype)
+    return on_blas("scikit-learn"), lambda: getattr(model, method)(x), lambda output: output[-1]
 
 
 def log_variances_by_svd(x, k):

@@ -1,4 +1,6 @@
-"""Runs one Python peer for benches/src/python.rs, and replies in lines of JSON.
+"""Runs Python peers for benches/src/python.rs, one after another, and talks in lines of JSON.
+
+An object names the next peer and its inputs, and a number asks it for a turn of so many seconds.
 
 A peer is a function in a module of this folder. It takes the job's inputs by keyword, and returns
 its name, the job to time, and a function that reads the answer off the job's result: numbers, or
@@ -17,8 +19,9 @@ import numpy as np
 
 from support import Timed, versions
 
-# How long the threads of a BLAS go on spinning after a call. They would slow the next contender.
-SPIN_SECONDS = 0.04
+# The threads of a BLAS go on spinning after a call, and would slow the next contender. So a reply
+# waits for a nap of this length in which they take no time, or else for so many naps.
+NAP_SECONDS, MOST_NAPS = 0.005, 60
 
 
 def peak_memory():
@@ -52,11 +55,16 @@ def median_seconds(job, turn_seconds):
 
 
 def reply(value):
-    time.sleep(SPIN_SECONDS)
+    for _ in range(MOST_NAPS):
+        before = time.process_time()
+        time.sleep(NAP_SECONDS)
+        if time.process_time() - before < NAP_SECONDS / 10:
+            break
     print(json.dumps(value), file=sys.__stdout__, flush=True)
 
 
-def main(request):
+def enter(request):
+    """Replies with the peer's first run, and returns its job."""
     arrays = {name: np.fromfile(a["path"], a["dtype"]).reshape(a["shape"]) for name, a in request["arrays"].items()}
     module, function = request["function"].split(".")
     try:
@@ -71,10 +79,19 @@ def main(request):
     del result
     verdict = {"answer": [], "fault": found} if isinstance(found, str) else {"answer": np.asarray(found, dtype=float).tolist()}
     reply({"name": name, "seconds": seconds, "bytes": peak, "versions": versions(), **verdict})
-    for _ in sys.stdin:
-        reply(median_seconds(job, request["turn_seconds"]))
+    return job
+
+
+def main():
+    job = None
+    for request in map(json.loads, sys.stdin):
+        if isinstance(request, dict):
+            job = None  # The last peer's arrays go before the next one's come.
+            job = enter(request)
+        else:
+            reply(median_seconds(job, request))
 
 
 if __name__ == "__main__":
     sys.stdout = sys.stderr
-    main(json.loads(sys.argv[1]))
+    main()

@@ -3,11 +3,19 @@
 import os
 import sys
 from collections import namedtuple
-from importlib.metadata import version
+from collections.abc import Callable
+from functools import cache
+from importlib import metadata
+from typing import Any
 
 from threadpoolctl import threadpool_info
 
 Timed = namedtuple("Timed", "seconds result")
+
+# What a peer returns: its name, its job, and how to read the answer off the job's result.
+Entry = tuple[str, Callable[[], Any], Callable[[Any], Any]]
+
+version = cache(metadata.version)
 
 # The packages whose versions are recorded, by the names of their modules.
 PACKAGES = {"numpy": "numpy", "scipy": "scipy", "pandas": "pandas", "pyarrow": "pyarrow", "sklearn": "scikit-learn", "scranpy": "scranpy"}

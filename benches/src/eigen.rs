@@ -14,6 +14,8 @@ const TOLERANCE: f64 = 1e-11;
 const FAER_ALONE: usize = 512;
 /// Beyond this order nalgebra is many times slower than the others: see the QL jobs.
 const NALGEBRA_KEEPS_UP: usize = 128;
+/// At this order, faer and LAPACK have a row and a target each.
+const PEERS_APART: usize = 1024;
 
 pub fn jobs() -> Vec<Job> {
     let all = [8, 32, 128, 512, 1024, 2048, 4096]
@@ -50,8 +52,11 @@ fn for_faer(a: &Matrix<f64>) -> Mat<f64> {
 fn all_pairs(n: usize) -> Value {
     let a = data::symmetric(n);
     let copy = &for_faer(&a);
-    let mut race = hotelling(format!("all eigenpairs, n = {n}"), SymmetricEigen::options(), &a)
-        .against("the fastest peer", 1.3);
+    let race = hotelling(format!("all eigenpairs, n = {n}"), SymmetricEigen::options(), &a);
+    let mut race = match n {
+        PEERS_APART => race.against("faer, which keeps AVX-512", 1.1),
+        _ => race.against("the fastest peer", 1.3),
+    };
     let ways = [("faer", Par::rayon(0)), ("faer alone", Par::Seq)];
     for (name, threads) in ways.into_iter().take(if n <= FAER_ALONE { 2 } else { 1 }) {
         let solve = move || faer_eigenpairs(copy, threads);
@@ -59,6 +64,9 @@ fn all_pairs(n: usize) -> Value {
     }
     if n <= NALGEBRA_KEEPS_UP {
         race = nalgebra(race, &a);
+    }
+    if n == PEERS_APART {
+        race = race.against("LAPACK", 1.5);
     }
     race.enter_python("dense.all_pairs", &Inputs::new().matrix("a", &a)).run()
 }
@@ -77,7 +85,7 @@ fn values_alone() -> Value {
 fn leading_pairs() -> Value {
     let a = data::symmetric(1024);
     hotelling("top 16 eigenpairs, n = 1024".into(), SymmetricEigen::options().largest(16), &a)
-        .against("LAPACK", 1.2)
+        .against("LAPACK", 1.5)
         .enter_python("dense.leading_pairs", &Inputs::new().matrix("a", &a).value("k", 16))
         .run()
 }

@@ -3,8 +3,8 @@
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 
-use hotelling::{Matrix, MatrixView};
-use pulp::bytemuck::cast_slice;
+use hotelling::{Matrix, MatrixView, Real};
+use pulp::bytemuck::{Pod, cast_slice};
 use tempfile::TempDir;
 
 /// A temporary folder, whose paths are texts, as the program's arguments are.
@@ -34,9 +34,10 @@ impl Folder {
         self.path(name)
     }
 
-    pub fn npy(&self, name: &str, x: &Matrix<f32>) -> String {
+    pub fn npy<T: Real + Pod>(&self, name: &str, x: &Matrix<T>) -> String {
+        let (bytes, shape) = (size_of::<T>(), x.shape());
         let header =
-            format!("{{'descr': '<f4', 'fortran_order': False, 'shape': {:?}}}", x.shape());
+            format!("{{'descr': '<f{bytes}', 'fortran_order': False, 'shape': {shape:?}}}");
         // The format's signature and version, and the header's length, which makes 128 bytes in all.
         let parts = [
             b"\x93NUMPY\x01\x00\x76\x00",

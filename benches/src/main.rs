@@ -1,13 +1,15 @@
 //! Races Hotelling against its peers at one job. `cargo xtask bench` calls it for each in turn.
 //!
 //! Without an argument it lists the jobs. With a job's name it prints that job's record as JSON,
-//! which is `null` if the job cannot run here.
+//! which is `null` if the job cannot run here. With `sweep`, it prints one for each cell of the sweep.
 //! To add jobs, write a module like `pca.rs`, its Python peers in `peers/`, and a line in `jobs`.
 
 mod counts;
 mod data;
 mod eigen;
 mod files;
+mod known;
+mod maps;
 mod memory;
 mod pca;
 mod products;
@@ -15,6 +17,7 @@ mod program;
 mod python;
 mod race;
 mod sparse;
+mod sweep;
 mod tiny;
 mod turn;
 mod variants;
@@ -35,6 +38,7 @@ fn jobs() -> impl Iterator<Item = Job> {
         eigen::jobs,    // Dense eigenpairs and the SVD
         tiny::jobs,     // Many 3 × 3 eigenproblems
         pca::jobs,      // Plain PCA
+        maps::jobs,     // Scores, and rows from scores
         sparse::jobs,   // Sparse tables and matrices
         variants::jobs, // The other models
         program::jobs,  // The program, from a file
@@ -43,9 +47,13 @@ fn jobs() -> impl Iterator<Item = Job> {
 }
 
 fn main() {
-    let Some(name) = std::env::args().nth(1) else {
+    let mut arguments = std::env::args().skip(1);
+    let Some(name) = arguments.next() else {
         return jobs().for_each(|(name, _)| println!("{name}"));
     };
+    if name == "sweep" {
+        return sweep::run(&Vec::from_iter(arguments));
+    }
     let (_, run) = jobs().find(|(known, _)| *known == name).expect("a listed job");
     println!("{}", run());
 }

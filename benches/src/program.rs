@@ -4,7 +4,9 @@ use std::fs;
 use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
+use hotelling::Real;
 use hotelling_matrix::Random;
+use pulp::bytemuck::Pod;
 use serde_json::Value;
 
 use crate::data::factors_and_noise;
@@ -19,7 +21,11 @@ use crate::{Job, job};
 pub fn jobs() -> Vec<Job> {
     let wide = cfg!(target_os = "linux").then(|| job("program-wide-csv", wide_csv));
     let others = [
-        job("program-npy", npy),
+        job("program-npy-tall", || npy::<f64>("200,000 x 100", (200_000, 100), 10, 2.0)),
+        job("program-npy-embeddings", || {
+            npy::<f32>("200,000 x 384 in f32", (200_000, 384), 64, 1.4)
+        }),
+        job("program-npy-images", || npy::<f64>("70,000 x 784", (70_000, 784), 50, 1.4)),
         job("program-parquet", parquet),
         job("program-csv", csv),
         job("program-transpose", transpose),
@@ -59,13 +65,13 @@ impl<'a> Race<'a> {
     }
 }
 
-fn npy() -> Value {
+fn npy<T: Real + Pod>(size: &str, (m, d): (usize, usize), k: usize, target: f64) -> Value {
     let folder = Folder::new();
-    let path = &folder.npy("table.npy", &factors_and_noise(300_000, 384));
-    Race::new("the program on a `.npy` of 300,000 x 384 in f32, k = 64", 1e-4)
-        .enter_program("Hotelling", &["pca", path, "-k", "64", "--json"])
-        .against("numpy and scikit-learn, once imported", None)
-        .enter_python("files.pca_of_npy", &Inputs::new().value("path", &**path).value("k", 64))
+    let path = &folder.npy("table.npy", &factors_and_noise::<T>(m, d));
+    Race::new(format!("the program on a `.npy` of {size}, k = {k}"), 1000.0 * T::EPSILON.to_f64())
+        .enter_program("Hotelling", &["pca", path, "-k", &k.to_string(), "--json"])
+        .against("numpy and scikit-learn, once imported", target)
+        .enter_python("files.pca_of_npy", &Inputs::new().value("path", &**path).value("k", k))
         .run()
 }
 

@@ -1,5 +1,6 @@
 //! Peers in Python. Each is a process of `peers/serve.py`, which takes a turn when it is told to.
 
+use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -9,7 +10,7 @@ use pulp::bytemuck::{Pod, cast_slice};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::turn::{FirstRun, TURN_SECONDS};
+use crate::turn::FirstRun;
 
 /// The interpreters that `cargo xtask bench` was given.
 pub fn interpreters() -> Vec<PathBuf> {
@@ -65,13 +66,58 @@ impl Inputs {
     }
 }
 
+/// A running `serve.py`.
+struct Server {
+    python: PathBuf,
+    process: Child,
+    replies: BufReader<ChildStdout>,
+}
+
+thread_local! {
+    /// Servers whose races are over. Importing scikit-learn takes longer than most cells of the sweep.
+    static IDLE: RefCell<Vec<Server>> = const { RefCell::new(Vec::new()) };
+}
+
+impl Server {
+    /// An idle one, or else a new one.
+    fn of(python: &Path) -> Self {
+        let idle =
+            IDLE.with_borrow_mut(|idle| idle.extract_if(.., |one| one.python == python).next());
+        idle.unwrap_or_else(|| {
+            let mut process = Command::new(python)
+                .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/peers/serve.py"))
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .spawn()
+                .unwrap_or_else(|error| panic!("cannot start {}: {error}", python.display()));
+            let replies = BufReader::new(process.stdout.take().expect("a pipe"));
+            Self { python: python.into(), process, replies }
+        })
+    }
+
+    fn ask(&mut self, request: &Value) -> Value {
+        let requests = self.process.stdin.as_mut().expect("a pipe");
+        writeln!(requests, "{request}").expect("a peer that listens");
+        let mut line = String::new();
+        self.replies.read_line(&mut line).expect("text");
+        serde_json::from_str(&line).expect("a reply from the Python peer")
+    }
+}
+
+impl Drop for Server {
+    /// Waiting closes the server's input, which ends it.
+    fn drop(&mut self) {
+        _ = self.process.wait();
+    }
+}
+
 pub struct Peer {
     pub name: String,
     pub versions: Vec<String>,
     /// How its answer is wrong, if it is in a way that the job expects.
     pub fault: Option<String>,
-    process: Child,
-    replies: BufReader<ChildStdout>,
+    /// `None` once it has been given back.
+    server: Option<Server>,
 }
 
 impl Peer {
@@ -82,43 +128,28 @@ impl Peer {
         inputs: &Inputs,
         taken: &[&str],
     ) -> Option<(Self, FirstRun)> {
-        let request = json!({
-            "function": function, "arrays": inputs.arrays, "values": inputs.values,
-            "taken": taken, "turn_seconds": TURN_SECONDS,
-        });
-        let mut process = Command::new(python)
-            .args([concat!(env!("CARGO_MANIFEST_DIR"), "/peers/serve.py"), &request.to_string()])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap_or_else(|error| panic!("cannot start {}: {error}", python.display()));
-        let replies = BufReader::new(process.stdout.take().expect("a pipe"));
-        let mut peer =
-            Self { name: String::new(), versions: Vec::new(), fault: None, process, replies };
-        let reply = peer.reply();
-        peer.name = reply["name"].as_str()?.into();
-        peer.versions = serde_json::from_value(reply["versions"].clone()).expect("a list of texts");
-        peer.fault = reply["fault"].as_str().map(String::from);
+        let mut server = Server::of(python);
+        let reply = server.ask(&json!({
+            "function": function, "arrays": inputs.arrays, "values": inputs.values, "taken": taken,
+        }));
+        let peer = Self {
+            name: reply["name"].as_str()?.into(),
+            versions: serde_json::from_value(reply["versions"].clone()).expect("a list of texts"),
+            fault: reply["fault"].as_str().map(String::from),
+            server: Some(server),
+        };
         let answer = serde_json::from_value(reply["answer"].clone()).expect("a list of numbers");
         let seconds = reply["seconds"].as_f64().expect("a time");
         Some((peer, FirstRun { seconds, answer, bytes: reply["bytes"].as_u64() }))
     }
 
-    pub fn turn(&mut self) -> f64 {
-        writeln!(self.process.stdin.as_mut().expect("a pipe")).expect("a peer that listens");
-        self.reply().as_f64().expect("a time")
-    }
-
-    fn reply(&mut self) -> Value {
-        let mut line = String::new();
-        self.replies.read_line(&mut line).expect("text");
-        serde_json::from_str(&line).expect("a reply from the Python peer")
+    pub fn turn(&mut self, seconds: f64) -> f64 {
+        self.server.as_mut().expect("a server").ask(&seconds.into()).as_f64().expect("a time")
     }
 }
 
 impl Drop for Peer {
-    /// Waiting closes the peer's input, which ends it.
     fn drop(&mut self) {
-        _ = self.process.wait();
+        IDLE.with_borrow_mut(|idle| idle.extend(self.server.take()));
     }
 }

@@ -10,12 +10,7 @@ use serde_json::{Value, json};
 
 use crate::memory::rise_in_memory;
 use crate::python::{Inputs, Peer};
-use crate::turn::{FirstRun, median_seconds};
-
-/// The most turns that a contender gets.
-const TURNS: usize = 9;
-/// A contender gets no further turn once it has had this long.
-const ALLOWANCE_SECONDS: f64 = 2.5;
+use crate::turn::{FirstRun, Pace, median_seconds};
 
 struct Contender<'a> {
     name: String,
@@ -32,6 +27,7 @@ struct Contender<'a> {
 pub struct Race<'a> {
     title: String,
     tolerance: f64,
+    pace: Pace,
     rows: Vec<Value>,
     contenders: Vec<Contender<'a>>,
     versions: Vec<String>,
@@ -43,6 +39,11 @@ impl<'a> Race<'a> {
     /// Answers may differ by `tolerance`, as a share of their largest number.
     pub fn new(title: impl ToString, tolerance: f64) -> Self {
         Self { title: title.to_string(), tolerance, ..Self::default() }
+    }
+
+    /// Sets a pace other than the usual one, before anyone enters.
+    pub fn at(self, pace: Pace) -> Self {
+        Self { pace, ..self }
     }
 
     /// Says how much memory Hotelling aims to stay within, if that is known, and why so much.
@@ -85,7 +86,8 @@ impl<'a> Race<'a> {
 
     /// Enters a job whose first run the caller has watched.
     pub fn enter_after<R>(self, name: &str, first: FirstRun, job: impl Fn() -> R + 'a) -> Self {
-        self.add(name, first, move || median_seconds(&job))
+        let turn_seconds = self.pace.turn_seconds;
+        self.add(name, first, move || median_seconds(&job, turn_seconds))
     }
 
     /// Enters a job that reports its own time, in seconds.
@@ -102,7 +104,8 @@ impl<'a> Race<'a> {
             };
             self.versions.append(&mut peer.versions);
             self.faults.extend(peer.fault.iter().map(|fault| format!("{} {fault}", peer.name)));
-            self = self.add(&peer.name.clone(), first, move || peer.turn());
+            let turn_seconds = self.pace.turn_seconds;
+            self = self.add(&peer.name.clone(), first, move || peer.turn(turn_seconds));
         }
         self
     }
@@ -121,9 +124,10 @@ impl<'a> Race<'a> {
 
     /// Runs the turns, and returns the record that `cargo xtask bench` reads.
     pub fn run(mut self) -> Value {
-        for _ in 0..TURNS {
+        let Pace { turns, allowance_seconds, .. } = self.pace;
+        for _ in 0..turns {
             for contender in
-                self.contenders.iter_mut().filter(|one| one.spent_seconds < ALLOWANCE_SECONDS)
+                self.contenders.iter_mut().filter(|one| one.spent_seconds < allowance_seconds)
             {
                 let seconds = (contender.turn)();
                 contender.best_seconds = contender.best_seconds.min(seconds);

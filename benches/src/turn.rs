@@ -3,8 +3,22 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-/// A turn repeats a short job for this long, and its time is the median.
-pub const TURN_SECONDS: f64 = 0.05;
+/// How long a race goes on.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    /// The most turns that a contender gets.
+    pub turns: usize,
+    /// A turn repeats a short job for this long, and its time is the median.
+    pub turn_seconds: f64,
+    /// A contender gets no further turn once it has had this long.
+    pub allowance_seconds: f64,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self { turns: 9, turn_seconds: 0.05, allowance_seconds: 2.5 }
+    }
+}
 
 /// What a contender's first run shows.
 pub struct FirstRun {
@@ -15,9 +29,9 @@ pub struct FirstRun {
 }
 
 /// Takes a turn, and returns the time of one run.
-pub fn median_seconds<R>(job: impl Fn() -> R) -> f64 {
+pub fn median_seconds<R>(job: impl Fn() -> R, turn_seconds: f64) -> f64 {
     let (turn, mut times) = (Instant::now(), Vec::new());
-    while times.is_empty() || turn.elapsed().as_secs_f64() < TURN_SECONDS {
+    while times.is_empty() || turn.elapsed().as_secs_f64() < turn_seconds {
         let start = Instant::now();
         black_box(job());
         times.push(start.elapsed());

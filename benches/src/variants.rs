@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::data::factors_and_noise;
 use crate::python::Inputs;
-use crate::race::{Race, numbers};
+use crate::race::{Race, no_answer, numbers};
 use crate::{Job, job};
 
 pub fn jobs() -> Vec<Job> {
@@ -17,7 +17,10 @@ pub fn jobs() -> Vec<Job> {
         job("robust", robust),
         job("sparse", sparse),
         job("kernel", kernel),
-        job("factor", factor),
+        job("factor", || factor("20,000 x 200", (20_000, 200), 10, 5.0)),
+        job("factor-wide", || factor("500 x 3,000", (500, 3000), 4, 2.0)),
+        job("growth-sparse", growth_of_sparse),
+        job("growth-robust", growth_of_robust),
     ];
     races.into_iter().chain(steps).collect()
 }
@@ -75,19 +78,46 @@ fn kernel() -> Value {
         .run()
 }
 
-/// Ten factors, and noise whose deviation differs from column to column.
-fn factor() -> Value {
+/// k factors, and noise whose deviation rises from 1 to 5 across the columns.
+fn factor(size: &str, (m, d): (usize, usize), k: usize, target: f64) -> Value {
     let mut random = Random::new(10);
-    let common: Matrix<f64> = random.normal_matrix(20_000, 10) * random.normal_matrix(10, 200);
-    let noise = |_, j| (1.0 + j as f64 / 50.0) * random.normal::<f64>();
-    let x = common + Matrix::from_fn(20_000, 200, noise);
-    let fit =
-        || FactorAnalysis::options().components(10).fit(&x).unwrap().log_likelihood().unwrap();
-    let inputs = Inputs::new().matrix("x", &x).value("k", 10).value("our_likelihood", fit());
-    Race::new("factor analysis, 20,000 x 200, k = 10", 1e-6)
+    let common: Matrix<f64> = random.normal_matrix(m, k) * random.normal_matrix(k, d);
+    let noise = |_, j| (1.0 + 4.0 * j as f64 / d as f64) * random.normal::<f64>();
+    let x = common + Matrix::from_fn(m, d, noise);
+    let fit = || FactorAnalysis::options().components(k).fit(&x).unwrap().log_likelihood().unwrap();
+    let inputs = Inputs::new().matrix("x", &x).value("k", k).value("our_likelihood", fit());
+    Race::new(format!("factor analysis, {size}, k = {k}"), 1e-6)
         .enter("Hotelling", fit, |&likelihood| vec![likelihood])
-        .against("scikit-learn, to no higher a likelihood", 5.0)
+        .against("scikit-learn, to no higher a likelihood", target)
         .enter_python("models.factor", &inputs)
+        .run()
+}
+
+/// `count` factors whose deviations fall from 3 to 1, and unit noise.
+fn few_factors((m, d): (usize, usize), count: usize) -> Matrix<f64> {
+    let mut random = Random::new(13);
+    let deviation = |j: usize| 3.0 - 2.0 * j as f64 / (count - 1) as f64;
+    let factors = Matrix::from_fn(m, count, |_, j| random.normal::<f64>() * deviation(j));
+    factors * random.normal_matrix(count, d) + random.normal_matrix(m, d)
+}
+
+fn growth_of_sparse() -> Value {
+    let [narrow, wide] = [1000, 3000].map(|d| few_factors((500, d), 10));
+    let fit = |x| SparsePca::options().components(5).nonzeros(&[20]).fit(x).unwrap();
+    Race::new("sparse PCA of dense factors, 500 x 3,000, 5 x 20 non-zeros", 0.0)
+        .enter("Hotelling", || fit(&wide), no_answer)
+        .against_yardstick("itself on a third of the columns", 1.0 / 12.0)
+        .enter("1000 columns", || fit(&narrow), no_answer)
+        .run()
+}
+
+fn growth_of_robust() -> Value {
+    let long = few_factors((10_000, 30), 3);
+    let fit = |m| RobustPca::options().standardize(true).fit(&long.view().block(0..m, 0..30));
+    Race::new("robust PCA, 10,000 x 30, scaled", 0.0)
+        .enter("Hotelling", || fit(10_000).unwrap(), no_answer)
+        .against_yardstick("itself on a tenth of the rows", 0.1)
+        .enter("1000 rows", || fit(1000).unwrap(), no_answer)
         .run()
 }
 

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::record::Record;
+use super::sweep::Cell;
 use crate::process::{Run as _, command};
 
 /// The peers in Rust whose versions are recorded.
@@ -21,6 +22,8 @@ pub struct Column {
     /// Of the compiler, and of the peers in Rust.
     pub rust: Vec<String>,
     pub jobs: BTreeMap<String, Record>,
+    #[serde(default)]
+    pub sweep: Vec<Cell>,
 }
 
 fn folder() -> PathBuf {
@@ -58,15 +61,25 @@ impl Column {
 
     /// Puts a job's record in place of its last one.
     pub fn keep(processor: &str, job: &str, record: Record) -> Result<()> {
+        let level = record.level.clone();
+        Self::change(processor, &level, |column| _ = column.jobs.insert(job.into(), record))
+    }
+
+    /// Puts the cells of a whole sweep in place of the last one's.
+    pub fn keep_sweep(processor: &str, cells: &[Cell]) -> Result<()> {
+        Self::change(processor, &cells[0].level, |column| column.sweep = cells.to_vec())
+    }
+
+    fn change(processor: &str, level: &str, change: impl FnOnce(&mut Self)) -> Result<()> {
         let words = processor
             .split(|letter: char| !letter.is_alphanumeric())
             .filter(|word| !word.is_empty());
-        let name = Vec::from_iter(words.chain([record.level.as_str()])).join("-").to_lowercase();
+        let name = Vec::from_iter(words.chain([level])).join("-").to_lowercase();
         let path = folder().join(name + ".json");
-        let mut jobs = if path.exists() { Self::read(&path)?.jobs } else { BTreeMap::new() };
-        let (processor, level) = (processor.into(), record.level.clone());
-        jobs.insert(job.into(), record);
-        let column = Self { processor, level, rust: rust_versions()?, jobs };
+        let kept = if path.exists() { Self::read(&path)? } else { Self::default() };
+        let (processor, level) = (processor.into(), level.into());
+        let mut column = Self { processor, level, rust: rust_versions()?, ..kept };
+        change(&mut column);
         fs::create_dir_all(folder())?;
         Ok(fs::write(path, serde_json::to_string(&column)? + "\n")?)
     }

@@ -3,7 +3,10 @@
 mod column;
 mod record;
 mod report;
+mod sweep;
+mod words;
 
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, path};
@@ -14,15 +17,21 @@ use clap::ValueEnum;
 use crate::process::{Run, cargo, command};
 use column::Column;
 use record::Record;
+use sweep::Cell;
 
 /// The threads of every recorded figure.
 const RECORDED_THREADS: usize = 2;
+/// The job that is a race for each of many tables.
+const SWEEP: &str = "sweep";
 
 /// What to measure, and how.
 #[derive(Debug, clap::Args)]
 pub struct Options {
     /// The jobs to run, by name or by the part before a hyphen, such as `pca` [default: all]
     jobs: Vec<String>,
+    /// Only the cells of the job `sweep` whose titles have all these words, such as `d=500,f32,steep`
+    #[arg(long, value_name = "WORDS", value_delimiter = ',', conflicts_with = "record")]
+    cells: Vec<String>,
     /// The instruction set to hold Hotelling and the BLAS to [default: the widest]
     #[arg(long)]
     level: Option<Level>,
@@ -79,13 +88,19 @@ pub fn run(options: &Options) -> Result<()> {
     cargo("build --release --quiet --target-dir target").current_dir(&benches).run()?;
     let racer = benches.join("target/release/hotelling-benches");
     let all = command(&racer, "").read()?;
-    let all = Vec::from_iter(all.lines());
+    let all = Vec::from_iter(all.lines().chain([SWEEP]));
     let jobs = chosen(&all, &options.jobs)?;
     let program = options.program_for(&jobs)?;
     if options.python.is_empty() {
-        eprintln!("Without --python, only the peers in Rust run.");
+        eprintln!("Without --python, only our own solvers and the peers in Rust run.");
     }
     for job in jobs {
+        if job == SWEEP {
+            let cells = options.sweep(&racer)?;
+            println!("\n{}", sweep::summary(&cells));
+            options.record.iter().try_for_each(|name| Column::keep_sweep(name, &cells))?;
+            continue;
+        }
         let record =
             options.race(&racer, job, &program).with_context(|| format!("in the job {job}"))?;
         let Some(record) = record else {
@@ -126,9 +141,10 @@ impl Options {
         Ok(crate::root().join("target/release/hotelling"))
     }
 
-    fn race(&self, racer: &Path, job: &str, program: &Path) -> Result<Option<Record>> {
+    /// The racer at a job, with the peers, the threads and the instruction set that were asked for.
+    fn command(&self, racer: &Path, job: &str) -> Result<Command> {
         let mut race = Command::new(racer);
-        race.arg(job).stderr(Stdio::inherit()).env("HOTELLING_BENCH_PROGRAM", program);
+        race.arg(job).stderr(Stdio::inherit());
         if !self.python.is_empty() {
             race.env("HOTELLING_BENCH_PYTHONS", env::join_paths(&self.python)?);
         }
@@ -141,15 +157,41 @@ impl Options {
             race.env_remove(name);
         }
         race.envs(self.level.into_iter().flat_map(Level::settings));
+        Ok(race)
+    }
 
-        let Some(mut record) = serde_json::from_str::<Option<Record>>(&race.read()?)? else {
+    fn check_level(&self, level: &str) -> Result<()> {
+        if let Some([(_, asked), ..]) = self.level.map(Level::settings) {
+            ensure!(level == asked, "this processor ran {level}, not {asked}");
+        }
+        Ok(())
+    }
+
+    fn race(&self, racer: &Path, job: &str, program: &Path) -> Result<Option<Record>> {
+        let printed = self.command(racer, job)?.env("HOTELLING_BENCH_PROGRAM", program).read()?;
+        let Some(mut record) = serde_json::from_str::<Option<Record>>(&printed)? else {
             return Ok(None);
         };
-        if let Some([(_, asked), ..]) = self.level.map(Level::settings) {
-            ensure!(record.level == asked, "this processor ran {}, not {asked}", record.level);
-        }
+        self.check_level(&record.level)?;
         record.compare_answers()?;
         Ok(Some(record))
+    }
+
+    /// Runs the cells that were asked for, and prints each as it ends.
+    fn sweep(&self, racer: &Path) -> Result<Vec<Cell>> {
+        let mut race =
+            self.command(racer, SWEEP)?.args(&self.cells).stdout(Stdio::piped()).spawn()?;
+        let mut cells = Vec::new();
+        for line in BufReader::new(race.stdout.take().context("no pipe")?).lines() {
+            let cell: Cell = serde_json::from_str(&line?)?;
+            self.check_level(&cell.level)?;
+            println!("{}", cell.progress());
+            cell.check_accuracy()?;
+            cells.push(cell);
+        }
+        ensure!(race.wait()?.success(), "the sweep failed");
+        ensure!(!cells.is_empty(), "no cell has all of the words {}", self.cells.join(", "));
+        Ok(cells)
     }
 }
 

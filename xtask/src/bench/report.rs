@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result};
 
 use super::column::Column;
-use super::record::{Record, Row, Run};
+use super::record::{Record, Row};
+use super::sweep;
+use super::words::{figure, markdown, marked, time};
 use crate::manual;
 
 /// The jobs that the README shows above the worst ratio.
@@ -58,27 +60,34 @@ impl Line<'_> {
         self.row.map_or("", |row| &row.against)
     }
 
-    /// What it is a race of, against whom, and for what target.
-    fn labels(self) -> [String; 3] {
-        let target = self.row.and_then(|row| row.target);
-        let target = target.map(|target| ((target * 100.0).round() / 100.0).to_string());
+    fn target(self, column: &Column) -> Option<f64> {
+        column.jobs.get(self.job)?.rows.get(self.index)?.target
+    }
+
+    /// What it is a race of, against whom, and for what target, which may differ with the level.
+    fn labels(self, columns: &[Column]) -> [String; 3] {
+        let targets = columns.iter().filter_map(|column| self.target(column));
+        let mut targets =
+            Vec::from_iter(targets.map(|target| ((target * 100.0).round() / 100.0).to_string()));
+        targets.dedup();
         let title = if self.index == 0 { self.title } else { "" };
-        [title.into(), self.against().into(), target.unwrap_or_default()]
+        [title.into(), self.against().into(), targets.join(" and ")]
     }
 
     /// The ratio, in bold if it misses its target.
     fn marked_ratio(self, column: &Column) -> Option<String> {
         let ratio = self.ratio(column)?;
-        let bold = if self.row?.target.is_some_and(|target| ratio < target) { "**" } else { "" };
-        Some(format!("{bold}{}{bold}", figure(ratio)))
+        Some(marked(&figure(ratio), self.target(column).is_some_and(|target| ratio < target)))
     }
 
     /// The ratio, and the two times that it comes from.
     fn ratio_and_times(self, column: &Column) -> Option<String> {
         let record = column.jobs.get(self.job)?;
-        let ours = time(record.ours());
+        let ours = time(record.ours().seconds);
         Some(match record.rival(self.index).zip(self.marked_ratio(column)) {
-            Some((rival, ratio)) => format!("{ratio} ({ours}; {} {})", rival.name, time(rival)),
+            Some((rival, ratio)) => {
+                format!("{ratio} ({ours}; {} {})", rival.name, time(rival.seconds))
+            }
             None => ours,
         })
     }
@@ -94,22 +103,10 @@ fn lines<'a>(columns: &'a [Column], jobs: &[&'a str]) -> Vec<Line<'a>> {
     lines.collect()
 }
 
-/// Three significant digits.
-fn figure(value: f64) -> String {
-    format!("{value:.*}", usize::from(value < 100.0) + usize::from(value < 10.0))
-}
-
-fn time(run: &Run) -> String {
-    match run.seconds {
-        seconds if seconds < 1e-3 => format!("{} µs", figure(seconds * 1e6)),
-        seconds if seconds < 1.0 => format!("{} ms", figure(seconds * 1e3)),
-        seconds => format!("{} s", figure(seconds)),
-    }
-}
-
 /// What a job prints when it ends.
 pub fn progress(record: &Record) -> String {
-    let times = Vec::from_iter(record.runs.iter().map(|run| format!("{} {}", run.name, time(run))));
+    let times =
+        Vec::from_iter(record.runs.iter().map(|run| format!("{} {}", run.name, time(run.seconds))));
     let mut text = format!("{} [{}]: {}", record.title, record.level, times.join("; "));
     for (index, Row { against, target, .. }) in record.rows.iter().enumerate() {
         let ratio = record.ratio(index).map_or("not run".into(), figure);
@@ -123,15 +120,6 @@ pub fn progress(record: &Record) -> String {
     text
 }
 
-fn markdown(headings: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> String {
-    let rule = vec!["---".into(); headings.len()];
-    [headings, rule]
-        .into_iter()
-        .chain(rows)
-        .map(|cells| format!("| {} |\n", cells.join(" | ")))
-        .collect()
-}
-
 fn headings(first: &[&str], columns: &[Column]) -> Vec<String> {
     first.iter().map(|&text| text.into()).chain(columns.iter().map(Column::heading)).collect()
 }
@@ -143,7 +131,7 @@ fn speeds<'a>(
 ) -> String {
     let row = |line: Line<'a>| {
         let cells = columns.iter().map(|column| cell(line, column).unwrap_or_default());
-        line.labels().into_iter().chain(cells).collect()
+        line.labels(columns).into_iter().chain(cells).collect()
     };
     markdown(headings(&["job", "against", "target"], columns), lines.map(row))
 }
@@ -155,9 +143,9 @@ fn mebibytes(bytes: u64) -> String {
 /// Hotelling's memory, in bold if it is over its limit, and that limit.
 fn memory_cells(record: &Record) -> Option<[String; 2]> {
     let (bytes, limit) = (record.ours().bytes?, record.memory_limit.as_ref());
-    let bold = if limit.is_some_and(|limit| bytes > limit.bytes) { "**" } else { "" };
+    let ours = marked(&mebibytes(bytes), limit.is_some_and(|limit| bytes > limit.bytes));
     let limit = limit.map(|limit| format!("{} ({})", mebibytes(limit.bytes), limit.reason));
-    Some([format!("{bold}{}{bold}", mebibytes(bytes)), limit.unwrap_or_default()])
+    Some([ours, limit.unwrap_or_default()])
 }
 
 /// Memory and agreement hardly depend on the processor, so one column speaks for all.
@@ -224,8 +212,12 @@ fn jobs(columns: &[Column]) -> Vec<&str> {
     BTreeSet::from_iter(keyed).into_iter().map(|(.., name)| name).collect()
 }
 
-/// Each page, and its written part.
-fn pages(columns: &[Column]) -> Result<[(&'static str, String); 3]> {
+/// The page of a written part, the command that is named as its author, and its text.
+type Part = (&'static str, &'static str, String);
+
+fn parts(columns: &[Column]) -> Result<Vec<Part>> {
+    const ALL: &str = "`cargo xtask bench`";
+    const SWEEP: &str = "`cargo xtask bench sweep`";
     let (jobs, first) = (jobs(columns), columns.first().context("nothing is recorded")?);
     let (all, shown) = (lines(columns, &jobs), lines(columns, &SHOWN));
     let results = format!(
@@ -236,23 +228,39 @@ fn pages(columns: &[Column]) -> Result<[(&'static str, String); 3]> {
         String::from_iter(columns.iter().map(versions))
     );
     let shown = shown.into_iter().filter(|line| line.is_race());
-    Ok([
-        ("README.md", summary(columns, &all)),
-        ("docs/performance.md", speeds(columns, shown, Line::marked_ratio)),
-        ("benches/results/README.md", results),
-    ])
+    let mut parts = vec![
+        ("README.md", ALL, summary(columns, &all)),
+        ("docs/performance.md", ALL, speeds(columns, shown, Line::marked_ratio)),
+        ("benches/results/README.md", ALL, results),
+    ];
+    if let Some(column) = swept(columns) {
+        let table = format!("{}.\n\n{}", column.heading(), sweep::table(&column.sweep));
+        parts.push(("docs/performance.md", SWEEP, sweep::summary(&column.sweep)));
+        parts.push(("benches/results/sweep.md", SWEEP, table));
+    }
+    Ok(parts)
 }
 
-/// Rewrites all three from the recorded columns.
+/// The column whose sweep the pages show.
+fn swept(columns: &[Column]) -> Option<&Column> {
+    columns.iter().find(|column| !column.sweep.is_empty())
+}
+
+/// Rewrites the pages and the heat map from the recorded columns.
 pub fn write() -> Result<()> {
+    let columns = Column::all()?;
+    if let Some(column) = swept(&columns) {
+        let map = sweep::heat_map(&column.sweep, &column.heading());
+        std::fs::write(crate::root().join("docs/figures/sweep.svg"), map.to_svg())?;
+    }
     let rewrite =
-        |(page, part)| manual::rewrite(page, "`cargo xtask bench`", &format!("\n{part}\n"));
-    pages(&Column::all()?)?.into_iter().try_for_each(rewrite)
+        |(page, author, text): Part| manual::rewrite(page, author, &format!("\n{text}\n"));
+    parts(&columns)?.into_iter().try_for_each(rewrite)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::record::MemoryLimit;
+    use super::super::record::{MemoryLimit, Run};
     use super::*;
 
     /// A job of 1 s with a target of 2, against a peer of the given time and a slower one.
@@ -275,7 +283,7 @@ mod tests {
             processor: "P".into(),
             level: level.into(),
             jobs: jobs.into_iter().collect(),
-            rust: Vec::new(),
+            ..Column::default()
         });
         let lines = lines(&columns, &["b", "a", "c", "never run"]);
         let table = speeds(&columns, lines.iter().copied(), Line::ratio_and_times);
@@ -294,7 +302,7 @@ mod tests {
     #[test]
     fn the_pages_show_what_is_recorded_and_hide_no_worst_race() {
         let columns = Column::all().unwrap();
-        for (page, part) in pages(&columns).unwrap() {
+        for (page, _, part) in parts(&columns).unwrap() {
             let text = std::fs::read_to_string(crate::root().join(page)).unwrap();
             assert!(
                 text.replace('\r', "").contains(&part),
