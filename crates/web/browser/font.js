@@ -49,11 +49,11 @@ for (const [chapter, accented] of [["kernel-pca", "K˜"], ["kernel-pca", "r¯"],
   });
 }
 
-onPage("a prime is nearly as tall as a small letter", "docs/learn/implicit-ql.html", DESK, async (page) => {
+onPage("a prime has the size that TeX gives it, a third of the font's", "docs/learn/implicit-ql.html", DESK, async (page) => {
   const large = await enlarged(page.locator("msup", { hasText: /^.′$/ }));
   await large.locator("mi").evaluate((letter) => (letter.style.visibility = "hidden"));
   const [height] = await stripes(large);
-  assert(height > 0.33 * EM, `${height}`);
+  assert(height > 0.3 * EM && height < 0.42 * EM, `${height}`);
 });
 
 onPage("a formula can be read while the font is on its way", "docs/book.html", DESK, async (page) => {

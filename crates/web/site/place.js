@@ -38,10 +38,11 @@
   if (!main.querySelector("input")) {
     /** @type {Place | undefined} */
     const place = history.state?.place;
-    const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+    const target = blocks.find((block) => `#${encodeURIComponent(block.id)}` === location.hash);
     if (place && blocks[place.block]) {
       answers.forEach((answer, index) => (answer.open = place.open[index]));
       const goBack = () => scrollBy(0, blocks[place.block].getBoundingClientRect().top - place.top);
+      // The browser must not scroll too, though it should after a jump within this page.
       history.scrollRestoration = "manual";
       addEventListener("click", () => (history.scrollRestoration = "auto"), { capture: true });
       hold(goBack);

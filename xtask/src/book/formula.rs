@@ -12,21 +12,29 @@ const RELATIONS: &str = "=≈≤≥<>≲≪≫≠≡∝→⟶⇒⟹⇔⟺←";
 const SIGNS: &str = "+−×";
 
 /// A formula within a sentence stays whole up to this many characters, which any line holds.
-const SHORT: usize = 16;
+const SHORT: usize = 18;
 
 type Row<'a> = [Node<'a, 'a>];
 
-pub fn inline(latex: &str) -> Result<Markup> {
+/// `after` is the text that follows. A full stop or the like stays on the formula's last line.
+pub fn inline(latex: &str, after: &str) -> Result<Markup> {
     let mathml = convert(latex, MathDisplay::Inline)?;
     let document = Document::parse(&mathml)?;
     let row = Vec::from_iter(document.root_element().children());
     let is_long = text(document.root()).chars().count() > SHORT;
     let starts_piece =
         |node: Node<'_, '_>| is_operator(node, RELATIONS) || is_operator(node, SIGNS);
+    let pieces = split(&row, |node| is_long && (starts_piece(node) || follows_comma(node)));
+    let (attached, rest) = after.split_at(after.find(' ').unwrap_or(after.len()));
     Ok(html! {
-        @for piece in split(&row, |node| is_long && (starts_piece(node) || follows_comma(node))) {
-            math { (source(piece)) }
+        @for (piece, number) in pieces.iter().zip(1..) {
+            @if number == pieces.len() && !attached.is_empty() {
+                span.whole { math { (source(piece)) } (attached) }
+            } @else {
+                math { (source(piece)) }
+            }
         }
+        (rest)
     })
 }
 

@@ -57,7 +57,10 @@ impl Writer<'_> {
     /// If we write the first of `events` ourselves: how many of them that takes, and the HTML.
     fn replace(&mut self, events: &[Event<'_>]) -> Result<Option<(usize, Markup)>> {
         Ok(match events {
-            [Event::InlineMath(latex), ..] => Some((1, formula::inline(latex)?)),
+            [Event::InlineMath(latex), Event::Text(after), ..] => {
+                Some((2, formula::inline(latex, after)?))
+            }
+            [Event::InlineMath(latex), ..] => Some((1, formula::inline(latex, "")?)),
             [Event::DisplayMath(latex), ..] => Some((1, formula::displayed(latex)?)),
             [Event::Code(code), ..] => {
                 Some((1, html! { code { (source::with_whole_flags(code)) } }))

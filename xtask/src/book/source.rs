@@ -15,7 +15,7 @@ const KEYWORDS: &str = "as break const continue crate dyn else enum false fn for
 pub fn snippet(language: &str, code: &str) -> Markup {
     let html = match language {
         "" | "text" | "console" => return html! { pre tabindex="0" { code { (code) } } },
-        "rust" => highlighted(code),
+        "rust" => with_breaks(&highlighted(code).0),
         _ => with_whole_flags(code),
     };
     html! {
@@ -30,6 +30,11 @@ pub fn snippet(language: &str, code: &str) -> Markup {
             }
         }
     }
+}
+
+/// A chain of calls has no spaces, and would otherwise break within a name or a number.
+fn with_breaks(html: &str) -> Markup {
+    PreEscaped(html.replace('(', "(<wbr>").replace("<wbr>)", ")").replace(").", ")<wbr>."))
 }
 
 /// Code that no line breaks at a hyphen, but in a word that is too long for a phone.

@@ -145,8 +145,10 @@ fn a_formula_can_break_between_terms_but_not_in_brackets_or_after_a_sign() {
     ] {
         assert_eq!(pieces(&formula::displayed(latex).unwrap()).join("|"), expected);
     }
-    assert_eq!(pieces(&formula::inline("k = n + 1").unwrap()), ["k=n+1"]);
-    assert_eq!(pieces(&formula::inline("1000000 + 2000000 = x").unwrap()).len(), 3);
+    assert_eq!(pieces(&formula::inline("k = n + 1", "").unwrap()), ["k=n+1"]);
+    assert_eq!(pieces(&formula::inline("10000000 + 20000000 = x", "").unwrap()).len(), 3);
+    let sentence = formula::inline("x", ". Next").unwrap().0;
+    assert_eq!(sentence, r#"<span class="whole"><math><mi>x</mi></math>.</span> Next"#);
 }
 
 #[test]
