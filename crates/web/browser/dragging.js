@@ -107,3 +107,10 @@ onFigure("the ellipse follows its columns, and is flat when they are parallel", 
   assert.deepEqual(values, [2, 0.1, 3, 0]);
   assert(Math.abs(numbers[0] * numbers[1] - 0.3) < 1e-12, "the product is |det A|");
 });
+
+onFigure("on a phone, a caption that grows does not move the ellipse under a finger", ["svd", "ellipse"], PHONE, async (figure) => {
+  const depth = () => figure.locator(".handle").first().evaluate((ring) => ring.getBoundingClientRect().top + scrollY);
+  const before = await depth();
+  await figure.locator("figcaption").evaluate((caption) => caption.append(caption.innerHTML));
+  assert.equal(await depth(), before);
+});

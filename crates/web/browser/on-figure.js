@@ -27,7 +27,7 @@ export function onFigure(title, [chapter, name], device, body) {
         ["data-values", "data-numbers"].map(async (key) => JSON.parse(`${await figure.getAttribute(key)}`)),
       );
       seen.frames.push({ name, values, numbers });
-      return { values, numbers, caption: await figure.locator("figcaption").innerText() };
+      return { values, numbers, caption: (await figure.locator("figcaption").innerText()).replace(/\s/g, " ") };
     };
     await look();
     await body(figure, look, page);

@@ -55,6 +55,8 @@ onFigure("the chapter's example can be chosen or typed, and has the chapter's di
   assert.equal(await figure.getByLabel("Row 1, column 2").inputValue(), "1");
   await size.selectOption("6 × 6");
   assert.equal((await look()).numbers.length, 36);
+  const [map, slider] = await Promise.all([figure.locator(".panel").first(), figure.getByRole("slider")].map((part) => part.boundingBox()));
+  assert(map && slider && slider.y + slider.height - map.y < 600, "the matrix and its slider share a screen");
 });
 
 onFigure("an entry is taken as it is typed, or a message says why not", WHERE, DESK, async (figure, look) => {

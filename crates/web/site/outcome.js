@@ -23,7 +23,8 @@ const report = find("#report", HTMLIFrameElement);
  * @param {Outcome} outcome
  */
 export function show({ text = "", state, buttons = [], files = [], html }) {
-  Object.assign(status, { textContent: text, className: state === "problem" ? state : "" });
+  status.replaceChildren(...text.split("\n").map((line) => make("span", {}, line)));
+  status.classList.toggle("problem", state === "problem");
   progress.classList.toggle("running", state === "running");
   stop.hidden = state !== "running";
   remedies.replaceChildren(...buttons);

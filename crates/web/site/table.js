@@ -119,7 +119,7 @@ function offerAgain(cleared) {
     analyse(true);
   };
   const words = `The last table's options were not applied to this one: ${options.describe(cleared)}.`;
-  offer.replaceChildren(...(cleared.size > 0 ? [words, button("Apply them", restore)] : []));
+  offer.replaceChildren(...(cleared.size > 0 ? [words, " ", button("Apply them", restore)] : []));
 }
 
 function reset() {

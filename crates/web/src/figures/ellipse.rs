@@ -93,6 +93,7 @@ fn shape(chart: Chart, curve: impl Iterator<Item = Point>, arrows: Named, dots: 
         .marks([0, 1].map(|j| Mark::label(dots.0[j], dots.1[j])))
 }
 
+/// A line does not break within it.
 fn pair((x, y): Point, write: impl Fn(f64) -> String) -> String {
-    format!("({}, {})", write(x), write(y))
+    format!("({},\u{a0}{})", write(x), write(y))
 }

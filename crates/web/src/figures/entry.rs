@@ -20,7 +20,7 @@ pub fn read_entry(text: &str) -> Result<f64> {
     let fault = match (number(above), number(below)) {
         _ if text.is_empty() => return Err("it is empty. Write 0 for a zero".into()),
         _ if text.contains(',') => {
-            "has a comma. Write decimals with a point, and thousands without"
+            "has a comma. Write a point for decimals, and no mark for thousands"
         }
         (None, _) | (_, None) => "is not a number. Write one such as −2.5, 1/3 or 1e-8",
         _ if is_zero(below) => "divides by zero",

@@ -39,7 +39,8 @@ fn the_ellipse_has_the_singular_values_of_its_columns() {
         ([0.0; 4], [0.0, 0.0], "rank 0"),
     ] {
         live.restore(&columns).unwrap();
-        let (found, caption) = (live.numbers(), live.view()["caption"].to_string());
+        let caption = live.view()["caption"].to_string().replace('\u{a0}', " ");
+        let found = live.numbers();
         assert!((0..2).all(|j| (found[j] - sigma[j]).abs() < 1e-12), "{found:?}");
         assert!(caption.contains(words), "{caption}");
     }

@@ -3,8 +3,8 @@
 use hotelling_web::Live;
 
 /// The places of the controls, and the indices of the values.
-const EXAMPLES: usize = 0;
-const SIZES: usize = 1;
+const EXAMPLES: usize = 2;
+const SIZES: usize = 3;
 const STEP: usize = 0;
 const SHIFT: usize = 1;
 const FIRST_ENTRY: usize = 3;

@@ -41,11 +41,11 @@ fn draw(values: &[f64]) -> Result<Frame> {
         caption: format!("Step {step} of {last}. {words}"),
         numbers: matrix.as_slice().iter().map(|entry| entry.abs()).collect(),
         controls: vec![
+            Control::Steps { label: "Step", index: STEP, max: last, rate: 2 + last as u32 / 50 },
+            Control::Choice { label: "Shift", index: SHIFT, options: &["Wilkinson's", "none"] },
             matrices::examples(values),
             matrices::sizes(values),
             matrices::entries(values),
-            Control::Choice { label: "Shift", index: SHIFT, options: &["Wilkinson's", "none"] },
-            Control::Steps { label: "Step", index: STEP, max: last, rate: 2 + last as u32 / 50 },
         ],
         plane: None,
     })
