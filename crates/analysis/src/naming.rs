@@ -75,13 +75,18 @@ impl Naming {
             Refusal::InvalidOption { .. } => Error::Usage(error.to_string().into()),
             // The remedy depends on the model, and `models` words it.
             Refusal::NotConverged { .. } => Error::Library(error),
-            _ => self.error(self.fault(&error, place)),
+            _ => self.error(self.fault(&error, place, &|column| self.column(column))),
         }
     }
 
-    /// What is wrong with the data, and what to do about it. `place` names a row by its index.
-    pub fn fault(&self, error: &Refusal, place: &dyn Fn(usize) -> String) -> Message {
-        let cell = |row, column| format!("{}, {}", place(row), self.column(column));
+    /// What is wrong with the data, and what to do about it. The closures name a row and a column.
+    pub fn fault(
+        &self,
+        error: &Refusal,
+        place: &dyn Fn(usize) -> String,
+        column_name: &dyn Fn(usize) -> String,
+    ) -> Message {
+        let cell = |row, column| format!("{}, {}", place(row), column_name(column));
         match *error {
             Refusal::TooFewRows { rows, needed, .. } => {
                 let rows = counted(rows, "row");
@@ -104,12 +109,12 @@ impl Naming {
                 " or fewer",
             ],
             Refusal::Overflow { column, .. } => message![
-                format!("the variance of {} overflows; use ", self.column(column)),
+                format!("the variance of {} overflows; use ", column_name(column)),
                 Setting::Scale,
                 ", or a larger unit",
             ],
             Refusal::Underflow { column, .. } => message![
-                format!("the variance of {} underflows; use ", self.column(column)),
+                format!("the variance of {} underflows; use ", column_name(column)),
                 Setting::Scale,
                 ", or a smaller unit",
             ],
@@ -158,7 +163,7 @@ impl Naming {
                 message![place(row), ": ", step, fault, "; delete the row, or leave out the step"]
             }
             Refusal::EmptyColumn { column, .. } => {
-                message![self.column(column), " has no values; leave it out with ", Setting::Ignore]
+                message![column_name(column), " has no values; leave it out with ", Setting::Ignore]
             }
             Refusal::Penalty { component, limit, .. } => message![
                 Setting::L1,
@@ -179,7 +184,7 @@ impl Naming {
                 format!(" can be at most {limit}"),
             ],
             Refusal::ConstantColumn { column, .. } => message![
-                self.column(column),
+                column_name(column),
                 " is constant, and so has no correlations; leave it out with ",
                 Setting::Ignore,
             ],

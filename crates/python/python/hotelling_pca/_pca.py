@@ -1,0 +1,133 @@
+"""Plain PCA."""
+
+from numbers import Integral
+
+from ._likelihood import Gaussian
+from ._parameters import Options, Seed, Steps, kept, optional, seed, switch, whole, word
+from ._plain import Plain
+
+SOLVERS = ("auto", "full", "covariance_eigh", "arpack", "randomized")
+
+
+class Centred(Plain, Gaussian):
+    """What `PCA` and `IncrementalPCA` have, and `TruncatedSVD` lacks."""
+
+    n_components: int | float | str | None
+    whiten: bool
+    rotation: str | None
+
+    @property
+    def noise_variance_(self) -> float:
+        """The mean variance of the components that were dropped."""
+        return self._fit.model.noise_variance(self._fit.width)
+
+    def _options(self) -> Options:
+        return {
+            "kind": "pca",
+            "whiten": switch("whiten", self.whiten),
+            "rotation": optional(word, "rotation", self.rotation),
+            **kept(self.n_components, least=0),
+        }
+
+    def _width(self, count: int) -> int:
+        return 0 if isinstance(self.n_components, Integral) and self.n_components == 0 else count
+
+
+class PCA(Centred):
+    """Principal component analysis, in place of scikit-learn's. The answer is always exact.
+
+    Parameters
+    ----------
+    n_components : int, float or str, optional
+        How many components to keep: a count, a share of the variance between 0 and 1, or one of
+        the rules "mle", "minka", "parallel", "gavish-donoho", "screenot", "kaiser" and "cv".
+        The default is ``min(n_samples, n_features)``.
+    whiten : bool, default=False
+        Whether to give each score variance one. A score without variance becomes 0.
+    copy, svd_solver, tol, iterated_power, n_oversamples, power_iteration_normalizer
+        scikit-learn's, which change nothing. The solver is chosen by the table's shape.
+    random_state : int or RandomState, optional
+        The seed of "parallel" and "cv". It changes at most the last digits of any other fit.
+    scale : bool, default=False
+        Whether to divide each column by its standard deviation, as columns in different units need.
+    center : bool, default=True
+        Whether to subtract each column's mean.
+    prepare : str or list of str, optional
+        Steps for each row, such as "total=10000,log1p": "log", "log1p", "total=N", "unit", "snv"
+        and "difference".
+    top : int, optional
+        After those steps, keep only so many columns, those of largest variance.
+    rotation : {"varimax", "quartimax", "promax", "oblimin"}, optional
+        Turn the components until each is about a few features. The scores then have variance one.
+    ddof : {0, 1}, default=1
+        Variances are divided by ``n_samples - ddof``. Weights that are shares need 0.
+    n_jobs : int, optional
+        The number of threads, which changes no bit of the result. The default follows
+        ``OMP_NUM_THREADS`` and its like, or else is one for each core.
+    verbose : bool, default=False
+        Whether a long fit shows its progress.
+
+    Attributes
+    ----------
+    components_ : array of shape (n_components, n_features)
+        The directions of largest variance. The largest entry of each is positive.
+    explained_variance_, explained_variance_ratio_, singular_values_ : arrays of shape (n_components,)
+        The variance along each, its share of the whole, and the length of its scores.
+    loadings_ : frame of shape (n_features, n_components)
+        The components times their standard deviations, by name.
+    mean_, scale_ : arrays of shape (n_features,)
+        What is subtracted from each feature, and what it is then divided by.
+    noise_variance_ : float
+        The mean variance of the dropped components.
+    n_components_, n_samples_, n_features_in_ : int
+        The sizes of the fit.
+    feature_names_in_ : array of str
+        The names of the columns, if the table had any.
+
+    Examples
+    --------
+    >>> from hotelling_pca import PCA
+    >>> X = [[1.62, 55], [1.70, 68], [1.75, 70], [1.83, 86]]
+    >>> pca = PCA(0.95, scale=True).fit(X)
+    >>> pca.n_components_, pca.transform([[1.8, 80]]).round(2)
+    (1, array([[1.17]]))
+    """
+
+    def __init__(
+        self,
+        n_components: int | float | str | None = None,
+        *,
+        copy: bool = True,
+        whiten: bool = False,
+        svd_solver: str = "auto",
+        tol: float = 0.0,
+        iterated_power: int | str = "auto",
+        n_oversamples: int = 10,
+        power_iteration_normalizer: str = "auto",
+        random_state: Seed = None,
+        scale: bool = False,
+        center: bool = True,
+        prepare: Steps = None,
+        top: int | None = None,
+        rotation: str | None = None,
+        ddof: int = 1,
+        n_jobs: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self._keep(locals())
+
+    @property
+    def n_samples_(self) -> int | None:
+        """The number of rows fitted. A loaded model of a covariance matrix has None."""
+        rows: int | None = self._fit["rows"]
+        return rows
+
+    def _options(self) -> Options:
+        word("svd_solver", self.svd_solver, SOLVERS)
+        return {
+            **super()._options(),
+            "center": switch("center", self.center),
+            "ddof": whole("ddof", self.ddof, 0, 1),
+            "top": optional(whole, "top", self.top),
+            "seed": seed(self.random_state),
+        }

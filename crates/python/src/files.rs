@@ -1,0 +1,70 @@
+//! The program's files, and the same records in a compact form for `pickle`.
+
+use hotelling::saved::{SavedModel, SavedMoments};
+use hotelling_io::Source;
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::failure::{Failure, Outcome, refusal};
+use crate::model::Model;
+use crate::moments::Moments;
+use crate::table::Object;
+
+/// The keys that say how to load a file. Loading it tells what is wrong if they cannot be read.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Head {
+    format: String,
+    precision: String,
+}
+
+/// A model or moments, from the `bytes` of a file.
+#[pyfunction]
+pub fn load<'py>(py: Python<'py>, name: &str, bytes: &[u8]) -> PyResult<Object<'py>> {
+    let json = Source::bytes(name, bytes).read_json().map_err(Failure::from)?;
+    let Head { format, precision } = serde_json::from_str(&json).unwrap_or_default();
+    let in_file = |error| refusal(format!("{name}: {error}"));
+    match (&format[..], &precision[..]) {
+        ("hotelling-moments", _) => {
+            Moments(SavedMoments::from_json(json).map_err(in_file)?).into_bound_py_any(py)
+        }
+        (_, "f32") => {
+            Model::new(SavedModel::<f32>::from_json(json).map_err(in_file)?).into_bound_py_any(py)
+        }
+        _ => Model::new(SavedModel::<f64>::from_json(json).map_err(in_file)?).into_bound_py_any(py),
+    }
+}
+
+#[pyfunction]
+pub fn unpickle_model(bytes: &[u8], is_single: bool) -> PyResult<Model> {
+    Ok(if is_single {
+        Model::new::<f32>(unpacked(bytes)?)
+    } else {
+        Model::new::<f64>(unpacked(bytes)?)
+    })
+}
+
+#[pyfunction]
+pub fn unpickle_moments(bytes: &[u8]) -> PyResult<Moments> {
+    Ok(Moments(unpacked(bytes)?))
+}
+
+pub fn packed(record: &impl Serialize) -> Outcome<Vec<u8>> {
+    postcard::to_allocvec(record).map_err(|error| refusal(format!("cannot pickle this: {error}")))
+}
+
+fn unpacked<R: DeserializeOwned>(bytes: &[u8]) -> Outcome<R> {
+    postcard::from_bytes(bytes).or(Err(refusal("this pickle is damaged, or from a later version")))
+}
+
+/// One of this module's functions, which a pickle names.
+pub fn function<'py>(py: Python<'py>, name: &str) -> PyResult<Object<'py>> {
+    py.import("_hotelling_pca.native")?.getattr(name)
+}
+
+/// What the program calls the columns of a table without names.
+pub fn numbered(columns: usize) -> Vec<String> {
+    hotelling_analysis::words::numbered("X", columns)
+}
