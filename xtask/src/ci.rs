@@ -7,9 +7,15 @@ use clap::ValueEnum;
 
 use crate::process::{Run, cargo, task};
 
-/// These read files outside their own folders, and nobody installs them.
-const UNPUBLISHED: [&str; 5] =
-    ["hotelling-glue", "hotelling-labs", "hotelling-testkit", "hotelling-web", "xtask"];
+/// These read files outside their own folders, or are not installed from crates.io.
+const UNPUBLISHED: [&str; 6] = [
+    "hotelling-glue",
+    "hotelling-labs",
+    "hotelling-python",
+    "hotelling-testkit",
+    "hotelling-web",
+    "xtask",
+];
 
 /// Which checks to run.
 #[derive(Debug, clap::Args)]
@@ -36,6 +42,8 @@ enum Step {
     Labs,
     /// Build the book, check its scripts, and use its pages in headless Chromium
     Browser,
+    /// Build the Python package, and run ruff, mypy and pytest
+    Python,
     /// Package the crates, and build each from its package
     Package,
     /// Build for other machines, and run there what can be emulated
@@ -78,6 +86,7 @@ impl Step {
             Self::Figures => task("figures --check").run(),
             Self::Labs => task("labs --check").run(),
             Self::Browser => task("browser").run(),
+            Self::Python => task("python").run(),
             Self::Package => cargo("package --quiet --workspace --allow-dirty")
                 .args(UNPUBLISHED.iter().flat_map(|name| ["--exclude", name]))
                 // A package has none of the workspace's profiles, and debug information is slow.

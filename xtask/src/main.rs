@@ -8,6 +8,7 @@ mod figures;
 mod labs;
 mod manual;
 mod process;
+mod python;
 mod screenshot;
 mod targets;
 
@@ -33,6 +34,8 @@ enum Task {
     Figures(figures::Options),
     /// Write the course's labs as a crate of your own
     Labs(labs::Options),
+    /// Build the Python package, and check and test it in an environment of its own
+    Python(python::Options),
     /// Remake docs/report.png with headless Chromium
     Screenshot,
     /// Build for other machines, and run there what can be emulated
@@ -48,6 +51,7 @@ fn main() -> anyhow::Result<()> {
         Task::Ci(options) => ci::run(&options),
         Task::Figures(options) => figures::run(&options),
         Task::Labs(options) => labs::run(&options),
+        Task::Python(options) => python::run(&options),
         Task::Screenshot => screenshot::run(),
         Task::Targets(options) => targets::run(&options),
     }

@@ -23,7 +23,10 @@ const NATIVE_TOOLS: [&str; 10] = [
 /// These declare `links` only so that a program cannot hold two versions of them.
 const LINKS_NOTHING: [&str; 2] = ["rayon-core", "wasm-bindgen-shared"];
 
-/// The one exception: Parquet brings chrono's helper for Haiku, which no listed target builds.
+/// These name the interpreter that loads the Python package, which is not linked into it.
+const NAME_PYTHON: [&str; 2] = ["pyo3", "pyo3-ffi"];
+
+/// The other exception: Parquet brings chrono's helper for Haiku, which no listed target builds.
 const HAIKU_HELPER: &str = "iana-time-zone-haiku";
 
 /// What is native among the dependencies of the workspace in `root`.
@@ -52,6 +55,9 @@ fn offence(package: &Value) -> Option<String> {
     let name = package["name"].as_str().unwrap();
     if NATIVE_TOOLS.contains(&name) {
         return Some(format!("{name} builds or finds native code"));
+    }
+    if NAME_PYTHON.contains(&name) {
+        return None;
     }
     if package["links"].is_string() && !LINKS_NOTHING.contains(&name) {
         return Some(format!("{name} links a native library"));

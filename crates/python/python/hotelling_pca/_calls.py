@@ -60,7 +60,9 @@ def run(
     is_instant = work < INSTANT and n_jobs is None
     call = Call(0 if is_instant else thread_count(n_jobs), names, first_row)
     # Only the main thread hears of Ctrl-C.
-    if work < BRIEF or (title is None and threading.current_thread() is not threading.main_thread()):
+    if work < BRIEF or (
+        title is None and threading.current_thread() is not threading.main_thread()
+    ):
         return job(call)
 
     future: Future[Result] = Future()

@@ -64,7 +64,7 @@ def by_rows(X: Any) -> Any:
         refuse_columns([name for name, dtype in X.dtypes.items() if dtype.kind not in "biuf"])
         is_single = all(dtype == np.float32 for dtype in X.dtypes)
         X = X.astype(np.float32 if is_single else np.float64).to_dask_array()
-    if X.ndim != len("md") or math.isnan(X.shape[1]):
+    if X.ndim != 2 or math.isnan(X.shape[1]):
         raise ValueError(f"a table has rows and a known number of columns, not the shape {X.shape}")
     return X.rechunk({1: -1}) if X.numblocks[1] > 1 else X
 
@@ -79,7 +79,7 @@ def in_memory(block: Any) -> Any:
     return as_table(block.tocsr() if hasattr(block, "to_scipy_sparse") else block, least=(0, 1))
 
 
-def of_block(  # noqa: PLR0913, PLR0917
+def of_block(
     block: Any,
     weights: Array | None,
     first_row: int,

@@ -45,7 +45,7 @@ def eigh(a: ArrayLike, UPLO: str | None = None, *, n_jobs: int | None = None) ->
     >>> eigh([[2, 1], [1, 2]]).eigenvalues.round(6)
     array([1., 3.])
     """
-    if len(shape := np.shape(a)) > len("mn"):
+    if len(shape := np.shape(a)) > 2:
         stack = np.reshape(a, (-1, *shape[-2:]))
         values, vectors = zip(*(eigh(one, UPLO, n_jobs=n_jobs) for one in stack), strict=True)
         return Eigenpairs(np.reshape(values, shape[:-1]), np.reshape(vectors, shape))

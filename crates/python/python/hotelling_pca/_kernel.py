@@ -120,13 +120,13 @@ class KernelPCA(Estimator):
         return float(self._fit["kernel"][1])
 
     @property
-    def X_fit_(self) -> Array:  # noqa: N802
+    def X_fit_(self) -> Array:
         """The fitted rows, after any preparation."""
         rows: Array = self._fit["fitted_rows"] if self._rows is None else self._rows
         return rows
 
     @property
-    def X_transformed_fit_(self) -> Array:  # noqa: N802
+    def X_transformed_fit_(self) -> Array:
         """Their scores."""
         scores: Array = frozen(resized(self._fit["fitted_scores"], self._fit.width))
         return scores

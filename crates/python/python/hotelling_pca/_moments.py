@@ -94,7 +94,7 @@ def wrap(moments: native.Moments | None, is_single: bool) -> Moments:
     return wrapped
 
 
-def of_table(  # noqa: PLR0913
+def of_table(
     table: Table,
     weights: Array | None,
     names: list[str] | None,

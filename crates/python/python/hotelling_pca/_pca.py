@@ -71,7 +71,7 @@ class PCA(Centred):
     ----------
     components_ : array of shape (n_components, n_features)
         The directions of largest variance. The largest entry of each is positive.
-    explained_variance_, explained_variance_ratio_, singular_values_ : arrays of shape (n_components,)
+    explained_variance_, explained_variance_ratio_, singular_values_ : arrays
         The variance along each, its share of the whole, and the length of its scores.
     loadings_ : frame of shape (n_features, n_components)
         The components times their standard deviations, by name.

@@ -65,7 +65,9 @@ class Plain(Estimator):
         self._fit_any(X, sample_weight)
         return self
 
-    def fit_transform(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> Any:
+    def fit_transform(
+        self, X: Any, y: object = None, sample_weight: ArrayLike | None = None
+    ) -> Any:
         """Fit the model to a table, and return the scores of its rows."""
         table = self._fit_any(X, sample_weight)
         return self.transform(X) if table is None else self._scores(table)

@@ -77,5 +77,7 @@ def label_sheet(
     if not columns:
         return None
     sheet = io.StringIO()
-    csv.writer(sheet, quoting=csv.QUOTE_ALL).writerows([headings.values(), *zip(*columns, strict=True)])
+    csv.writer(sheet, quoting=csv.QUOTE_ALL).writerows(
+        [headings.values(), *zip(*columns, strict=True)]
+    )
     return sheet.getvalue().encode(), headings.get("name"), headings.get("group")

@@ -81,7 +81,9 @@ def features_of(X: Any, names: list[str]) -> list[str]:
         raise ValueError(f"the table lacks the fitted column {missing[0]!r}")
     kinds = {name: X.schema[name].dataType for name in names}
     if any(type(kind).__name__ == "VectorUDT" for kind in kinds.values()):
-        raise ValueError("turn Spark's ML vectors into arrays with pyspark.ml.functions.vector_to_array")
+        raise ValueError(
+            "turn Spark's ML vectors into arrays with pyspark.ml.functions.vector_to_array"
+        )
     if is_array(X, names):
         kinds = {name: kind.elementType for name, kind in kinds.items()}
     refuse_columns([name for name, kind in kinds.items() if not isinstance(kind, NUMBERS)])
@@ -124,7 +126,7 @@ def unpacked(cell: bytes) -> Moments:
 def of_partition(
     names: list[str] | None, steps: list[str], n_jobs: object, batches: Iterable[Any]
 ) -> Iterator[Any]:
-    """Reduce the rows of one partition. Each has its features, its weight and the partition's number."""
+    """Reduce one partition, whose rows end in their weight and the partition's number."""
     place = 0
 
     def parts() -> Iterator[Moments]:
@@ -150,7 +152,9 @@ def of_group(batches: Iterable[Any]) -> Iterator[Any]:
     rows = (row for batch in batches for row in batch.to_pylist())
     if first := next(rows, None):
         cells = (row["moments"] for part in ([first], rows) for row in part)
-        yield pa.record_batch({"place": [first["place"]], "moments": [packed(map(unpacked, cells))]})
+        yield pa.record_batch(
+            {"place": [first["place"]], "moments": [packed(map(unpacked, cells))]}
+        )
 
 
 def scores_of_partition(

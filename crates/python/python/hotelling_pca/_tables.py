@@ -28,7 +28,7 @@ def as_table(
 
     Rust finds any cell that is not finite, in a pass that it makes anyway.
     """
-    if not (type(X) is np.ndarray and X.ndim == len(least) and X.dtype in FLOATS) or (
+    if not (type(X) is np.ndarray and X.ndim == 2 and X.dtype in FLOATS) or (
         X.shape[0] < least[0] or X.shape[1] < least[1]
     ):
         X = converted(X, sparse, least, estimator)
@@ -55,19 +55,21 @@ def converted(X: Any, sparse: bool, least: tuple[int, int], estimator: object) -
     refuse_columns([name for name, kind in types.items() if kind.is_temporal()])
     if isinstance(X, np.ndarray) and X.dtype.kind in "mM":
         raise ValueError("the table holds dates or durations; turn them into numbers first")
+    is_single = set(types.values()) == {nw.Float32()}
     try:
         return check_array(
             X,
             accept_sparse=("csr", "csc") if sparse else False,
-            dtype=[np.float64, np.float32],
+            dtype=np.float32 if is_single else [np.float64, np.float32],
             ensure_all_finite=False,
             ensure_min_samples=least[0],
             ensure_min_features=least[1],
             estimator=estimator,
         )
     except (ValueError, TypeError):
-        is_number = {name: kind.is_numeric() or kind == nw.Boolean for name, kind in types.items()}
-        refuse_columns([name for name in types if not is_number[name]])
+        others = [name for name, it in types.items() if not (it.is_numeric() or it == nw.Boolean)]
+        # A column of objects may well hold numbers, so it is blamed last.
+        refuse_columns([name for name in others if types[name] != nw.Object] or others)
         raise
 
 
@@ -123,7 +125,7 @@ def library_of(X: Any) -> str | None:
 
 
 def as_frame(columns: Mapping[str, Any], library: str | None, index: tuple[str, Any] | None) -> Any:
-    """Return a frame of pandas or Polars, where the heading and values of `index` label the rows."""
+    """Return a frame of pandas or Polars, whose rows `index` labels: a heading, and values."""
     installed = (name for name in ("pandas", "polars") if importlib.util.find_spec(name))
     library = library or next(installed, None)
     if library is None:
