@@ -70,9 +70,10 @@ onFigure("a point follows the mouse and the keys, and the best line follows", ["
 
 onFigure("a finger drags a point away, and only PCA tilts", ["robust", "one-outlier"], PHONE, async (figure, look, page) => {
   const ring = figure.getByRole("button");
-  await ring.scrollIntoViewIfNeeded();
-  const from = await centre(ring);
-  const to = { x: from.x - 40, y: from.y + 200 };
+  const panel = figure.locator(".panel").first();
+  await panel.evaluate((element) => element.scrollIntoView());
+  const [from, box] = [await centre(ring), (await panel.boundingBox()) ?? assert.fail("it is not shown")];
+  const to = { x: box.x + 0.55 * box.width, y: box.y + 0.8 * box.height };
   await swipe(page, from, to);
   const [plain, robust] = (await look()).numbers;
   await assertAt(ring, to);

@@ -20,10 +20,8 @@ pub const FIGURE: Figure = Figure {
 };
 
 const ORDER: usize = 200;
-/// The products that the chart shows. A method that is not at the goal by then goes on unseen.
+/// The products that the chart shows. Lanczos is at the goal by then, whatever the gap.
 const PRODUCTS: usize = 150;
-/// Power iteration needs less than half as many at the narrowest gap.
-const MOST_PRODUCTS: usize = 30_000;
 /// The finishing line, and the error under which only rounding is left.
 const GOAL: f64 = 1e-10;
 const FLOOR: f64 = 1e-15;
@@ -45,17 +43,14 @@ fn draw(values: &[f64]) -> Result<Frame> {
         .mark(Mark::horizontal(GOAL).color(Color::GREY).dashed())
         .mark(line(&power).color(Color::RED).named("power iteration"))
         .mark(line(&lanczos).color(Color::BLUE).named("Lanczos"));
-    let finish = |errors: &[f64]| {
-        let products = (1..).zip(errors).find(|(_, error)| **error < GOAL);
-        products.map(|(count, _): (usize, _)| count).ok_or("a method did not reach the goal")
-    };
+    let finish = lanczos.iter().position(|&error| error < GOAL).ok_or("Lanczos did not finish")?;
     let shown = format!("{}%", number(100.0 * gap));
     Ok(Frame {
         panels: vec![eigenvalues(&spectrum, &shown).draw(), race.draw()],
         caption: format!(
             "To reach ten digits from a random start, Lanczos needs {} products, and power iteration {}.",
-            finish(&lanczos)?,
-            finish(&power)?
+            finish + 1,
+            products_of_power_iteration(&spectrum)
         ),
         numbers: power.iter().take(8).chain(lanczos.iter().take(8)).copied().collect(),
         controls: vec![Control::Slider {
@@ -89,16 +84,42 @@ fn errors(spectrum: &[f64]) -> Result<[Vec<f64>; 2]> {
     let (mut power, mut lanczos) = (Vec::new(), Vec::new());
     let record = |errors: &mut Vec<f64>, guess: f64| {
         errors.push((1.0 - guess).max(FLOOR));
-        let is_over = 1.0 - guess <= if errors.len() < PRODUCTS { FLOOR } else { GOAL };
+        let is_over = errors.len() == PRODUCTS || 1.0 - guess <= FLOOR;
         if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    let start = Random::new(1).normal_matrix(1, ORDER);
-    power_iteration(&a, start.as_slice(), MOST_PRODUCTS, |pair| record(&mut power, pair.value))?;
+    power_iteration(&a, &start(), PRODUCTS, |pair| record(&mut power, pair.value))?;
     let options = LanczosOptions::largest(1).block_size(1);
     match options.decompose_observed(&a, |step| record(&mut lanczos, step.values[0])) {
         Ok(_) | Err(EigenError::Stopped) => Ok([power, lanczos]),
         Err(error) => Err(error.into()),
     }
+}
+
+fn start() -> Vec<f64> {
+    Random::new(1).normal_matrix(1, ORDER).into_vec()
+}
+
+/// How many products power iteration needs for the goal.
+///
+/// Thousands of them would make the slider lag. But k products multiply each entry of the start
+/// by λᵏ, and the error only falls, so bisection on k finds the same count.
+fn products_of_power_iteration(spectrum: &[f64]) -> i32 {
+    let start = start();
+    let error_after = |k: i32| {
+        let weights = start.iter().zip(spectrum).map(|(x, value)| (x * value.powi(k)).powi(2));
+        let sums = |(error, all), (weight, value): (f64, &f64)| {
+            (error + weight * (1.0 - value), all + weight)
+        };
+        let (error, all) = weights.zip(spectrum).fold((0.0, 0.0), sums);
+        error / all
+    };
+    let (mut too_few, mut enough) = (0, i32::MAX / 2);
+    while enough - too_few > 1 {
+        let middle = (too_few + enough) / 2;
+        if error_after(middle) < GOAL { enough = middle } else { too_few = middle }
+    }
+    // The Rayleigh quotient of that vector takes one more.
+    enough + 1
 }
 
 fn eigenvalues(spectrum: &[f64], gap: &str) -> Chart {

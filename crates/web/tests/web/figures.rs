@@ -1,4 +1,5 @@
 use hotelling_matrix::Random;
+use hotelling_matrix::vector::dot;
 use hotelling_web::{FIGURES, Live, Photograph};
 
 /// The figure's numbers after these moves of its controls.
@@ -77,15 +78,20 @@ fn both_counts_of_the_race_are_told_at_every_gap() {
         let caption = live.view()["caption"].to_string();
         Vec::from_iter(caption.split([' ', '.']).filter_map(|word| word.parse::<f64>().ok()))
     };
-    let (wide, narrow) = (counts(0.01), counts(0.001));
     // From 200 random starts, plain Lanczos in numpy took 46 to 81 products. Restarts add a few.
-    assert!((46.0..=100.0).contains(&wide[0]), "{wide:?}");
-    // In the end the error is γ·(c₂/c₁)²·(1 + γ)⁻²ᵏ, where c is the start.
-    let start = Random::new(1).normal_matrix::<f64>(1, 200);
-    for (gap, found) in [(0.01, wide[1]), (0.001, narrow[1])] {
-        let first_error = gap * (start[(0, 1)] / start[(0, 0)]).powi(2);
-        let expected = (first_error / 1e-10).ln() / (2.0 * f64::ln_1p(gap));
-        assert!((found / expected - 1.0).abs() < 0.01, "{found} is not {expected}");
+    assert!((46.0..=100.0).contains(&counts(0.01)[0]));
+    for gap in [1.0, 0.1, 0.01, 0.001] {
+        let value = |j: usize| if j == 0 { 1.0 } else { (200 - j) as f64 / 199.0 / (1.0 + gap) };
+        let (mut x, mut products) = (Random::new(1).normal_matrix::<f64>(1, 200).into_vec(), 0.0);
+        loop {
+            let image = Vec::from_iter(x.iter().enumerate().map(|(j, entry)| value(j) * entry));
+            products += 1.0;
+            if 1.0 - dot(&x, &image) / dot(&x, &x) < 1e-10 {
+                break;
+            }
+            x = image;
+        }
+        assert_eq!(counts(gap)[1], products, "{gap}");
     }
 }
 
