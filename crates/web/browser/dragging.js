@@ -73,7 +73,7 @@ onFigure("a finger drags a point away, and only PCA tilts", ["robust", "one-outl
   const panel = figure.locator(".panel").first();
   await panel.evaluate((element) => element.scrollIntoView());
   const [from, box] = [await centre(ring), (await panel.boundingBox()) ?? assert.fail("it is not shown")];
-  const to = { x: box.x + 0.55 * box.width, y: box.y + 0.8 * box.height };
+  const to = { x: box.x + 0.55 * box.width, y: box.y + 0.84 * box.height };
   await swipe(page, from, to);
   const [plain, robust] = (await look()).numbers;
   await assertAt(ring, to);
