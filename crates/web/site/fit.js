@@ -19,7 +19,7 @@
 
   /**
    * Rows become cards if the table is too wide even in small type, or if its columns are so
-   * narrow that cards are shorter.
+   * narrow that cards are hardly longer.
    * @param {HTMLTableElement} table
    */
   function fitTable(table) {
@@ -31,7 +31,7 @@
     labelCells(table);
     table.className = "cards";
     const isWide = box.clientWidth > 600;
-    if (!isCut && (isWide || table.offsetHeight > height)) table.className = className;
+    if (!isCut && (isWide || table.offsetHeight > 1.15 * height)) table.className = className;
   }
 
   /**

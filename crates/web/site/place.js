@@ -34,6 +34,10 @@
     }
   }
 
+  // Beside the page, the contents scroll by themselves, and should show where the reader is.
+  const current = /** @type {HTMLElement | null} */ (document.querySelector("[aria-current]"));
+  current?.closest("nav")?.scrollTo(0, current.offsetTop - 0.7 * innerHeight);
+
   // The table's page and the search have nothing to go back to.
   if (!main.querySelector("input")) {
     /** @type {Place | undefined} */

@@ -57,7 +57,10 @@
     const start = text.lastIndexOf(" ", first - LEAD) + 1;
     const end = `${text} `.indexOf(" ", Math.min(start + EXCERPT, text.length));
     const excerpt = `${start > 0 ? "… " : ""}${text.slice(start, end)}${end < text.length ? " …" : ""}`;
-    const parts = excerpt.split(anyWord).map((part, index) => (index % 2 ? element("mark", part) : part));
+    const marked = (/** @type {string} */ piece) =>
+      piece.split(anyWord).map((part, index) => (index % 2 ? element("mark", part) : part));
+    const flag = (/** @type {string} */ piece) => Object.assign(element("code", ...marked(piece)), { className: "whole" });
+    const parts = excerpt.split(/(--[a-z][a-z-]*)/).flatMap((piece, index) => (index % 2 ? flag(piece) : marked(piece)));
     const link = element("a", heading === page ? page : `${page} › ${heading}`);
     link.setAttribute("href", url);
     return element("li", link, element("p", ...parts));

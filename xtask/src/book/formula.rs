@@ -28,6 +28,7 @@ pub fn inline(latex: &str, after: &str) -> Result<Markup> {
     let (attached, rest) = after.split_at(after.find(' ').unwrap_or(after.len()));
     Ok(html! {
         @for (piece, number) in pieces.iter().zip(1..) {
+            @if number > 1 { wbr; }
             @if number == pieces.len() && !attached.is_empty() {
                 span.whole { math { (source(piece)) } (attached) }
             } @else {

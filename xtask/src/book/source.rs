@@ -40,7 +40,7 @@ fn with_breaks(html: &str) -> Markup {
 /// Code that no line breaks at a hyphen, but in a word that is too long for a phone.
 pub fn with_whole_flags(code: &str) -> Markup {
     const LONGEST: usize = 30;
-    let is_gap = |c: char| c.is_whitespace() || c == '=';
+    let is_gap = |c: char| c.is_whitespace() || matches!(c, '=' | '|');
     html! {
         @for piece in code.split_inclusive(is_gap) {
             @let word = piece.trim_end_matches(is_gap);
@@ -49,6 +49,7 @@ pub fn with_whole_flags(code: &str) -> Markup {
             } @else {
                 (piece)
             }
+            @if piece.ends_with('|') { wbr; }
         }
     }
 }

@@ -128,7 +128,7 @@ fn headings_get_the_anchors_that_github_gives_them() {
 
 /// The text of each `<math>` element.
 fn pieces(html: &maud::Markup) -> Vec<String> {
-    let xml = format!("<p>{}</p>", html.0);
+    let xml = format!("<p>{}</p>", html.0.replace("<wbr>", ""));
     let document = roxmltree::Document::parse(&xml).unwrap();
     let text = |math: roxmltree::Node<'_, '_>| {
         math.descendants().filter(roxmltree::Node::is_text).filter_map(|node| node.text()).collect()
