@@ -11,6 +11,7 @@ mod files;
 mod known;
 mod maps;
 mod memory;
+mod package;
 mod pca;
 mod products;
 mod program;
@@ -42,6 +43,7 @@ fn jobs() -> impl Iterator<Item = Job> {
         sparse::jobs,   // Sparse tables and matrices
         variants::jobs, // The other models
         program::jobs,  // The program, from a file
+        package::jobs,  // The Python package
     ];
     modules.into_iter().flat_map(|jobs| jobs())
 }

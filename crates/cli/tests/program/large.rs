@@ -109,7 +109,7 @@ fn a_folder_may_have_more_parts_than_files_may_be_open() {
     assert_eq!(text(&output.stdout).lines().count(), 181, "{}", text(&output.stderr));
 }
 
-/// The recipe for Spark relies on these to see that no line of a partition was passed over.
+/// A script needs these to see that no line of a shard was passed over.
 #[test]
 fn moments_count_the_rows_that_they_took_and_those_that_were_dropped() {
     let desk = Desk::new();

@@ -262,3 +262,15 @@ fn a_polynomial_filter_saves_most_steps_where_products_are_cheap() {
     let plain = options().max_iterations(120).decompose(&Wrapped(&ring, None));
     assert_eq!(plain, Err(EigenError::NotConverged { iterations: 120 }));
 }
+
+#[test]
+fn the_eigenvalues_of_largest_magnitude_come_from_both_ends() {
+    let by_magnitude = |large: &[f64], count| {
+        let a = diagonal(large.iter().copied().chain((0..400).map(|i| f64::from(i).sin())));
+        let go_on = |_: &hotelling_eigen::LanczosStep<'_, f64>| ControlFlow::Continue(());
+        LanczosOptions::largest(count).decompose_by_magnitude(&a, go_on).unwrap().values().to_vec()
+    };
+    assert_close(&by_magnitude(&[2.0, -9.0, 5.0, -3.0], 3), &[5.0, -3.0, -9.0], 1e-9);
+    assert_close(&by_magnitude(&[-4.0, -9.0, 3.0], 2), &[-4.0, -9.0], 1e-9);
+    assert_close(&by_magnitude(&[7.0, -7.0, 7.0, 2.0], 3), &[7.0, 7.0, -7.0], 1e-9);
+}

@@ -2,5 +2,6 @@
 
 mod dependencies;
 mod diagnostics;
+mod gaussian;
 mod limits;
 mod reading;

@@ -108,5 +108,6 @@ fn refuse_logged(folder: &Path) -> Result<()> {
         return Ok(());
     };
     let trouble = format!("this is {kind} table, whose files also hold deleted rows");
-    Err(Error::data(format!("{trouble}; in Python, {export}")).in_file(&folder.to_string_lossy()))
+    let advice = format!("in Python, {export}; {}", super::format::PYTHON_PACKAGE);
+    Err(Error::data(format!("{trouble}; {advice}")).in_file(&folder.to_string_lossy()))
 }

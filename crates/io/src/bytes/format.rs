@@ -32,6 +32,7 @@ const UNPACK: &str =
 const HDF5: &str = "an HDF5 file, as .h5, .h5ad, .loom and netCDF-4 files are; in Python, numpy.save(\"table.npy\", h5py.File(file)[name][:]), or for AnnData scipy.sparse.save_npz(\"table.npz\", adata.X)";
 const NETCDF: &str =
     "a netCDF file; in Python, xarray.open_dataset(file).to_dataframe().to_csv(\"table.csv\")";
+const MATLAB: &str = "a MATLAB file; in MATLAB, writematrix(x, \"table.csv\")";
 const SPSS: &str =
     "an SPSS file; in Python, pandas.read_spss(file).to_csv(\"table.csv\", index=False)";
 const STATA: &str = "a Stata file; in Stata, export delimited table.csv";
@@ -46,11 +47,17 @@ const PICKLE: &str =
     "a Python pickle; load it where it was made, and save it with numpy.save or to_csv";
 const JSON: &str = "JSON or JSON lines, not a table; in Python, pandas.read_json(file).to_csv(\"table.csv\", index=False), with lines=True for JSON lines";
 
+/// The formats of tables that Python's libraries read, and the way that needs no export.
+const READ_IN_PYTHON: [&str; 11] =
+    [HDF5, NETCDF, MATLAB, SPSS, STATA, SAS, ARROW, SQLITE, ORC, PICKLE, JSON];
+pub(super) const PYTHON_PACKAGE: &str =
+    "or read it in Python and fit it there, with the package hotelling-pca (docs/python.md)";
+
 /// The ways in which each format that is not read may start, and what to say of it.
 const FOREIGN: [(&[&[u8]], &str); 14] = [
     (&[b"\x89HDF\r\n"], HDF5),
     (&[b"CDF\x01", b"CDF\x02"], NETCDF),
-    (&[b"MATLAB 5.0", b"MATLAB 7.3"], "a MATLAB file; in MATLAB, writematrix(x, \"table.csv\")"),
+    (&[b"MATLAB 5.0", b"MATLAB 7.3"], MATLAB),
     (&[b"$FL2@", b"$FL3@"], SPSS),
     (&[b"<stata_dta>", b"r\x02\x01\0", b"s\x02\x01\0"], STATA),
     (&[b"\0\0\0\0\0\0\0\0\0\0\0\0\xc2\xea\x81\x60", b"HEADER RECORD*******"], SAS),
@@ -82,6 +89,9 @@ impl Format {
                 return Err(error.offer(", which is for ", Setting::Command.to("compress")));
             }
             _ => match foreign(start, text.trim_ascii_start()) {
+                Some(what) if READ_IN_PYTHON.contains(&what) => {
+                    return Err(Error::data(format!("this is {what}; {PYTHON_PACKAGE}")));
+                }
                 Some(what) => return Err(Error::data(format!("this is {what}"))),
                 None => Self::Text,
             },

@@ -106,6 +106,7 @@ fn a_format_that_is_not_read_is_named_with_a_way_out() {
     for (start, phrases) in [
         (&b"\x89HDF\r\n\x1a\n\0\0"[..], ["HDF5", "h5py"]),
         (b"$FL2@(#) SPSS DATA FILE", ["SPSS", "read_spss"]),
+        (b"MATLAB 5.0 MAT-file", ["MATLAB", "docs/python.md"]),
         (b"{\"a\": 1}\n{\"a\": 2}\n", ["JSON lines", "lines=True"]),
         (&zipped([("table.csv", "a,b\n1,2\n")]), ["table.csv", "unzip"]),
         (&gzip(b"X\n\0\0\0\x03"), ["R data", "write.csv"]),

@@ -1,6 +1,7 @@
 //! PCA and its variants, against the paper's statements and answers from outside our code.
 
 mod advice;
+mod beyond_rank;
 mod choose;
 mod convergence;
 mod hard_tables;

@@ -172,7 +172,7 @@ class Estimator(Monitoring, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
 
     def _keep(self, arguments: dict[str, Any]) -> None:
         """Store the arguments of a constructor as they are, which is all that it may do."""
-        vars(self).update({name: value for name, value in arguments.items() if name != "self"})
+        self.__dict__.update({name: value for name, value in arguments.items() if name != "self"})
 
     def _options(self) -> Options:
         """Return the kind of model, and the options that only it has."""
@@ -192,7 +192,7 @@ class Estimator(Monitoring, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
 
     def _begin(self, X: Any) -> Table:
         """Forget any earlier fit, and take note of a table's columns."""
-        vars(self).pop("_fitted", None)
+        self.__dict__.pop("_fitted", None)
         table = as_table(X, sparse=self._takes_sparse, least=self._least_shape, estimator=self)
         validate_data(self, X, skip_check_array=True)
         self._library = library_of(X)
@@ -200,8 +200,8 @@ class Estimator(Monitoring, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
 
     def _set_columns(self, names: list[str] | None, count: int) -> None:
         """Do the same for a table that is not at hand."""
-        vars(self).pop("_fitted", None)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("_fitted", None)
+        self.__dict__.pop("feature_names_in_", None)
         self.n_features_in_, self._library = count, None
         if names is not None:
             self.feature_names_in_ = np.array(names, dtype=object)

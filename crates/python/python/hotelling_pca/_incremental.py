@@ -34,7 +34,7 @@ class Seen:
     @property
     def rows(self) -> int:
         """Their number, not counting those of weight zero."""
-        return self.moments.n_samples + sum(np.count_nonzero(w) for _, w in self.held)
+        return self.moments.n_samples + sum(int(np.count_nonzero(w)) for _, w in self.held)
 
     def stacked(self) -> tuple[Array, Array | None]:
         """Return the held rows, and their weights unless all are 1."""
@@ -121,7 +121,7 @@ class IncrementalPCA(Centred):
         validate_data(self, X, reset=seen is None, skip_check_array=True)
         self._seen = self._with_rows(seen or Seen(), table, as_weights(sample_weight, table))
         self._library = library_of(X)
-        vars(self).pop("_fitted", None)
+        self.__dict__.pop("_fitted", None)
         return self
 
     @property
@@ -134,7 +134,7 @@ class IncrementalPCA(Centred):
     def n_samples_seen_(self) -> int:
         """The number of rows so far."""
         self._require_fit()
-        return int(self._seen.rows)
+        return self._seen.rows
 
     @property
     def batch_size_(self) -> int:
@@ -146,7 +146,7 @@ class IncrementalPCA(Centred):
         return "_seen" in vars(self)
 
     def _fit_any(self, X: Any, sample_weight: Any) -> Table | None:
-        vars(self).pop("_seen", None)
+        self.__dict__.pop("_seen", None)
         return super()._fit_any(X, sample_weight)
 
     def _fit_rows(self, table: Table, weights: Array | None) -> None:

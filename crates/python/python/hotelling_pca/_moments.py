@@ -43,7 +43,7 @@ class Moments:
         if X is not None:
             table = as_table(X, least=(0, 1))
             weights = as_weights(sample_weight, table)
-            vars(self).update(vars(of_table(table, weights, column_names(X))))
+            self.__dict__.update(vars(of_table(table, weights, column_names(X))))
 
     def __add__(self, other: "Moments") -> "Moments":
         """Return the moments of both sets of rows."""

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ._calls import run
 from ._fit import Fit
 from ._parameters import number
-from ._tables import Array, Table, as_frame, as_weights, library_of
+from ._tables import Array, Table, as_frame, as_table, as_weights, library_of
 
 Same = TypeVar("Same", bound="Monitoring")
 
@@ -53,7 +53,8 @@ class Monitoring:
         self
         """
         fit = self._fit
-        table = self._new_rows(X).astype("f4" if fit.model.is_single else "f8", copy=False)
+        dtype = np.float32 if fit.model.is_single else np.float64
+        table = as_table(self._new_rows(X).astype(dtype, copy=False))
         weights = as_weights(sample_weight, table)
         calibrated = run(
             lambda call: fit.model.calibrated(table, weights, call),

@@ -46,7 +46,7 @@ def as_table(
 def converted(X: Any, sparse: bool, least: tuple[int, int], estimator: object) -> Any:
     """Convert `X` as scikit-learn does, but keep its gaps, and name the columns at fault."""
     if isinstance(X, np.ma.MaskedArray):
-        X = X.astype(np.result_type(X.dtype, np.float32)).filled(np.nan)
+        X = np.ma.filled(X.astype(np.float32 if X.dtype == np.float32 else np.float64), np.nan)
     if isinstance(X, np.ndarray) and not X.dtype.isnative:
         X = X.astype(X.dtype.newbyteorder("="))
     frame = nw.from_native(X, eager_only=True, pass_through=True)

@@ -201,3 +201,11 @@ fn the_factor_is_the_most_likely_block() {
     let expected = Vec::from_iter((0..16).map(|j| if (2..7).contains(&j) { 0.35 } else { 1.0 }));
     assert_near(model.uniquenesses(), &expected, 1e-6);
 }
+
+#[test]
+fn more_factors_than_are_identified_give_every_covariance() {
+    let (x, mut moments) = (table(1), hotelling_pca::Moments::new(8));
+    moments.push(&x).unwrap();
+    let model = options(7).allow_unidentified(true).standardize(true).fit(&x).unwrap();
+    assert!(distance(&model.covariance().unwrap(), &moments.covariance(0).unwrap()) < 1e-6);
+}

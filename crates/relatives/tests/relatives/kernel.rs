@@ -167,3 +167,30 @@ fn what_a_kernel_cannot_do_is_refused_by_name() {
         assert!(matches!(absurd.fit(&x), Err(Error::InvalidOption { .. })));
     }
 }
+
+#[test]
+fn a_kernel_with_a_constant_is_that_of_its_matrix() {
+    let (x, new) = (table(20, 1), table(5, 2));
+    let kernels: [(Kernel, fn(f64) -> f64); 2] = [
+        (Kernel::Polynomial, |xy| (0.1 * xy + 0.3).powi(3)),
+        (Kernel::Sigmoid, |xy| (0.1 * xy + 0.3).tanh()),
+    ];
+    for (kernel, function) in kernels {
+        let with_fitted = |rows: &Matrix<f64>| naive_product(rows, &x.transposed()).map(function);
+        let given = options(Kernel::Precomputed, 2).fit(&with_fitted(&x)).unwrap();
+        let computed = options(kernel, 2).gamma(0.1).constant(0.3).fit(&x).unwrap();
+        let (a, b) = (computed.transform(&new), given.transform(&with_fitted(&new)));
+        assert!((a.unwrap() - b.unwrap()).norm() < 1e-12);
+        assert!(given.squared_residuals(&with_fitted(&new)).is_err());
+    }
+}
+
+#[test]
+fn a_small_ridge_leads_the_fitted_scores_back_to_their_rows() {
+    let x = table(15, 3);
+    let model = KernelPca::options().at_most(99).standardize(true).fit(&x).unwrap();
+    assert_eq!(model.code_length(), 14);
+    assert!((model.fitted_scores() - model.transform(&x).unwrap()).norm() < 1e-9);
+    let weights = model.preimage_weights(1e-12).unwrap();
+    assert!((model.preimages(&model.fitted_scores(), &weights).unwrap() - x).norm() < 1e-6);
+}

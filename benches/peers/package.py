@@ -1,0 +1,14 @@
+"""Hotelling's own Python package."""
+
+import numpy as np
+from hotelling_pca import PCA
+
+from support import Entry
+
+
+def installed() -> Entry:
+    return "Hotelling", lambda: None, lambda _: []
+
+
+def pca(x: np.ndarray, k: int) -> Entry:
+    return "Hotelling", lambda: PCA(k).fit(x), lambda model: model.explained_variance_
