@@ -30,8 +30,16 @@ def errors(a: np.ndarray, driver: str) -> list[float]:
 path, job, *arguments = sys.argv[1:]
 if job == "pca":
     pca = PCA(int(arguments[0]), random_state=0)
-    answers = [(f"scikit-learn {sklearn.__version__}", [pca.fit(x).explained_variance_.tolist() for x in matrices(path)])]
+    answers = [
+        (
+            f"scikit-learn {sklearn.__version__}",
+            [pca.fit(x).explained_variance_.tolist() for x in matrices(path)],
+        )
+    ]
 else:
     name = f"LAPACK's `dsy{{}}`, through scipy {scipy.__version__}"
-    answers = [(name.format(driver), [errors(a, driver) for a in matrices(path)]) for driver in ("ev", "evd")]
+    answers = [
+        (name.format(driver), [errors(a, driver) for a in matrices(path)])
+        for driver in ("ev", "evd")
+    ]
 print(json.dumps(answers))

@@ -26,7 +26,9 @@ for packing, pages in [("snappy", "1.0"), ("gzip", "1.0"), ("lz4", "2.0"), ("zst
     pq.write_table(
         table, f"{packing}.parquet", compression=packing, data_page_version=pages, row_group_size=2
     )
-pq.write_table(pa.table({"v": [[1.0, 2.0], [3.0]], "a": [1, 2]}), "ragged.parquet", row_group_size=1)
+pq.write_table(
+    pa.table({"v": [[1.0, 2.0], [3.0]], "a": [1, 2]}), "ragged.parquet", row_group_size=1
+)
 
 # Whole numbers that measure nothing, as each writer marks them.
 waits = [timedelta(hours=3), None, timedelta(days=-1, seconds=1.5)]
@@ -58,7 +60,9 @@ with pq.ParquetWriter("spark.parquet", spark.schema, store_schema=False) as writ
 
 # Parts of one table, whose columns differ in order, type and nullability.
 pd.DataFrame({"a": [None], "s": [None], "v": [None]}, index=["x"]).to_parquet("part-null.parquet")
-required = pa.schema([("v", pa.list_(pa.float32(), 2)), ("s", pa.string()), pa.field("a", pa.float32(), False)])
+required = pa.schema(
+    [("v", pa.list_(pa.float32(), 2)), ("s", pa.string()), pa.field("a", pa.float32(), False)]
+)
 pq.write_table(pa.table([[[2, 3]], ["y"], [1.5]], schema=required), "part-required.parquet")
 pl.DataFrame({"a": [2**24 + 1], "s": ["z"], "v": [[4.0, 5.0]]}).write_parquet("part-polars.parquet")
 pq.write_table(pa.table({"a": ["7"], "s": ["w"]}), "part-text.parquet")
