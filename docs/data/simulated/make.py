@@ -18,15 +18,17 @@ def survey() -> None:
     """Three traits with four items each, of which the last is worded in reverse."""
     traits = random.normal(size=(300, 3))
     signal = np.kron(traits, [1.0, 0.9, 0.8, -0.8])
-    answers = np.clip(np.rint(3 + signal + 0.7 * random.normal(size=signal.shape)), 1, 5).astype(int)
+    answers = np.clip(np.rint(3 + signal + 0.7 * random.normal(size=signal.shape)), 1, 5).astype(
+        int
+    )
     answers[random.random(answers.shape) < 0.004] = -9
     age = np.rint(45 + 7 * traits[:, 1] + 8 * random.normal(size=300)).astype(int)
     items = [f"{trait}{i}" for trait in ("calm", "tidy", "open") for i in range(1, 5)]
-    write("survey.csv", [items + ["age"], *np.column_stack([answers, age])])
+    write("survey.csv", [[*items, "age"], *np.column_stack([answers, age])])
 
 
 def plant() -> None:
-    """Six sensors that follow two hidden loads. From the 61st row of today, `pressure` reads high."""
+    """Six sensors follow two hidden loads. From the 61st row of today, `pressure` reads high."""
     sensors = ["feed", "steam", "pressure", "level", "outflow", "current"]
     mixing = np.array([[3, 2, 1, 0.5, 3, 1], [0, 2, 3, -2, -1, 2]])
     for name, count in [("normal", 300), ("also-normal", 300), ("today", 100)]:
@@ -37,13 +39,15 @@ def plant() -> None:
 
 
 def spectra() -> None:
-    """Two peaks whose heights follow `water` and `fat`, under a gain and an offset for each sample."""
+    """Two peaks whose heights follow `water` and `fat`, under each sample's gain and offset."""
     wavelengths = np.arange(900, 1700, 20)
     water, fat = random.uniform(5, 15, 30), random.uniform(1, 5, 30)
     peaks = np.exp(-(((wavelengths - np.array([[1450], [1200], [1000]])) / 60) ** 2))
     clean = np.column_stack([water, fat, np.full(30, 12)]) @ peaks / 20
     seen = clean * random.uniform(0.6, 1.4, (30, 1)) + random.uniform(0, 0.5, (30, 1))
-    table = np.column_stack([water.round(1), fat.round(1), (seen + 0.002 * random.normal(size=seen.shape)).round(3)])
+    table = np.column_stack(
+        [water.round(1), fat.round(1), (seen + 0.002 * random.normal(size=seen.shape)).round(3)]
+    )
     write("spectra.csv", [["water", "fat", *(f"{length} nm" for length in wavelengths)], *table])
 
 
@@ -53,22 +57,37 @@ def expression() -> None:
     batch, treated = np.arange(12) // 6, np.arange(12) % 2
     effects = random.normal(size=(200, 2)) * (random.random((200, 2)) < [0.5, 0.15])
     counts = random.poisson(np.exp(random.normal(5, 1, (200, 1)) + effects @ [batch, treated]))
-    write("expression/counts.csv", [["gene", *names], *([f"g{i + 1}", *row] for i, row in enumerate(counts))])
-    sheet = zip(names, np.array(["May", "June"])[batch], np.array(["control", "drug"])[treated])
+    write(
+        "expression/counts.csv",
+        [["gene", *names], *([f"g{i + 1}", *row] for i, row in enumerate(counts))],
+    )
+    sheet = zip(
+        names, np.array(["May", "June"])[batch], np.array(["control", "drug"])[treated], strict=True
+    )
     write("expression/samples.csv", [["sample", "batch", "treatment"], *sheet])
 
 
 def cells() -> None:
-    """90 cells of three types, each with 20 marker genes among 150, in the layout of 10x Genomics."""
+    """90 cells of three types, each with 20 marker genes among 150, in 10x Genomics' layout."""
     kinds = np.arange(90) % 3
     rates = 0.1 + 2.0 * (np.arange(150)[:, None] // 20 == kinds)
     counts = random.poisson(rates * random.uniform(0.5, 2, 90))
-    entries = [(gene + 1, cell + 1, counts[gene, cell]) for cell, gene in zip(*counts.T.nonzero())]
+    entries = [
+        (gene + 1, cell + 1, counts[gene, cell])
+        for cell, gene in zip(*counts.T.nonzero(), strict=True)
+    ]
     banner = ["%%MatrixMarket matrix coordinate integer general"]
     write("cells/matrix.mtx", [banner, (*counts.shape, len(entries)), *entries], " ")
-    write("cells/features.tsv", ((f"ID{i + 1}", f"gene{i + 1}", "Gene Expression") for i in range(150)), "\t")
+    write(
+        "cells/features.tsv",
+        ((f"ID{i + 1}", f"gene{i + 1}", "Gene Expression") for i in range(150)),
+        "\t",
+    )
     write("cells/barcodes.tsv", ([f"cell{i + 1}"] for i in range(90)))
-    write("cell-types.csv", [["barcode", "type"], *((f"cell{i + 1}", "TBM"[kind]) for i, kind in enumerate(kinds))])
+    write(
+        "cell-types.csv",
+        [["barcode", "type"], *((f"cell{i + 1}", "TBM"[kind]) for i, kind in enumerate(kinds))],
+    )
 
 
 for table in (survey, plant, spectra, expression, cells):
