@@ -68,6 +68,7 @@ pub use eigen::{EigenSettings, Tracer, eigen};
 pub use error::{Error, Result};
 pub use files::FitFiles;
 pub use findings::{Findings, Limits, Loadings, Row, Sample, Suggestion, Table};
+pub use findings::{Standing, Supplement};
 pub use hotelling_message::{Remedy, Setting};
 pub use message::{Message, lines};
 pub use models::*;

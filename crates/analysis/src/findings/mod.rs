@@ -2,6 +2,7 @@
 
 mod loadings;
 mod rows;
+mod supplements;
 
 use hotelling::{Convergence, Dependency, Matrix, Pca, Real};
 use hotelling_io::{Dialect, printable};
@@ -15,6 +16,7 @@ use crate::settings::FitSettings;
 use crate::words::{counted, listed, numbered};
 pub use loadings::Loadings;
 pub use rows::{Limits, Row, Sample};
+pub use supplements::{Standing, Supplement};
 
 /// What a fit has found. Each way of showing it shows whatever the model has.
 #[derive(Debug, Clone, Default)]
@@ -67,6 +69,8 @@ pub struct Findings {
     pub none_passed: Option<&'static str>,
     /// Which label goes with which component, as sentences.
     pub relations: Vec<String>,
+    /// The supplementary columns.
+    pub supplements: Vec<Supplement>,
     /// The rows for the pictures, if a report was asked for.
     pub sample: Sample,
     /// That of the control limits.

@@ -11,7 +11,7 @@ use serde_json::{Map, json};
 
 use crate::Setting;
 use crate::error::Result;
-use crate::findings::{Findings, Table};
+use crate::findings::{Findings, Standing, Supplement, Table};
 use crate::input::Input;
 use crate::words::{counted, hundredths, percent, thousands};
 
@@ -40,6 +40,8 @@ struct Label {
     number: std::result::Result<SupplementaryNumber, String>,
     category: Option<SupplementaryCategory>,
     groups: HashMap<String, usize>,
+    /// The weight of each group.
+    weights: Vec<f64>,
     rows: u64,
     gaps: u64,
 }
@@ -65,6 +67,7 @@ impl Relations {
                     .ok_or_else(String::new),
                 category: Some(SupplementaryCategory::new(components)),
                 groups: HashMap::new(),
+                weights: Vec::new(),
                 rows: 0,
                 gaps: 0,
             }
@@ -96,6 +99,7 @@ impl Relations {
             findings.relations.extend(sentence);
             if label.is_asked {
                 label.remark(findings);
+                findings.supplements.push(label.supplement());
                 let cells = values.iter().take(LEADING).map(|value| hundredths(*value));
                 rows.push(
                     [printable(&label.name), measure.to_owned()].into_iter().chain(cells).collect(),
@@ -134,6 +138,8 @@ impl Label {
             None => *self.groups.entry(cell.to_owned()).or_insert(next),
         };
         category.push(scores, group, weight)?;
+        self.weights.resize(self.groups.len(), 0.0);
+        self.weights[group] += weight;
         if self.groups.len() > if self.is_asked { MOST_GROUPS } else { MOST_TRIED_GROUPS } {
             self.category = None;
         }
@@ -155,6 +161,24 @@ impl Label {
                 Setting::Supplementary,
             ])),
         }
+    }
+
+    fn supplement(&self) -> Supplement {
+        let standing = match &self.number {
+            Ok(number) => Standing::Correlations(number.correlations().to_vec()),
+            Err(_) => Standing::Centroids(self.centroids().unwrap_or_default()),
+        };
+        Supplement { name: self.name.clone(), standing }
+    }
+
+    /// A group that weighs nothing has none.
+    fn centroids(&self) -> Option<Vec<(String, Vec<f64>)>> {
+        let means = self.category.as_ref()?.means();
+        let mut groups = Vec::from_iter(self.groups.iter().filter(|it| self.weights[*it.1] > 0.0));
+        groups.sort_by(|a, b| self.weights[*b.1].total_cmp(&self.weights[*a.1]).then(a.1.cmp(b.1)));
+        let centroid =
+            |(name, &group): (&String, &usize)| (name.clone(), means.row(group).to_vec());
+        Some(groups.into_iter().map(centroid).collect())
     }
 
     /// The component that the label explains most of, if that is more than chance.

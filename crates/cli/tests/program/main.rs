@@ -12,6 +12,7 @@ mod prepare;
 mod reading;
 mod recipes;
 mod sparse_tables;
+mod supplementary;
 mod variants;
 
 use std::io::Write;

@@ -11,6 +11,7 @@ use hotelling_plot::{Axis, Chart, Color, HeatMap, Mark, Point, shorten};
 use super::layout::{
     HEIGHT, Plot, WIDTH, feature_name, largest_first, leading_and_axes, without_shared_ends,
 };
+use super::supplements;
 use crate::components::count_of;
 use crate::loadings::{meaning_of_loadings, sorted_features};
 
@@ -80,7 +81,10 @@ pub fn arrows_note(findings: &Findings, tips: &[Point]) -> String {
 }
 
 pub fn correlation_circle(findings: &Findings) -> Option<Plot> {
-    let tips = plane(findings.correlations.as_ref()?, findings.axes())?;
+    let extra = supplements::arrows(findings);
+    let own = findings.correlations.as_ref().and_then(|all| plane(all, findings.axes()));
+    let tips = own.or_else(|| (!extra.marks.is_empty()).then(Vec::new))?;
+    let has_extra = !extra.marks.is_empty();
     let circle = (0..=120).map(|step| (TAU * f64::from(step) / 120.0).sin_cos());
     let (_, others) = drawn_and_other(findings, &tips);
     let stride = others.len().div_ceil(MOST_DOTS).max(1);
@@ -97,15 +101,18 @@ pub fn correlation_circle(findings: &Findings) -> Option<Plot> {
     let [x, y] = findings.axes().map(|index| Axis::linear(label(index)));
     let picture = Chart::new(x, y)
         .title("Correlation circle")
-        .note(format!("{} {dots_note}", arrows_note(findings, &tips)))
+        .note(format!("{} {dots_note} {}", arrows_note(findings, &tips), extra.note))
         .size(WIDTH, HEIGHT)
         .equal_aspect()
         .mark(Mark::line(circle).color(Color::GREY).size(1.0))
         .mark(dots.color(Color::BLUE).size(2.0).opacity(0.5))
+        .marks(extra.marks)
         .marks(arrows(findings, &tips))
         .draw();
     let noun = findings.noun();
-    let caption = if findings.is_oblique() {
+    let mut caption = if tips.is_empty() {
+        "Each arrow shows a column's correlations with two scores.".to_owned()
+    } else if findings.is_oblique() {
         format!(
             "Each arrow shows a column's correlations with two {noun}s. Those correlate with each \
              other, so the arrows differ from the loadings, and may pass the circle."
@@ -117,6 +124,9 @@ pub fn correlation_circle(findings: &Findings) -> Option<Plot> {
              right angle."
         )
     };
+    if has_extra {
+        caption += " A dashed arrow is a supplementary column, which had no part in the fit.";
+    }
     Some(Plot { name: "correlations", caption, picture })
 }
 

@@ -8,6 +8,7 @@ mod layout;
 mod rows;
 mod scores;
 mod scree;
+mod supplements;
 mod time;
 
 use hotelling_analysis::Findings;

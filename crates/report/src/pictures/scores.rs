@@ -9,6 +9,7 @@ use super::columns::{arrows, arrows_note, plane};
 use super::groups::ELLIPSE_SHARE;
 use super::layout::{HEIGHT, PANEL_HEIGHT, Plot, STACK_MARGIN, WIDE, WIDTH, axis_label};
 use super::rows::{self, Shown};
+use super::supplements;
 use super::time::time_axis;
 use crate::loadings::meaning_of_loadings;
 
@@ -32,9 +33,15 @@ pub fn plot(findings: &Findings, shown: &Shown<'_>) -> Option<Plot> {
     if shown.score_count()? == 1 {
         let dots = shown.dots(0.75, |row| Some((row.number as f64, *row.scores.first()?)));
         let chart = Chart::new(Axis::whole("row"), Axis::linear(axis_label(findings, 0)));
-        let chart = chart.size(WIDTH, HEIGHT).title("Scores").note(shown.sample_note());
-        let caption = "Each dot is a row's one score, in the order of the table.".to_owned();
-        return Some(Plot { name: "scores", caption, picture: chart.marks(dots).draw() });
+        let last = shown.rows.iter().map(|row| row.number).max()?;
+        let means = supplements::levels(findings, last as f64);
+        let note = format!("{} {}", shown.sample_note(), means.note);
+        let chart = chart.size(WIDTH, HEIGHT).title("Scores").note(note).marks(dots);
+        let mut caption = "Each dot is a row's one score, in the order of the table.".to_owned();
+        if !means.marks.is_empty() {
+            caption += " A dashed line is the mean of a supplementary group.";
+        }
+        return Some(Plot { name: "scores", caption, picture: chart.marks(means.marks).draw() });
     }
     let place = in_plane(findings.axes());
     let ellipses = shown.groups.ellipses(&place);
@@ -48,6 +55,10 @@ pub fn plot(findings: &Findings, shown: &Shown<'_>) -> Option<Plot> {
             level(ELLIPSE_SHARE)
         );
     }
+    let means = supplements::centroids(findings);
+    if !means.marks.is_empty() {
+        caption += " A black diamond is the mean of a supplementary group.";
+    }
     let is_few = shown.rows.len() <= MOST_NAMED;
     let named = shown.rows.iter().filter(|row| is_few && row.label.is_some());
     let names = named
@@ -55,8 +66,9 @@ pub fn plot(findings: &Findings, shown: &Shown<'_>) -> Option<Plot> {
     let names = Vec::from_iter(names);
     // Names need room, so the picture takes the width of the page.
     let (width, height) = if names.len() > 20 { (WIDE, 1.5 * HEIGHT) } else { (WIDTH, HEIGHT) };
-    let chart = chart(findings).size(width, height).title("Scores").note(shown.sample_note());
-    let picture = chart.marks(ellipses).marks(shown.dots(0.75, place)).marks(names).draw();
+    let chart = chart(findings).size(width, height).title("Scores");
+    let chart = chart.note(format!("{} {}", shown.sample_note(), means.note)).marks(ellipses);
+    let picture = chart.marks(shown.dots(0.75, place)).marks(means.marks).marks(names).draw();
     Some(Plot { name: "scores", caption, picture })
 }
 

@@ -1,0 +1,20 @@
+//! Columns that have no part in the fit.
+
+use crate::*;
+
+#[test]
+fn every_model_draws_numbers_as_arrows_and_categories_as_centroids() {
+    let desk = Desk::new();
+    let row = |i: usize| {
+        let (wave, kind) = (|j: usize| (i * i * j % 17 + i) as f64, ["ant", "bee"][i / 10]);
+        format!("{},{},{},{},{},{},{kind}\n", wave(1), wave(2), wave(3), wave(5), wave(7), wave(11))
+    };
+    desk.write("x.csv", format!("a,b,c,d,e,age,kind\n{}", String::from_iter((0..20).map(row))));
+    for fit in ["pca", "pca --rotate promax", "ppca", "sparse --nonzeros 2", "kernel --scale"] {
+        desk.run(&format!("{fit} x.csv -k 2 --supplementary age,kind --plots p"));
+        assert_says(&desk.read("p/scores.svg"), &[">ant<", ">kind: bee<"]);
+        assert_says(&desk.read("p/correlations.svg"), &[">age<", ">supplementary<"]);
+    }
+    desk.run("pca x.csv -k 1 --supplementary age,kind --plots p");
+    assert_says(&desk.read("p/scores.svg"), &[">ant<", ">bee<"]);
+}
