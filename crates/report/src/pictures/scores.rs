@@ -55,10 +55,9 @@ pub fn plot(findings: &Findings, shown: &Shown<'_>) -> Option<Plot> {
             level(ELLIPSE_SHARE)
         );
     }
-    let means = supplements::centroids(findings);
-    if !means.marks.is_empty() {
-        caption += " A black diamond is the mean of a supplementary group.";
-    }
+    // Red would pass for one of the groups' colours.
+    let color = if shown.groups.groups.len() > 1 { Color::INK } else { Color::RED };
+    let means = supplements::centroids(findings, color);
     let is_few = shown.rows.len() <= MOST_NAMED;
     let named = shown.rows.iter().filter(|row| is_few && row.label.is_some());
     let names = named

@@ -39,20 +39,18 @@ pub fn arrows(findings: &Findings) -> Overlay {
 }
 
 /// A named diamond at the mean scores of each group of each category.
-pub fn centroids(findings: &Findings) -> Overlay {
+pub fn centroids(findings: &Findings, color: Color) -> Overlay {
     let (groups, note) = largest_groups(findings);
     let placed = groups.iter().filter_map(|it| Some((in_plane(findings, it.scores)?, it)));
     let (points, groups): (Vec<Point>, Vec<&Group<'_>>) = placed.unzip();
     if points.is_empty() {
         return Overlay::default();
     }
-    let diamonds = Mark::dots(points.clone()).symbol(Symbol::Diamond);
-    // A white rim lifts each diamond off the rows beneath it.
-    let mut marks = vec![
-        diamonds.clone().size(7.0).color(Color::WHITE),
-        diamonds.size(5.0).hints(groups.iter().map(|it| it.hint.clone())).named("group's mean"),
-    ];
-    marks.extend(points.iter().zip(groups).map(|(&at, it)| Mark::label(at, &it.label)));
+    let diamonds = Mark::dots(points.clone()).symbol(Symbol::Diamond).size(5.5).opacity(0.85);
+    let diamonds = diamonds.hints(groups.iter().map(|it| it.hint.clone()));
+    let labels = points.iter().zip(groups).map(|(&at, it)| Mark::label(at, &it.label));
+    let marks = [diamonds.named("mean of a supplementary group")].into_iter().chain(labels);
+    let marks = marks.map(|mark| mark.color(color)).collect();
     Overlay { marks, note }
 }
 
