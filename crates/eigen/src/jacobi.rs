@@ -1,5 +1,8 @@
 //! One-sided Jacobi: rotate pairs of rows until all are orthogonal (Hestenes 1958).
 //!
+//! The course rotates the columns of A until A·V = U·Σ. Here they are the rows of B = Aᵀ, which lie
+//! together in memory, and the right singular vectors gather in the rows of V.
+//!
 //! One rotation can make any two rows orthogonal. It disturbs earlier pairs, but less and less,
 //! and at the end convergence is quadratic. A pair is judged by its own lengths and never by the
 //! matrix's norm, so short rows keep their digits. A sweep over all pairs takes O(n³) operations.
@@ -14,14 +17,14 @@ use crate::EigenError;
 /// From a cold start it takes about ten sweeps, and from a warm one at most four.
 const MAX_SWEEPS: usize = 60;
 
-/// Rotates the rows of B until they are orthogonal, and the rows of U in the same way.
+/// Rotates the rows of B until they are orthogonal, and the rows of V in the same way.
 pub(crate) fn orthogonalize<T: Real>(
     b: &mut Matrix<T>,
-    u: &mut Matrix<T>,
+    v: &mut Matrix<T>,
     mut sweep: impl FnMut(&mut Matrix<T>, &mut Matrix<T>) -> Result<bool, EigenError>,
 ) -> Result<(), EigenError> {
     for _ in 0..MAX_SWEEPS {
-        if !sweep(b, u)? {
+        if !sweep(b, v)? {
             return Ok(());
         }
     }
@@ -29,8 +32,8 @@ pub(crate) fn orthogonalize<T: Real>(
 }
 
 /// Visits every pair once, and says whether any needed a rotation.
-pub(crate) fn sweep<T: Real>(b: &mut Matrix<T>, u: &mut Matrix<T>) -> bool {
-    let (mut rows, mut rotated) = (Row::all(b, u), false);
+pub(crate) fn sweep<T: Real>(b: &mut Matrix<T>, v: &mut Matrix<T>) -> bool {
+    let (mut rows, mut rotated) = (Row::all(b, v), false);
     let mut rest = &mut rows[..];
     while let Some(first) = rest.split_off_first_mut() {
         for second in rest.iter_mut() {
@@ -40,17 +43,17 @@ pub(crate) fn sweep<T: Real>(b: &mut Matrix<T>, u: &mut Matrix<T>) -> bool {
     rotated
 }
 
-/// A row of B, with its length and its row of U.
+/// A row of B, with its length and its row of V.
 pub(crate) struct Row<'a, T> {
     b: &'a mut [T],
-    u: &'a mut [T],
+    v: &'a mut [T],
     length: T,
 }
 
 impl<'a, T: Real> Row<'a, T> {
-    pub(crate) fn all(b: &'a mut Matrix<T>, u: &'a mut Matrix<T>) -> Vec<Self> {
-        let rows = b.iter_rows_mut().zip(u.iter_rows_mut());
-        rows.map(|(b, u)| Self { length: length(b), b, u }).collect()
+    pub(crate) fn all(b: &'a mut Matrix<T>, v: &'a mut Matrix<T>) -> Vec<Self> {
+        let rows = b.iter_rows_mut().zip(v.iter_rows_mut());
+        rows.map(|(b, v)| Self { length: length(b), b, v }).collect()
     }
 
     /// Follows a change in the squared length. One that cancels most of it is measured instead.
@@ -71,7 +74,7 @@ pub(crate) fn make_orthogonal<T: Real>(x: &mut Row<'_, T>, y: &mut Row<'_, T>) -
     let tan = -T::ONE / (g + g.hypot(T::ONE).copysign(g));
     let cos = T::ONE / (T::ONE + tan * tan).sqrt();
     rotate(x.b, y.b, cos, cos * tan);
-    rotate(x.u, y.u, cos, cos * tan);
+    rotate(x.v, y.v, cos, cos * tan);
     x.add_to_square(tan * overlap);
     y.add_to_square(-tan * overlap);
     true

@@ -1,6 +1,6 @@
 //! Rank, least squares and the pseudo-inverse, from the singular value decomposition.
 //!
-//! A = Σ σᵢ vᵢ uᵢᵀ sends uᵢ to σᵢ·vᵢ. Its pseudo-inverse A⁺ = Σ uᵢ vᵢᵀ / σᵢ sends each back, over
+//! A = Σ σᵢ uᵢ vᵢᵀ sends vᵢ to σᵢ·uᵢ. Its pseudo-inverse A⁺ = Σ vᵢ uᵢᵀ / σᵢ sends each back, over
 //! the σᵢ that are more than rounding. A⁺b is then the shortest x that makes ‖A·x − b‖ least.
 
 use alloc::vec;
@@ -38,16 +38,16 @@ impl<T: Real> Svd<T> {
     /// If b does not have a finite entry for each row of A, or x overflows.
     #[doc(alias = "lstsq")]
     pub fn solve(&self, b: &[T]) -> Result<Vec<T>, EigenError> {
-        let (v, u) = (self.left_vectors(), self.right_vectors());
-        if b.len() != v.columns() {
-            return Err(EigenError::Length { expected: v.columns(), found: b.len() });
+        let (u, v) = (self.left_vectors(), self.right_vectors());
+        if b.len() != u.columns() {
+            return Err(EigenError::Length { expected: u.columns(), found: b.len() });
         }
         if let Some(row) = b.iter().position(|entry| !entry.is_finite()) {
             return Err(EigenError::NotFinite { row, column: 0 });
         }
-        let mut x = vec![T::ZERO; u.columns()];
+        let mut x = vec![T::ZERO; v.columns()];
         for (i, &value) in self.singular_values()[..self.rank()].iter().enumerate() {
-            add_multiple(&mut x, dot(v.row(i), b) / value, u.row(i));
+            add_multiple(&mut x, dot(u.row(i), b) / value, v.row(i));
         }
         if is_finite(&x) { Ok(x) } else { Err(EigenError::Overflow) }
     }
@@ -58,9 +58,9 @@ impl<T: Real> Svd<T> {
     /// If an entry overflows.
     #[doc(alias = "pinv")]
     pub fn pseudo_inverse(&self) -> Result<Matrix<T>, EigenError> {
-        let (v, u, rank) = (self.left_vectors(), self.right_vectors(), self.rank());
+        let (u, v, rank) = (self.left_vectors(), self.right_vectors(), self.rank());
         let divided =
-            Matrix::from_fn(rank, v.columns(), |i, j| v[(i, j)] / self.singular_values()[i]);
-        in_range(u.view().block(0..rank, 0..u.columns()).transposed() * divided)
+            Matrix::from_fn(rank, u.columns(), |i, j| u[(i, j)] / self.singular_values()[i]);
+        in_range(v.view().block(0..rank, 0..v.columns()).transposed() * divided)
     }
 }

@@ -6,11 +6,11 @@
 //!
 //! ```text
 //! A·Π = Q·R       a QR factorisation with pivoting leaves a square triangle, sorted by scale
-//!   R = Bᵀ·U      a second one, of Rᵀ, makes rows of different scales nearly orthogonal
-//!   B → D·V       Jacobi's rotations make the rows of B orthogonal, and turn U along with them
+//!   R = Bᵀ·V      a second one, of Rᵀ, makes rows of different scales nearly orthogonal
+//!   B → Σ·U       Jacobi's rotations make the rows of B orthogonal, and turn V along with them
 //! ```
 //!
-//! Then A = (V·Qᵀ)ᵀ·D·(U·Πᵀ). No step adds a long row or column to a short one, so where A is
+//! Then A = (U·Qᵀ)ᵀ·Σ·(V·Πᵀ). No step adds a long row or column to a short one, so where A is
 //! ill-conditioned only through their units, every singular value keeps its digits.
 
 use alloc::vec::Vec;
@@ -34,10 +34,10 @@ use crate::{EigenError, jacobi, needs_flip, tuned};
 const TALL_COPIES: usize = 4;
 const SQUARE_COPIES: usize = 6;
 
-/// A = Vᵀ·D·U, where the diagonal D holds the singular values, largest first.
+/// A = Uᵀ·Σ·V, where the diagonal Σ holds the singular values, largest first.
 ///
-/// The min(m, n) rows of V and of U are orthonormal. As everywhere here, U has the eigenvectors of
-/// AᵀA, which are the *right* singular vectors. Many books exchange the two letters.
+/// The min(m, n) rows of U and of V are orthonormal. Books keep the same vectors in columns, and so
+/// write A = U·Σ·Vᵀ. The *right* singular vectors, in V, are the eigenvectors of AᵀA.
 ///
 /// ```
 /// use hotelling_eigen::Svd;
@@ -83,10 +83,10 @@ impl<T: Real> Svd<T> {
         let tall = Tall::decompose(a, interrupt)?;
         let (long, short) = (tall.long_vectors(interrupt)?, tall.short_vectors());
         let (mut left, mut right) = if is_wide(a) { (short, long) } else { (long, short) };
-        for (v, u) in left.iter_rows_mut().zip(right.iter_rows_mut()).filter(|(_, u)| needs_flip(u))
+        for (u, v) in left.iter_rows_mut().zip(right.iter_rows_mut()).filter(|(_, v)| needs_flip(v))
         {
-            scale(u, -T::ONE);
             scale(v, -T::ONE);
+            scale(u, -T::ONE);
         }
         Ok(Self { values: tall.values, left, right })
     }
@@ -96,17 +96,17 @@ impl<T: Real> Svd<T> {
         &self.values
     }
 
-    /// V: the left singular vectors, of m entries, one to a row.
+    /// U: the left singular vectors, of m entries, one to a row.
     pub fn left_vectors(&self) -> &Matrix<T> {
         &self.left
     }
 
-    /// U: the right singular vectors, of n entries, one to a row. The largest entry of each is positive.
+    /// V: the right singular vectors, of n entries, one to a row. The largest entry of each is positive.
     pub fn right_vectors(&self) -> &Matrix<T> {
         &self.right
     }
 
-    /// Vᵀ·D·U, which is A again, in 2mn·min(m, n) operations.
+    /// Uᵀ·Σ·V, which is A again, in 2mn·min(m, n) operations.
     pub fn recompose(&self) -> Matrix<T> {
         self.left.transposed() * scaled_rows(&self.right, &self.values)
     }
@@ -136,8 +136,8 @@ struct Tall<T> {
     rows: Vec<usize>,
     columns: Vec<usize>,
     qr: Qr<T>,
-    v: Matrix<T>,
     u: Matrix<T>,
+    v: Matrix<T>,
 }
 
 impl<T: Real> Tall<T> {
@@ -151,50 +151,50 @@ impl<T: Real> Tall<T> {
         interrupt.check()?;
         let (qr, columns) = factor_with_pivoting(sorted.transposed().to_matrix(), interrupt)?;
         drop(sorted);
-        // Only in U are the tiny entries accurate relative to their size, and A·u needs them to be.
+        // Only in V are the tiny entries accurate relative to their size, and A·v needs them to be.
         // For a wide A, one more factorisation gives that role to the other side.
-        let (mut values, [v, u]) = if is_wide(a) {
-            let (b, u) = triangle_and_rotation(qr.r(), interrupt)?;
+        let (mut values, [u, v]) = if is_wide(a) {
+            let (b, v) = triangle_and_rotation(qr.r(), interrupt)?;
             let (values, [left, right]) = of_square(&b, interrupt)?;
-            (values, [right, try_product(&left, &u, interrupt)?])
+            (values, [right, try_product(&left, &v, interrupt)?])
         } else {
             of_square(qr.r(), interrupt)?
         };
         scale(&mut values, T::ONE / lift);
         rescale(&mut values, unit)?;
-        Ok(Self { values, rows, columns, qr, v, u })
+        Ok(Self { values, rows, columns, qr, u, v })
     }
 
     /// The singular vectors that have an entry for each row.
     fn long_vectors(&self, interrupt: Interrupt<'_>) -> Result<Matrix<T>, Stopped> {
-        let vectors = try_product(&self.v, &try_q_transposed(&self.qr, interrupt)?, interrupt)?;
+        let vectors = try_product(&self.u, &try_q_transposed(&self.qr, interrupt)?, interrupt)?;
         Ok(unsorted(vectors, &self.rows))
     }
 
     /// The singular vectors that have an entry for each column.
     fn short_vectors(&self) -> Matrix<T> {
-        unsorted(self.u.clone(), &self.columns)
+        unsorted(self.v.clone(), &self.columns)
     }
 }
 
-/// R = Vᵀ·D·U for a square R, as (D, [V, U]).
+/// R = Uᵀ·Σ·V for a square R, as (Σ, [U, V]).
 fn of_square<T: Real>(
     r: &Matrix<T>,
     interrupt: Interrupt<'_>,
 ) -> Result<(Vec<T>, [Matrix<T>; 2]), EigenError> {
-    let (mut b, mut u) = triangle_and_rotation(r, interrupt)?;
+    let (mut b, mut v) = triangle_and_rotation(r, interrupt)?;
     if b.rows() < TUNED_SVD {
-        jacobi::orthogonalize(&mut b, &mut u, |b, u| Ok(jacobi::sweep(b, u)))?;
+        jacobi::orthogonalize(&mut b, &mut v, |b, v| Ok(jacobi::sweep(b, v)))?;
     } else {
-        tuned::svd::orthogonalize(&mut b, &mut u, interrupt)?;
+        tuned::svd::orthogonalize(&mut b, &mut v, interrupt)?;
     }
     let (values, order) = sort_falling(&Vec::from_iter(b.iter_rows_mut().map(normalize)));
-    let [v, u] = [b, u].map(|vectors| keep_rows(vectors, &order, order.len()));
-    let v = completed(v, &values, interrupt)?;
-    Ok((values, [v, u]))
+    let [u, v] = [b, v].map(|vectors| keep_rows(vectors, &order, order.len()));
+    let u = completed(u, &values, interrupt)?;
+    Ok((values, [u, v]))
 }
 
-/// R = Bᵀ·U for an upper triangular B and an orthogonal U, as (B, U).
+/// R = Bᵀ·V for an upper triangular B and an orthogonal V, as (B, V).
 fn triangle_and_rotation<T: Real>(
     r: &Matrix<T>,
     interrupt: Interrupt<'_>,

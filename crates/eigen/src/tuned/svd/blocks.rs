@@ -23,7 +23,7 @@ use hotelling_matrix::{Interrupt, Matrix, Real, Stopped};
 
 use crate::jacobi::{Row, is_rounding, make_orthogonal};
 
-/// The rows in a block. At order 1000, two blocks of B and of U take 384 KB.
+/// The rows in a block. At order 1000, two blocks of B and of V take 384 KB.
 const BLOCK: usize = 12;
 /// A rotation takes about as long as this many multiply-adds an entry.
 const COST_OF_AN_ENTRY: usize = 24;
@@ -31,11 +31,11 @@ const COST_OF_AN_ENTRY: usize = 24;
 /// Visits every oblique pair once, and says whether any needed a rotation.
 pub(super) fn sweep<T: Real>(
     b: &mut Matrix<T>,
-    u: &mut Matrix<T>,
+    v: &mut Matrix<T>,
     interrupt: Interrupt<'_>,
 ) -> Result<bool, Stopped> {
     let (order, overlaps) = (b.rows(), try_symmetric_product(b.transposed(), interrupt)?);
-    let mut rows = Row::all(b, u);
+    let mut rows = Row::all(b, v);
     let mut is_oblique = vec![false; order * order];
     for (i, flags) in is_oblique.chunks_exact_mut(order).enumerate() {
         (i + 1..order).for_each(|j| flags[j] = !is_rounding(overlaps[(i, j)], &rows[i], &rows[j]));

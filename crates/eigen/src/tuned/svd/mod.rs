@@ -7,12 +7,12 @@ use hotelling_matrix::{Interrupt, Matrix, Real};
 
 use crate::{EigenError, jacobi};
 
-/// Rotates the rows of B until they are orthogonal, and the rows of U in the same way.
+/// Rotates the rows of B until they are orthogonal, and the rows of V in the same way.
 pub(crate) fn orthogonalize<T: Real>(
     b: &mut Matrix<T>,
-    u: &mut Matrix<T>,
+    v: &mut Matrix<T>,
     interrupt: Interrupt<'_>,
 ) -> Result<(), EigenError> {
-    warm_start::nearly_orthogonalize(b, u, interrupt)?;
-    jacobi::orthogonalize(b, u, |b, u| Ok(blocks::sweep(b, u, interrupt)?))
+    warm_start::nearly_orthogonalize(b, v, interrupt)?;
+    jacobi::orthogonalize(b, v, |b, v| Ok(blocks::sweep(b, v, interrupt)?))
 }

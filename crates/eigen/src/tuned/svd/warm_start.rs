@@ -21,10 +21,10 @@ use crate::{EigenError, Reduced};
 /// Where lengths differ by less than this, the eigenvectors are orthogonal enough as they come.
 const SAME_SCALE: f64 = 16.0;
 
-/// Makes rows of B of about the same scale orthogonal, and turns the rows of U in the same way.
+/// Makes rows of B of about the same scale orthogonal, and turns the rows of V in the same way.
 pub(super) fn nearly_orthogonalize<T: Real>(
     b: &mut Matrix<T>,
-    u: &mut Matrix<T>,
+    v: &mut Matrix<T>,
     interrupt: Interrupt<'_>,
 ) -> Result<(), EigenError> {
     let half_span = T::EPSILON.powf(T::from_f64(1.0 / 6.0));
@@ -47,7 +47,7 @@ pub(super) fn nearly_orthogonalize<T: Real>(
                 eigenvectors = more_orthogonal(&eigenvectors, interrupt)?;
             }
             turn(b, window, &eigenvectors, interrupt)?;
-            turn(u, window, &eigenvectors, interrupt)?;
+            turn(v, window, &eigenvectors, interrupt)?;
         }
         first = middle;
     }
