@@ -21,7 +21,7 @@ pub(crate) const NARROW: usize = 8;
 pub(crate) const PLAIN_ORDER: usize = 12;
 /// From this order on, there are two stages if few eigenvectors go back through them. For ten
 /// vectors, that gains 1.11 at order 2048, and 1.8 at 3072.
-pub(crate) const TWO_STAGES_FOR_FEW: usize = 1900;
+pub(crate) const TWO_STAGES_FOR_FEW: usize = 1400;
 /// For many, they pay only once the triangle outgrows a third-level cache of 32 MiB. This processor
 /// has 48 MiB, and at order 3072 it gains nothing yet.
 pub(crate) const TWO_STAGES_FOR_MANY: usize = 2900;

@@ -27,10 +27,7 @@ fn largest_entry<T: Real>(a: MatrixView<'_, T>) -> Result<T, EigenError> {
     if a.rows() == 0 || a.columns() == 0 {
         return Err(EigenError::Empty);
     }
-    match scan::first_not_finite(a) {
-        Some((row, column)) => Err(EigenError::NotFinite { row, column }),
-        None => Ok(scan::largest_magnitude(a)),
-    }
+    scan::largest_if_finite(a).map_err(|(row, column)| EigenError::NotFinite { row, column })
 }
 
 /// The unit of a finite symmetric matrix.

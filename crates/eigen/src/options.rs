@@ -182,7 +182,7 @@ impl EigenOptions {
         // A fault of the matrix is reported before one of the count.
         let count = self.count(a.rows());
         let reduced = Reduced::for_vectors(a, self.sign(), count.clone().unwrap_or(0), interrupt)?;
-        SymmetricEigen::finish(reduced.solve(count?, self.solver, self.ql)?, reduced.unit)
+        SymmetricEigen::finish(reduced.solve([count?; 2], self.solver, self.ql)?, reduced.unit)
     }
 
     fn run_observed<T: Real>(
@@ -214,8 +214,9 @@ impl EigenOptions {
             return Ok(self.decompose(a)?.into_parts().0);
         }
         let reduced = Reduced::for_vectors(a.as_matrix(), self.sign(), 0, Interrupt::NEVER)?;
-        let mut values = reduced.values(self.solver, self.ql)?;
-        values.truncate(self.count(values.len())?);
+        let count = self.count(reduced.tridiagonal.order())?;
+        let mut values = reduced.values(count, self.solver, self.ql)?;
+        values.truncate(count);
         rescale(&mut values, reduced.unit)?;
         Ok(values)
     }

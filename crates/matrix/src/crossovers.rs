@@ -18,3 +18,14 @@ pub(crate) const BLOCKED_REFLECTORS_LENGTH: usize = 96;
 /// From this many multiply-adds on, threads share a job. Less is over before a sleeping one can
 /// help. The second thread gains 1.6 on a product of order 512, and here it lost at 256: 0.8.
 pub(crate) const WORTH_SHARING: f64 = 3e6;
+
+/// A thin factor meets the other in place if that has lines of this length, and the sums have this
+/// many terms. On a centred table of 5000 x 5000 that gains 2.0 to 2.4 for 12 vectors, and 1.3 to
+/// 1.8 for 24.
+pub(crate) const THIN_LINE: usize = 512;
+pub(crate) const THIN_TERMS: usize = 96;
+
+/// AᵀA has a kernel of its own for rows of up to this many bytes, from this many rows on. The moments
+/// of a long table gain 2.9 for 4 columns, and 1.3 for 100 and for 200.
+pub(crate) const NARROW_BYTES: usize = 1600;
+pub(crate) const NARROW_TERMS: usize = 256;

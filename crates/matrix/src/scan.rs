@@ -29,6 +29,24 @@ pub fn largest_magnitude<T: Real>(a: MatrixView<'_, T>) -> T {
     lines(a).map(vector::largest_magnitude).fold(T::ZERO, T::max)
 }
 
+/// The largest magnitude of any entry, in one pass over memory.
+///
+/// # Errors
+/// The place of [`first_not_finite`], if there is one.
+pub fn largest_if_finite<T: Real>(a: MatrixView<'_, T>) -> Result<T, (usize, usize)> {
+    /// The entries that are looked at twice, and stay in the cache meanwhile.
+    const STRETCH: usize = 1 << 14;
+    let largest = |x: &[T]| vector::is_finite(x).then(|| vector::largest_magnitude(x));
+    let work = Work::of([a.rows(), a.columns(), MEMORY_COST]);
+    let stretches = lines(a).flat_map(|line| line.chunks(STRETCH));
+    let larger = |peak: T, own: Option<T>| Some(peak.max(own?));
+    let found = match work.threads() {
+        1 => stretches.map(largest).try_fold(T::ZERO, larger),
+        _ => parallel::map(stretches, work, largest).into_iter().try_fold(T::ZERO, larger),
+    };
+    found.ok_or_else(|| first_not_finite(a).unwrap_or_default())
+}
+
 /// A place below the diagonal of a square matrix whose mirror image differs by over `tolerance`.
 #[inline(never)]
 pub fn asymmetry<T: Real>(a: MatrixView<'_, T>, tolerance: T) -> Option<(usize, usize)> {

@@ -48,9 +48,10 @@ pub fn decay_less_one<T: Real>(values: &mut [T]) {
 
 /// Whether every entry is finite.
 pub fn is_finite<T: Real>(x: &[T]) -> bool {
-    // Testing a stretch without stopping early lets the compiler use vectors.
-    const STRETCH: usize = 256;
-    x.chunks(STRETCH).all(|stretch| stretch.iter().fold(true, |all, entry| all & entry.is_finite()))
+    if x.len() < VECTOR_KERNELS {
+        return x.iter().all(|entry| entry.is_finite());
+    }
+    T::is_all_finite(Isa::best(), x)
 }
 
 /// Whether a sum of squares kept all its digits, rather than overflow or underflow on the way.

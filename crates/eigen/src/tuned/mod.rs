@@ -4,6 +4,7 @@
 
 mod arrays;
 mod batch;
+mod bisection;
 pub(crate) mod divide;
 mod fixed;
 mod fused;

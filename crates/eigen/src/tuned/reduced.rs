@@ -6,7 +6,7 @@ use hotelling_matrix::{Interrupt, Matrix, MatrixView, Real, memory};
 
 use super::queued_ql::Ql;
 use super::reflectors::Reflectors;
-use super::{divide, fused, leading, quick_ql, two_stage};
+use super::{bisection, divide, fused, leading, quick_ql, two_stage};
 use crate::crossovers::{
     DIVIDE_FOR_VALUES, DIVIDE_FOR_VECTORS, FEW_VECTORS, TWO_STAGES_FOR_FEW, TWO_STAGES_FOR_MANY,
 };
@@ -83,7 +83,7 @@ impl<'a, T: Real> Reduced<'a, T> {
     /// # Errors
     /// If one overflows, or the observer stops it.
     pub fn eigenvalues(&self) -> Result<Vec<T>, EigenError> {
-        let mut values = self.values(EigenSolver::Auto, Ql::default())?;
+        let mut values = self.values(self.tridiagonal.order(), EigenSolver::Auto, Ql::default())?;
         rescale(&mut values, self.unit)?;
         Ok(values)
     }
@@ -93,34 +93,49 @@ impl<'a, T: Real> Reduced<'a, T> {
     /// # Errors
     /// If an eigenvalue overflows, or the observer stops it.
     pub fn eigenpairs(&self, count: usize) -> Result<(Vec<T>, Matrix<T>), EigenError> {
-        let (mut values, vectors) = self.solve(count, EigenSolver::Auto, Ql::default())?;
+        let (mut values, vectors) =
+            self.solve([self.tridiagonal.order(), count], EigenSolver::Auto, Ql::default())?;
         rescale(&mut values, self.unit)?;
         Ok((values, vectors))
     }
 
+    /// The first `count` eigenvalues or more, in falling order.
     #[inline(never)]
-    pub(crate) fn values(&self, solver: EigenSolver, ql: Ql) -> Result<Vec<T>, EigenError> {
+    pub(crate) fn values(
+        &self,
+        count: usize,
+        solver: EigenSolver,
+        ql: Ql,
+    ) -> Result<Vec<T>, EigenError> {
         let t = &self.tridiagonal;
         let values = match solver {
             EigenSolver::Ql => ql.eigenvalues(t.clone(), |_, _| (), self.interrupt)?,
+            EigenSolver::Auto if self.is_few(count) => bisection::largest(t, count),
             EigenSolver::Auto if t.order() < DIVIDE_FOR_VALUES => quick_ql::eigenvalues(t.clone())?,
             EigenSolver::Auto | EigenSolver::Divide => divide::eigenvalues(t, self.interrupt)?,
         };
         Ok(sort_falling(&values).0)
     }
 
+    /// Whether so many pairs are found faster one by one.
+    pub(super) fn is_few(&self, count: usize) -> bool {
+        let order = self.tridiagonal.order();
+        order >= DIVIDE_FOR_VECTORS && count <= order / FEW_VECTORS
+    }
+
+    /// At least so many leading eigenvalues, and exactly so many of their vectors.
     #[inline(never)]
     pub(crate) fn solve(
         &self,
-        count: usize,
+        [least_values, count]: [usize; 2],
         solver: EigenSolver,
         ql: Ql,
     ) -> Result<Pairs<T>, EigenError> {
         let (t, interrupt) = (&self.tridiagonal, self.interrupt);
         let is_large = t.order() >= DIVIDE_FOR_VECTORS;
-        if solver == EigenSolver::Auto && is_large && count <= t.order() / FEW_VECTORS {
+        if solver == EigenSolver::Auto && self.is_few(count) {
             memory::check::<T>([count, t.order(), VECTOR_COPIES])?;
-            let values = self.values(solver, ql)?;
+            let values = self.values(least_values, solver, ql)?;
             if let Some(vectors) = leading::eigenvectors(t, &values, count, interrupt)? {
                 return Ok((values, self.reflectors.apply(vectors, interrupt)?));
             }

@@ -1,18 +1,19 @@
-//! Reflectors of one short length: on the blocks of a band matrix, and on a strip of vectors.
+//! Reflectors of one short length, as they come from a band matrix, on a strip of vectors.
 
-use super::lanes::{Lanes, Simd, Vector, lanes, load, splat, store};
-use super::strip::strip_width;
+use super::lanes::{Lanes, Simd, lanes, load, splat, store};
+use super::prefetch::CACHE_LINE_BYTES;
 
-/// b. A wider band makes the products that lead to it faster, and its own reduction slower.
-pub const BANDWIDTH: usize = 48;
+/// b. A pass over the matrix does 4b multiply-adds an entry, which hides the wait for memory. A wider
+/// band would add to the work between the passes, which threads cannot share.
+pub const BANDWIDTH: usize = 16;
 /// The entries that a band matrix stores of each row.
 pub(crate) const BAND_ROW: usize = 3 * BANDWIDTH;
 /// Reflectors that are applied together, so that each load and store serves them all.
 pub(crate) const GROUP: usize = 4;
 /// The entries that a group touches.
 const SPAN: usize = BANDWIDTH + GROUP - 1;
-/// The vectors that b entries fill, if those are the narrowest.
-const MOST_VECTORS: usize = BANDWIDTH / 2;
+/// The vectors that meet a group together.
+const VECTORS: usize = 3;
 
 /// The vector of a reflector of length b.
 pub type Short<T> = [T; BANDWIDTH];
@@ -33,127 +34,59 @@ impl<T: Copy + Default> Group<T> {
     }
 }
 
-/// The rows of a b × b block. In a band, a step down a row is also a step to the left.
-#[inline(always)]
-fn rows<T>(block: &mut [T]) -> impl Iterator<Item = &mut [T]> {
-    block[..BANDWIDTH * (BAND_ROW - 1)].chunks_exact_mut(BAND_ROW - 1)
+/// The columns in a strip: three cache lines, for twelve sums that do not wait for each other.
+pub(crate) const fn run_width<T>() -> usize {
+    VECTORS * CACHE_LINE_BYTES / size_of::<T>()
 }
 
-/// τ·vᵀ·B.
+/// Reflects each column of a strip by the b reflectors of one step of a run.
 #[inline(always)]
-fn combine_rows<S: Simd, T: Lanes>(simd: S, block: &mut [T], v: &Short<T>, tau: T) -> Short<T> {
-    let mut sums = [splat(simd, T::ZERO); MOST_VECTORS];
-    let sums = &mut sums[..BANDWIDTH / lanes::<S, T>()];
-    for (row, &v) in rows(block).zip(v) {
-        for (j, sum) in sums.iter_mut().enumerate() {
-            *sum = splat(simd, v).mul_add(load(simd, row, j), *sum);
-        }
-    }
-    let mut combination = [T::ZERO; BANDWIDTH];
-    for (j, &sum) in sums.iter().enumerate() {
-        store(sum * tau, &mut combination, j);
-    }
-    combination
-}
-
-#[inline(always)]
-fn dot<S: Simd, T: Lanes>(simd: S, x: &[T], y: &Short<T>) -> T {
-    let mut sum = splat(simd, T::ZERO);
-    for j in 0..BANDWIDTH / lanes::<S, T>() {
-        sum = load(simd, x, j).mul_add(load(simd, y, j), sum);
-    }
-    sum.reduce_sum()
-}
-
-/// y ← y − factor·x.
-#[inline(always)]
-fn subtract<S: Simd, T: Lanes>(simd: S, y: &mut [T], factor: T, x: &Short<T>) {
-    for j in 0..BANDWIDTH / lanes::<S, T>() {
-        store(splat(simd, factor).neg_mul_add(load(simd, x, j), load(simd, y, j)), y, j);
-    }
-}
-
-/// B ← H·B.
-#[inline(always)]
-pub(super) fn reflect_from_the_left<S: Simd, T: Lanes>(
-    simd: S,
-    block: &mut [T],
-    v: &Short<T>,
-    tau: T,
-) {
-    let combination = combine_rows(simd, block, v, tau);
-    for (row, &v) in rows(block).zip(v) {
-        subtract(simd, row, v, &combination);
-    }
-}
-
-/// B ← B·H, in all rows but the last.
-#[inline(always)]
-pub(super) fn reflect_from_the_right<S: Simd, T: Lanes>(
-    simd: S,
-    block: &mut [T],
-    v: &Short<T>,
-    tau: T,
-) {
-    // All inner products come first, so that no row waits for its own.
-    let (v, mut factors) = (*v, [T::ZERO; BANDWIDTH - 1]);
-    for (factor, row) in factors.iter_mut().zip(rows(block)) {
-        *factor = tau * dot(simd, row, &v);
-    }
-    for (&factor, row) in factors.iter().zip(rows(block)) {
-        subtract(simd, row, factor, &v);
-    }
-}
-
-/// B ← H·B·H for a symmetric B, as B − v wᵀ − w vᵀ.
-#[inline(always)]
-pub(super) fn reflect_from_both_sides<S: Simd, T: Lanes>(
-    simd: S,
-    block: &mut [T],
-    v: &Short<T>,
-    tau: T,
-) {
-    let (v, mut w) = (*v, combine_rows(simd, block, v, tau));
-    let along_v = T::from_f64(0.5) * tau * dot(simd, &w, &v);
-    subtract(simd, &mut w, along_v, &v);
-    for (row, (&v_i, &w_i)) in rows(block).zip(v.iter().zip(&w)) {
-        subtract(simd, row, v_i, &w);
-        subtract(simd, row, w_i, &v);
-    }
-}
-
-/// Reflects each column of the strip by a run: for each step, from the bottom up, its b reflectors.
-#[inline(always)]
-pub(super) fn apply_run<S: Simd, T: Lanes>(simd: S, strip: &mut [T], run: &[Group<T>]) {
-    let (width, steps) = (strip_width::<T>(), run.chunks_exact(BANDWIDTH / GROUP));
-    for (level, groups) in (0..steps.len()).rev().zip(steps) {
-        for (number, group) in groups.iter().enumerate() {
-            let window = &mut strip[(level * BANDWIDTH + number * GROUP) * width..][..SPAN * width];
-            for pair in 0..width / lanes::<S, T>() / 2 {
-                apply_group(simd, window, 2 * pair, group);
-            }
+pub(super) fn apply_step<S: Simd, T: Lanes>(simd: S, window: &mut [T], groups: &[Group<T>]) {
+    let width = run_width::<T>();
+    for (number, group) in groups.iter().enumerate() {
+        let window = &mut window[number * GROUP * width..][..SPAN * width];
+        for part in 0..width / lanes::<S, T>() / VECTORS {
+            apply_group(simd, window, VECTORS * part, group);
         }
     }
 }
 
-/// Reflects two vectors' worth of columns. Their 2·`GROUP` sums fit any instruction set's registers.
+/// Runs `$body` for each row of a group's span, with the reflectors that reach it.
+///
+/// The rows at either end are written out, so that the compiler leaves out their zeros.
+macro_rules! for_each_row {
+    (|$i:ident, $reaching:ident| $body:block) => {
+        for_each_row!($i, $reaching, $body: (0, 0..1), (1, 0..2), (2, 0..3));
+        for $i in GROUP - 1..BANDWIDTH {
+            let $reaching = 0..GROUP;
+            $body
+        }
+        for_each_row!($i, $reaching, $body: (SPAN - 3, 1..4), (SPAN - 2, 2..4), (SPAN - 1, 3..4));
+    };
+    ($i:ident, $reaching:ident, $body:block: $($end:expr),*) => {$({
+        let ($i, $reaching) = $end;
+        $body
+    })*};
+}
+
+/// Reflects the columns in `VECTORS` vectors, from number `first` on.
 #[inline(always)]
 #[expect(clippy::needless_range_loop, reason = "only constant indices keep the sums in registers")]
 fn apply_group<S: Simd, T: Lanes>(simd: S, window: &mut [T], first: usize, group: &Group<T>) {
-    let width = strip_width::<T>();
-    let mut along: [[Vector<S, T>; 2]; GROUP] = [[splat(simd, T::ZERO); 2]; GROUP];
-    for i in 0..SPAN {
+    let width = run_width::<T>();
+    let mut along = [[splat(simd, T::ZERO); VECTORS]; GROUP];
+    for_each_row!(|i, reaching| {
         let row = &window[i * width..][..width];
-        for g in 0..GROUP {
+        for g in reaching {
             let v = splat(simd, group.vectors[g][i]);
-            for j in 0..2 {
+            for j in 0..VECTORS {
                 along[g][j] = v.mul_add(load(simd, row, first + j), along[g][j]);
             }
         }
-    }
+    });
     // Each reflector must see the columns as the earlier ones leave them.
     for g in 0..GROUP {
-        for j in 0..2 {
+        for j in 0..VECTORS {
             for earlier in 0..g {
                 let overlap = splat(simd, group.overlaps[g][earlier]);
                 along[g][j] = overlap.neg_mul_add(along[earlier][j], along[g][j]);
@@ -161,16 +94,19 @@ fn apply_group<S: Simd, T: Lanes>(simd: S, window: &mut [T], first: usize, group
             along[g][j] = along[g][j] * group.taus[g];
         }
     }
-    for i in 0..SPAN {
-        let row = &mut window[i * width..][..width];
-        let mut entries = [load(simd, row, first), load(simd, row, first + 1)];
-        for g in 0..GROUP {
+    for_each_row!(|i, reaching| {
+        let (row, mut entries) = (&mut window[i * width..][..width], along[0]);
+        for j in 0..VECTORS {
+            entries[j] = load(simd, row, first + j);
+        }
+        for g in reaching {
             let v = splat(simd, group.vectors[g][i]);
-            for j in 0..2 {
+            for j in 0..VECTORS {
                 entries[j] = v.neg_mul_add(along[g][j], entries[j]);
             }
         }
-        store(entries[0], row, first);
-        store(entries[1], row, first + 1);
-    }
+        for j in 0..VECTORS {
+            store(entries[j], row, first + j);
+        }
+    });
 }

@@ -6,7 +6,7 @@
 use alloc::vec;
 use core::array::from_fn;
 
-use super::lanes::{Lanes, Simd, lanes, load, store};
+use super::lanes::{Lanes, Simd, lanes, load, splat, store};
 use crate::view::Order;
 use crate::view_mut::pieces;
 use crate::{Centering, MatrixView};
@@ -48,8 +48,13 @@ pub(super) fn column_offsets<S: Simd, T: Lanes>(
     sums: &mut [f64],
     peaks: &mut [T],
 ) {
-    let vectors =
-        if table.order == Order::RowMajor { table.columns() / lanes::<S, T>() } else { 0 };
+    if table.order == Order::ColumnMajor {
+        for (j, (sum, peak)) in sums.iter_mut().zip(peaks).enumerate() {
+            line_offsets(simd, table.line(j), origin[j], weights, (sum, peak));
+        }
+        return;
+    }
+    let vectors = table.columns() / lanes::<S, T>();
     let mut run = vec![T::ZERO; sums.len()];
     for rows in pieces(0..table.rows(), RUN) {
         for first in rows.clone().step_by(TOGETHER).take_while(|_| vectors > 0) {
@@ -75,6 +80,37 @@ pub(super) fn column_offsets<S: Simd, T: Lanes>(
             (run[j], peaks[j]) = (sum, peak);
         }
         move_to_sums(&mut run, sums);
+    }
+}
+
+/// The same for one column that is unbroken in memory.
+#[inline(always)]
+fn line_offsets<S: Simd, T: Lanes>(
+    simd: S,
+    column: &[T],
+    origin: T,
+    weights: Option<&[T]>,
+    (sum, peak): (&mut f64, &mut T),
+) {
+    let (width, mut peaks) = (lanes::<S, T>(), splat(simd, *peak));
+    let whole = column.len() / width * width;
+    for run in pieces(0..whole, RUN * width) {
+        let mut sums = splat(simd, T::ZERO);
+        for i in run.step_by(width) {
+            let offset = load(simd, &column[i..], 0) - origin;
+            peaks = peaks.max(offset.abs());
+            sums = match weights {
+                Some(weights) => sums + offset * load(simd, &weights[i..], 0),
+                None => sums + offset,
+            };
+        }
+        *sum += sums.as_slice().iter().map(|&part| part.into()).sum::<f64>();
+    }
+    *peak = peaks.reduce_max();
+    for i in whole..column.len() {
+        let offset = column[i] - origin;
+        *sum += (offset * weights.map_or(T::ONE, |weights| weights[i])).into();
+        *peak = peak.max(offset.abs());
     }
 }
 

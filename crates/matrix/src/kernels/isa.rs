@@ -36,19 +36,27 @@ macro_rules! dispatch {
         match $isa.0 {
             isa::Token::Baseline($simd) => $kernel,
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            isa::Token::Avx2($simd) => $simd.vectorize(
+            isa::Token::Avx2($simd) => $simd.vectorize(isa::once(
                 #[inline(always)]
                 move || $kernel,
-            ),
+            )),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            isa::Token::Avx512($simd) => $simd.vectorize(
+            isa::Token::Avx512($simd) => $simd.vectorize(isa::once(
                 #[inline(always)]
                 move || $kernel,
-            ),
+            )),
         }
     };
 }
 pub(super) use dispatch;
+
+/// Makes a closure `FnOnce` alone. Any other is called through a shim, which the compiler does not
+/// inline once the kernel is large, and the kernel would then lose its wide instructions.
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+#[inline(always)]
+pub(super) fn once<R>(kernel: impl FnOnce() -> R) -> impl FnOnce() -> R {
+    kernel
+}
 
 impl Isa {
     fn baseline() -> Self {

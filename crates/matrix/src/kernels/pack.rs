@@ -114,23 +114,6 @@ pub(super) fn pack_rows<S: Simd, T: Lanes>(
     }
 }
 
-/// Turns a panel's worth of columns, `stride` apart, into the panel. All widths are even.
-#[inline(always)]
-pub(super) fn pack_columns<S: Simd, T: Lanes>(
-    simd: S,
-    columns: &[T],
-    stride: usize,
-    panel: &mut [T],
-) {
-    let width = tile::<S, T>(simd).width;
-    for (pair, columns) in columns.chunks_exact(2 * stride).take(width / 2).enumerate() {
-        let (left, right) = columns.split_at(stride);
-        for (row, (&left, &right)) in panel.chunks_exact_mut(width).zip(left.iter().zip(right)) {
-            row[2 * pair..2 * pair + 2].copy_from_slice(&[left, right]);
-        }
-    }
-}
-
 /// Adds the sum of each column of the panels to `sums`, which is padded as they are.
 #[inline(always)]
 pub(super) fn add_column_sums<S: Simd, T: Lanes>(

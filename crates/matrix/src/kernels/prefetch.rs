@@ -4,27 +4,42 @@ use crate::{MatrixView, Operand};
 
 pub(crate) const CACHE_LINE_BYTES: usize = 64;
 
+/// The numbers that x86 gives the caches.
+const FIRST_LEVEL: i32 = 3;
+const SECOND_LEVEL: i32 = 2;
+
 /// Starts to bring any `value` into the second-level cache.
 #[inline(always)]
 pub(super) fn prefetch<T>(value: Option<&T>) {
-    const SECOND_LEVEL: i32 = 2;
-    prefetch_into::<SECOND_LEVEL, T>(value);
+    value.into_iter().for_each(|value| prefetch_into::<SECOND_LEVEL, T>(value));
 }
 
 /// Starts to bring any `value` into the first-level cache, for use within a few hundred cycles.
 #[inline(always)]
 pub(super) fn prefetch_near<T>(value: Option<&T>) {
-    const FIRST_LEVEL: i32 = 3;
-    prefetch_into::<FIRST_LEVEL, T>(value);
+    value.into_iter().for_each(|value| prefetch_into::<FIRST_LEVEL, T>(value));
 }
 
-/// `CACHE` is the number that x86 gives it. No other target has a safe way to ask.
+/// Starts to bring an entry into the second-level cache. An index past the end is harmless, since
+/// nothing is read, and so an inner loop can ask without checking.
+#[inline(always)]
+pub(super) fn prefetch_at<T>(values: &[T], index: usize) {
+    prefetch_into::<SECOND_LEVEL, T>(values.as_ptr().wrapping_add(index));
+}
+
+/// The same for the first-level cache.
+#[inline(always)]
+pub(super) fn prefetch_near_at<T>(values: &[T], index: usize) {
+    prefetch_into::<FIRST_LEVEL, T>(values.as_ptr().wrapping_add(index));
+}
+
+/// No other target than x86 has a safe way to ask.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-fn prefetch_into<const CACHE: i32, T>(value: Option<&T>) {
+fn prefetch_into<const CACHE: i32, T>(place: *const T) {
     #[cfg(target_arch = "x86_64")]
-    if let (Some(sse), Some(value)) = (pulp::core_arch::x86::Sse::try_new(), value) {
-        sse._mm_prefetch::<CACHE>(core::ptr::from_ref(value).cast());
+    if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
+        sse._mm_prefetch::<CACHE>(place.cast());
     }
 }
 

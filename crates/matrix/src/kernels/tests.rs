@@ -28,6 +28,13 @@ fn check_vectors<T: Real>(n: usize, seed: u64) {
     let dot: T = each(&|x, y| x * y).into_iter().sum();
     for isa in every_isa() {
         assert_eq!(T::dot(isa, x, y), dot);
+        for (flaw, is_finite) in
+            [(T::MAX.to_f64(), true), (f64::INFINITY, false), (f64::NAN, false)]
+        {
+            let mut x = x.to_vec();
+            x[seed as usize % n] = T::from_f64(flaw);
+            assert_eq!(T::is_all_finite(isa, &x), is_finite);
+        }
         assert_eq!(
             T::largest_magnitude(isa, x),
             x.iter().fold(T::ZERO, |peak, x| peak.max(x.abs()))
@@ -71,6 +78,46 @@ fn check_rank_two<T: Real>(blocks: usize, seed: u64) {
             );
             assert_eq!((&entries, &y), (&packed(&updated), &product), "{isa:?}");
         }
+    }
+}
+
+fn check_blocks<T: Real>() {
+    let (random, n, b) = (&mut Random::new(2), 3 * SIDE, BANDWIDTH);
+    let [half, both, x] = [(n, n), (2 * b, n), (n, b)].map(|(m, n)| whole::<T>(random, m, n));
+    let (a, [v, w]) =
+        (&half + half.transposed(), [0, b].map(|i| both.view().block(i..i + b, 0..n)));
+    let updated = &a + v.transposed() * w + w.transposed() * v;
+    let part = |a: &Matrix<T>, rows: Range<usize>, j: usize| {
+        a.view().block(rows, j * SIDE..(j + 1) * SIDE).to_matrix().into_vec()
+    };
+    let places = || (0..3).flat_map(|i| (0..=i).map(move |j| (i * SIDE..(i + 1) * SIDE, j)));
+    let packed = |a: &Matrix<T>| Vec::from_iter(places().flat_map(|(rows, j)| part(a, rows, j)));
+    let update = Vec::from_iter((0..3).flat_map(|j| part(&both, 0..2 * b, j)));
+    for isa in every_isa() {
+        let (mut blocks, mut y) = (packed(&a), Matrix::zeros(n, b));
+        for (share, first) in blocks.chunks_mut(4 * SIDE * SIDE).zip([0, 4]) {
+            T::multiply_blocks(isa, share, first, &update, x.as_slice(), y.as_mut_slice());
+        }
+        assert_eq!((blocks, y), (packed(&updated), &updated * &x), "{isa:?}");
+    }
+}
+
+#[test]
+fn a_pass_over_blocks_equals_an_update_and_then_a_product() {
+    check_blocks::<f32>();
+    check_blocks::<f64>();
+}
+
+/// The second difference of order 5 has the eigenvalues 2 − √3, 1, 2, 3 and 2 + √3.
+#[test]
+fn negative_pivots_count_the_eigenvalues_below_a_point_even_if_one_is_zero() {
+    let points: [f64; POINTS] = core::array::from_fn(|j| (j as f64 + 1.0) / 4.0);
+    let expected = [0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 5].map(|count| count as f32);
+    for isa in every_isa() {
+        let (mut double, mut single) = (points, points.map(|x| x as f32));
+        f64::count_negative_pivots(isa, &[2.0; 5], &[0.0, 1.0, 1.0, 1.0, 1.0], &mut double);
+        f32::count_negative_pivots(isa, &[2.0; 5], &[0.0, 1.0, 1.0, 1.0, 1.0], &mut single);
+        assert_eq!((double.map(|x| x as f32), single), (expected, expected), "{isa:?}");
     }
 }
 

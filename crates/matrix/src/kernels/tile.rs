@@ -21,7 +21,7 @@ pub(super) const MOST_VECTORS: usize = 3;
 #[derive(Debug, Clone, Copy)]
 pub struct Tile {
     pub(crate) rows: usize,
-    vectors: usize,
+    pub(super) vectors: usize,
     /// The numbers in a row.
     pub(crate) width: usize,
     /// The terms for which a packed sliver stays in a first-level cache of 32 KiB.
@@ -34,7 +34,7 @@ pub struct Tile {
 ///
 /// A block takes over half of the smallest second-level cache that comes with its instruction set:
 /// 512 KiB with AVX-512, and 256 KiB in many laptops without it.
-const fn tile_of<S: Simd, T: Lanes>() -> Tile {
+pub(super) const fn tile_of<S: Simd, T: Lanes>() -> Tile {
     let (rows, vectors, depth, block_kibibytes) = match lanes::<S, T>() * size_of::<T>() {
         64 => (8, 3, 256, 384), // AVX-512: 24 sums in 32 registers
         32 => (6, 2, 128, 160), // AVX2: 12 sums in 16 registers

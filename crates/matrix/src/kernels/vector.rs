@@ -57,6 +57,20 @@ pub(super) fn largest_magnitude<S: Simd, T: Lanes>(simd: S, x: &[T]) -> T {
     vectors.remainder().iter().fold(peaks.reduce_max(), |peak, x| peak.max(x.abs()))
 }
 
+/// Zero times an entry is zero, unless that is infinite or NaN.
+#[inline(always)]
+pub(super) fn is_all_finite<S: Simd, T: Lanes>(simd: S, x: &[T]) -> bool {
+    let (mut sums, zero) = ([splat(simd, T::ZERO); UNROLL], splat(simd, T::ZERO));
+    let mut stretches = x.chunks_exact(UNROLL * lanes::<S, T>());
+    for x in stretches.by_ref() {
+        for (i, sum) in sums.iter_mut().enumerate() {
+            *sum = load(simd, x, i).mul_add(zero, *sum);
+        }
+    }
+    let sum = ((sums[0] + sums[1]) + (sums[2] + sums[3])).reduce_sum();
+    sum == T::ZERO && stretches.remainder().iter().all(|entry| entry.is_finite())
+}
+
 #[inline(always)]
 pub(super) fn pole_sums<S: Simd, T: Lanes>(
     simd: S,

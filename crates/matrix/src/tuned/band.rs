@@ -10,22 +10,26 @@
 //!     B B
 //! ```
 //!
+//! L is the B of the next step, which changes it from both sides at once.
 //! Rows and columns of zeros before the first give every block and reflector the same size.
 
 use alloc::vec;
 use alloc::vec::Vec;
 
 use super::reflectors::{from_strip, into_strip};
+use crate::columns::MEMORY_COST;
 pub use crate::kernels::BANDWIDTH;
-use crate::kernels::{BAND_ROW, GROUP, Group, Isa, Short, strip_width};
+use crate::kernels::{BAND_ROW, GROUP, Group, Isa, Short, run_width};
 use crate::parallel::{self, Work};
-use crate::reflector::reflector_in_place;
 use crate::tuned::aligned::Aligned;
-use crate::vector::dot;
 use crate::{Interrupt, Matrix, Real, Stopped};
 
 /// The strips of vectors that meet a run of reflectors while it is in the cache.
 const STRIPS_TOGETHER: usize = 4;
+/// The runs that a part of a strip meets while it is in the cache.
+const RUNS_TOGETHER: usize = 4;
+/// The groups in one step of a run.
+const STEP: usize = BANDWIDTH / GROUP;
 
 /// A symmetric matrix with b entries on each side of the diagonal, and room for b more on the left.
 #[derive(Debug)]
@@ -41,15 +45,21 @@ fn place(i: usize, j: usize) -> usize {
 }
 
 impl<T: Real> SymmetricBand<T> {
-    /// The band of the matrix whose entries on and below the diagonal are `entry(row, column)`.
-    pub fn from_lower(order: usize, entry: impl Fn(usize, usize) -> T) -> Self {
-        let mut entries = Aligned::zeros((order + BANDWIDTH + 1) * BAND_ROW);
-        for i in 0..order {
-            for j in i.saturating_sub(BANDWIDTH)..order.min(i + BANDWIDTH) {
-                entries[place(i, j)] = entry(i.max(j), i.min(j));
+    /// A band of zeros.
+    pub fn zeros(order: usize) -> Self {
+        Self { order, entries: Aligned::zeros((order + BANDWIDTH + 1) * BAND_ROW) }
+    }
+
+    /// Takes the rows from `first` on, as far as they lie in the band and not above the diagonal.
+    pub fn set_rows(&mut self, first: usize, rows: &Matrix<T>) {
+        for (i, row) in (first..).zip(rows.iter_rows()) {
+            for j in i.saturating_sub(BANDWIDTH)..=i {
+                self.entries[place(i, j)] = row[j];
+                if i - j < BANDWIDTH {
+                    self.entries[place(j, i)] = row[j];
+                }
             }
         }
-        Self { order, entries }
     }
 
     /// The number of rows.
@@ -62,35 +72,20 @@ impl<T: Real> SymmetricBand<T> {
         self.entries[place(row, column)]
     }
 
-    /// Reflects the b entries of `row` before `end` onto the last of them, and returns v and τ.
-    pub fn clear_row(&mut self, row: usize, end: usize) -> (Short<T>, T) {
-        let entries = &mut self.entries[place(row, end) - BANDWIDTH..][..BANDWIDTH];
-        let mut v: Short<T> = core::array::from_fn(|j| core::mem::take(&mut entries[j]));
-        let (tau, image) = reflector_in_place(&mut v, BANDWIDTH - 1);
-        entries[BANDWIDTH - 1] = image;
-        (v, tau)
-    }
-
-    /// B ← B·H, but for the last row of B, from which H was made.
-    pub fn reflect_block_below(&mut self, end: usize, v: &Short<T>, tau: T) {
-        T::reflect_from_the_right(Isa::best(), self.block(end + BANDWIDTH, end), v, tau);
-    }
-
-    /// D ← H·D·H. Since the last sweep D has moved up by one row, which it takes from its column.
-    pub fn reflect_diagonal_block(&mut self, end: usize, v: &Short<T>, tau: T) {
-        let block = self.block(end, end);
-        (1..BANDWIDTH).for_each(|j| block[j] = block[j * (BAND_ROW - 1)]);
-        T::reflect_from_both_sides(Isa::best(), block, v, tau);
-    }
-
-    /// L ← H·L.
-    pub fn reflect_block_to_the_left(&mut self, end: usize, v: &Short<T>, tau: T) {
-        T::reflect_from_the_left(Isa::best(), self.block(end, end - BANDWIDTH), v, tau);
-    }
-
-    /// The entries from the start of the block whose rows and columns end as given.
-    fn block(&mut self, rows_end: usize, columns_end: usize) -> &mut [T] {
-        &mut self.entries[place(rows_end, columns_end) - BANDWIDTH * BAND_ROW..]
+    /// Takes a step of the sweep for `row`, and records its reflector.
+    ///
+    /// `last` holds the reflector of the step before, and then this one. The same step for the later
+    /// rows must have been taken.
+    pub fn chase(
+        &mut self,
+        (row, step): (usize, usize),
+        last: &mut (Short<T>, T),
+        record: &mut ShortReflectors<T>,
+    ) {
+        let end = row - step * BANDWIDTH;
+        let blocks = &mut self.entries[place(end, end) - BANDWIDTH * BAND_ROW..];
+        let group = &mut record.runs[row / BANDWIDTH][(step * BANDWIDTH + row % BANDWIDTH) / GROUP];
+        T::chase(Isa::best(), blocks, step == 0, last, (group, row % GROUP));
     }
 }
 
@@ -106,18 +101,13 @@ pub struct ShortReflectors<T> {
 impl<T: Real> ShortReflectors<T> {
     /// Room for the sweeps of a matrix of this order.
     pub fn identity(order: usize) -> Self {
-        let run = |number: usize| vec![Group::identity(); (number + 1) * BANDWIDTH / GROUP];
-        Self { runs: parallel::map(0..order.div_ceil(BANDWIDTH), Work::of([order, order]), run) }
-    }
-
-    /// Records a step of the sweep for `row`. The same step for the later rows must be here already.
-    pub fn set(&mut self, row: usize, step: usize, v: &Short<T>, tau: T) {
-        let group = &mut self.runs[row / BANDWIDTH][(step * BANDWIDTH + row % BANDWIDTH) / GROUP];
-        let own = row % GROUP;
-        group.vectors[own][own..][..BANDWIDTH].copy_from_slice(v);
-        group.taus[own] = tau;
-        for later in own + 1..GROUP {
-            group.overlaps[later][own] = dot(&group.vectors[later][own..][..BANDWIDTH], v);
+        let run = |number: usize| vec![Group::identity(); (number + 1) * STEP];
+        Self {
+            runs: parallel::map(
+                0..order.div_ceil(BANDWIDTH),
+                Work::of([order, order, MEMORY_COST]),
+                run,
+            ),
         }
     }
 
@@ -126,20 +116,37 @@ impl<T: Real> ShortReflectors<T> {
     /// # Errors
     /// If the observer stops it.
     pub fn apply(&self, vectors: &mut Matrix<T>, interrupt: Interrupt<'_>) -> Result<(), Stopped> {
-        let (width, (count, order)) = (strip_width::<T>(), vectors.shape());
-        let batches = vectors.as_mut_slice().chunks_mut(STRIPS_TOGETHER * width * order.max(1));
-        interrupt.for_each(batches, Work::of([count, order, order]), |batch| {
+        let (width, (count, order)) = (run_width::<T>(), vectors.shape());
+        let work = Work::of([count, order, order]);
+        let together = STRIPS_TOGETHER.min(count.div_ceil(width * work.threads())).max(1);
+        let batches = vectors.as_mut_slice().chunks_mut(together * width * order.max(1));
+        interrupt.for_each(batches, work, |batch| {
             let mut strips = Vec::from_iter(batch.chunks(width * order).map(|rows| {
                 let mut strip = Aligned::zeros((self.runs.len() + 1) * BANDWIDTH * width);
-                into_strip(rows, order, &mut strip[BANDWIDTH * width..]);
+                into_strip(rows, (order, width), &mut strip[BANDWIDTH * width..]);
                 strip
             }));
-            for run in &self.runs {
-                strips.iter_mut().for_each(|strip| T::apply_run(Isa::best(), strip, run));
+            for runs in self.runs.chunks(RUNS_TOGETHER) {
+                apply_runs(runs, &mut strips);
             }
             for (rows, strip) in batch.chunks_mut(width * order).zip(&strips) {
-                from_strip(&strip[BANDWIDTH * width..], order, rows);
+                from_strip(&strip[BANDWIDTH * width..], (order, width), rows);
             }
         })
+    }
+}
+
+/// Reflects the strips by some runs, step by step from the bottom up.
+///
+/// A step overlaps no later step of an earlier run, so it need not wait for those.
+fn apply_runs<T: Real>(runs: &[Vec<Group<T>>], strips: &mut [Aligned<T>]) {
+    for step in 0..runs.last().map_or(0, |run| run.len() / STEP) {
+        for strip in strips.iter_mut() {
+            for run in runs.iter().filter(|run| step * STEP < run.len()) {
+                let first = (run.len() / STEP - 1 - step) * BANDWIDTH;
+                let window = &mut strip[first * run_width::<T>()..];
+                T::apply_step(Isa::best(), window, &run[step * STEP..][..STEP]);
+            }
+        }
     }
 }

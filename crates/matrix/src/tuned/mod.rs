@@ -4,6 +4,7 @@
 
 pub(crate) mod aligned;
 pub mod band;
+mod block_triangle;
 pub mod columns;
 pub mod interleaved;
 mod interrupt;
@@ -12,9 +13,11 @@ pub mod product;
 pub mod reflectors;
 mod rotated_rows;
 pub mod short_rows;
+pub mod sturm;
 mod tiled;
 mod triangle;
 
+pub use block_triangle::BlockTriangle;
 pub use interrupt::{Interrupt, Stopped};
 pub use rotated_rows::RotatedRows;
 pub use tiled::TiledSymmetric;

@@ -2,7 +2,7 @@
 
 use crate::block::{BlockMut, pieces};
 use crate::crossovers::{BLOCKED_REFLECTORS_LENGTH, BLOCKED_REFLECTORS_ROWS};
-use crate::kernels::{Isa, strip_width};
+use crate::kernels::{Isa, MOST_THIN, strip_width};
 use crate::parallel::Work;
 use crate::product::{add_product, product, symmetric_product};
 use crate::reflector::reflect_rows;
@@ -26,24 +26,24 @@ pub fn reflect_rows_by_strips<T: Real>(
     let work = Work::of([count, length, 2 * reflectors.len()]);
     interrupt.for_each(b.as_mut_slice().chunks_mut(width * length.max(1)), work, |rows| {
         let mut strip = Aligned::zeros(width * length);
-        into_strip(rows, length, &mut strip);
+        into_strip(rows, (length, width), &mut strip);
         T::apply_reflectors(Isa::best(), &mut strip, reflectors);
-        from_strip(&strip, length, rows);
+        from_strip(&strip, (length, width), rows);
     })
 }
 
 /// Makes rows of the given length the columns of a strip.
-pub(crate) fn into_strip<T: Real>(rows: &[T], length: usize, strip: &mut [T]) {
+pub(crate) fn into_strip<T: Real>(rows: &[T], (length, width): (usize, usize), strip: &mut [T]) {
     for (lane, row) in rows.chunks_exact(length).enumerate() {
-        let places = strip.chunks_exact_mut(strip_width::<T>());
+        let places = strip.chunks_exact_mut(width);
         places.zip(row).for_each(|(entries, &entry)| entries[lane] = entry);
     }
 }
 
 /// Makes the columns of a strip rows of the given length again.
-pub(crate) fn from_strip<T: Real>(strip: &[T], length: usize, rows: &mut [T]) {
+pub(crate) fn from_strip<T: Real>(strip: &[T], (length, width): (usize, usize), rows: &mut [T]) {
     for (lane, row) in rows.chunks_exact_mut(length).enumerate() {
-        let places = strip.chunks_exact(strip_width::<T>());
+        let places = strip.chunks_exact(width);
         places.zip(row).for_each(|(entries, entry)| *entry = entries[lane]);
     }
 }
@@ -87,13 +87,23 @@ pub fn reflect_rows_by_block<T: Real>(
         Sequence::FirstToLast => r_transposed.transposed(),
         Sequence::LastToFirst => r_transposed.view(),
     };
-    let coefficients = product(&product(b.view(), v.transposed()), r);
-    add_product(b, -T::ONE, &coefficients, v);
+    // R multiplies whichever is smaller: the inner products or V.
+    let along = product(b.view(), v.transposed());
+    if along.rows() > v.columns() {
+        add_product(b, -T::ONE, &along, &product(r, v));
+    } else {
+        add_product(b, -T::ONE, &product(&along, r), v);
+    }
 }
 
 /// Rᵀ for the run I − VᵀRV. Appending reflector j to it appends the column (−τⱼ·R·V·vⱼ, τⱼ) to R.
 pub fn transposed_triangular_factor<T: Real>(v: MatrixView<'_, T>, taus: &[T]) -> Matrix<T> {
-    let overlaps = symmetric_product(v.transposed());
+    // A thin product does twice the arithmetic, but packs nothing.
+    let overlaps = if taus.len() <= MOST_THIN {
+        product(v, v.transposed())
+    } else {
+        symmetric_product(v.transposed())
+    };
     let mut r = Matrix::zeros(taus.len(), taus.len());
     for (j, &tau) in taus.iter().enumerate() {
         let (earlier, column) = r.as_mut_slice().split_at_mut(j * taus.len());

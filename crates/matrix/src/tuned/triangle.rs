@@ -16,6 +16,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use crate::columns::MEMORY_COST;
 use crate::kernels::{Band, Isa, diagonal_block, row_start};
 use crate::parallel::{self, Work};
 use crate::tuned::aligned::Aligned;
@@ -60,15 +61,27 @@ impl<T: Real> LowerTriangle<T> {
     pub fn new(a: MatrixView<'_, T>, factor: T) -> Self {
         let padded = a.rows().next_multiple_of(diagonal_block::<T>());
         let mut entries = Aligned::zeros(row_start::<T>(padded));
-        for i in 0..a.rows() {
-            let (lower, upper) =
-                entries[row_start::<T>(i)..row_start::<T>(i + 1)].split_at_mut(i + 1);
-            lower.iter_mut().zip(a.line(i)).for_each(|(entry, &value)| *entry = value * factor);
-            upper
-                .iter_mut()
-                .zip(i + 1..a.rows())
-                .for_each(|(entry, j)| *entry = a.line(j)[i] * factor);
-        }
+        let mut rest = &mut entries[..];
+        let parts =
+            Vec::from_iter(bands::<T>(padded).map(|rows| (take(&mut rest, rows.clone()), rows)));
+        // In the order of the passes, so that each band starts in the cache of its own thread.
+        parallel::for_each(
+            parts.into_iter().rev(),
+            Work::of([padded, padded, MEMORY_COST]),
+            |(mut entries, rows)| {
+                for i in rows.start..rows.end.min(a.rows()) {
+                    let (lower, upper) = take(&mut entries, i..i + 1).split_at_mut(i + 1);
+                    lower
+                        .iter_mut()
+                        .zip(a.line(i))
+                        .for_each(|(entry, &value)| *entry = value * factor);
+                    upper
+                        .iter_mut()
+                        .zip(i + 1..a.rows())
+                        .for_each(|(entry, j)| *entry = a.line(j)[i] * factor);
+                }
+            },
+        );
         Self {
             entries,
             vectors: Aligned::zeros((3 + bands::<T>(padded).len()) * padded),

@@ -22,12 +22,14 @@ pub(super) fn reduce<T: Real>(
 ) -> Result<(Tridiagonal<T>, ShortReflectors<T>), Stopped> {
     let order = band.order();
     let mut reflectors = ShortReflectors::identity(order);
+    let mut last = [([T::ZERO; BANDWIDTH], T::ZERO); TOGETHER];
     for rows in pieces(2.min(order)..order, TOGETHER).rev() {
         interrupt.check()?;
         for time in 0..rows.end / BANDWIDTH + LAG * TOGETHER {
-            for (row, step) in rows.clone().rev().zip((0..=time).rev().step_by(LAG)) {
+            let steps = rows.clone().rev().zip((0..=time).rev().step_by(LAG));
+            for ((row, step), last) in steps.zip(&mut last) {
                 if step * BANDWIDTH < row {
-                    chase(&mut band, row, step, &mut reflectors);
+                    band.chase((row, step), last, &mut reflectors);
                 }
             }
         }
@@ -35,23 +37,4 @@ pub(super) fn reduce<T: Real>(
     let diagonal = (0..order).map(|i| band.entry(i, i)).collect();
     let off_diagonal = (1..order).map(|i| band.entry(i, i - 1)).collect();
     Ok((Tridiagonal { diagonal, off_diagonal }, reflectors))
-}
-
-/// One step of the sweep for `row`. Its reflector mixes the b rows and columns before `end`.
-fn chase<T: Real>(
-    band: &mut SymmetricBand<T>,
-    row: usize,
-    step: usize,
-    reflectors: &mut ShortReflectors<T>,
-) {
-    let end = row - step * BANDWIDTH;
-    let (v, tau) = band.clear_row(if step == 0 { row } else { end + BANDWIDTH - 1 }, end);
-    if step > 0 {
-        band.reflect_block_below(end, &v, tau);
-    }
-    band.reflect_diagonal_block(end, &v, tau);
-    if end > BANDWIDTH {
-        band.reflect_block_to_the_left(end, &v, tau);
-    }
-    reflectors.set(row, step, &v, tau);
 }

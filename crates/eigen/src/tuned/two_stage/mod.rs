@@ -57,8 +57,7 @@ mod tests {
     #[test]
     fn two_stages_give_a_similar_tridiagonal_matrix_at_ragged_orders() {
         let b = BANDWIDTH;
-        for n in [1, 2, 3, b, b + 1, b + 2, 2 * b + 1, 3 * b - 1, super::to_band::STRIP + 2 * b + 5]
-        {
+        for n in [1, 2, 3, b, b + 1, b + 2, 2 * b + 1, 3 * b - 1, 15 * b + 5] {
             let half = Random::new(n as u64).normal_matrix::<f64>(n, n);
             check(&(&half + half.transposed()));
         }

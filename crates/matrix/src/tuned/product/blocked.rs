@@ -8,7 +8,8 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::blocks::Blocks;
+use super::blocks::{Blocks, Way};
+use super::{narrow, thin};
 use crate::block::pieces;
 use crate::kernels::{BURST, CACHE_LINE_BYTES, Sum, Target, Tile, Upcoming};
 use crate::tuned::aligned::Aligned;
@@ -18,6 +19,10 @@ use crate::{MatrixView, Operand, Real};
 impl<T: Real> Sum<T> {
     pub(super) fn factor(self) -> T {
         if let Self::Add(alpha) = self { alpha } else { T::ONE }
+    }
+
+    pub(super) fn put(self, entry: &mut T, term: T) {
+        *entry = if let Self::Add(alpha) = self { *entry + alpha * term } else { term };
     }
 
     /// What remains to do once so many terms are in M.
@@ -39,7 +44,7 @@ fn following(range: &Range<usize>, length: usize, end: usize) -> Range<usize> {
 /// The distance between copied lines of this length: an odd number of cache lines.
 ///
 /// At a power of two, the lines would compete for the same few places in the cache.
-fn stride_for<T>(length: usize) -> usize {
+pub(super) fn stride_for<T>(length: usize) -> usize {
     let cache_line = CACHE_LINE_BYTES / size_of::<T>();
     (length.div_ceil(cache_line) | 1) * cache_line
 }
@@ -71,8 +76,9 @@ impl<T: Real> Packer<T> {
             pieces(0..columns, width).zip(panels.chunks_exact_mut(depth * width))
         {
             let stride = stride_for::<T>(depth);
-            T::pack_rows(isa, &block.block(0..depth, columns).transposed(), stage, width, stride);
-            T::pack_columns(isa, stage, stride, panel);
+            let lines = block.block(0..depth, columns.clone()).transposed();
+            T::pack_rows(isa, &lines, stage, width, stride);
+            T::transpose(isa, (stage, stride), columns.len(), (panel, width));
         }
         panels
     }
@@ -147,6 +153,9 @@ pub(super) fn add_product<T: Real>(
     a: Operand<'_, T>,
     b: Operand<'_, T>,
 ) {
+    if let Way::Thin(side) = blocks.way {
+        return thin::add_product((blocks, side), out, sum, a, b);
+    }
     let ((m, k), (_, n)) = (a.shape(), b.shape());
     // Equal blocks, since a narrow one at the end would cost a whole pass over A.
     let width = n.div_ceil(n.div_ceil(blocks.columns)).next_multiple_of(blocks.tile.width).min(n);
@@ -182,6 +191,9 @@ pub(super) fn add_triangular_product<T: Real>(
     sum: Sum<T>,
     (a, earlier_sums): (Operand<'_, T>, &[T]),
 ) -> Vec<T> {
+    if blocks.way == Way::Narrow {
+        return narrow::add_triangular_product(blocks, (out, first_row), sum, (a, earlier_sums));
+    }
     let longest = |rows: &[&mut [T]]| rows.last().map_or(0, |row| row.len());
     let (k, n, Blocks { isa, tile, .. }) = (a.shape().0, longest(out), blocks);
     let mut packer = Packer::new(blocks, n, a.order());

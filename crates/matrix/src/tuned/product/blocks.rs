@@ -5,6 +5,7 @@
 //! follow the cache.
 
 use super::cache::second_level_bytes;
+use super::{narrow, thin};
 use crate::kernels::{BURST, Isa, Tile};
 use crate::view::Order;
 use crate::{Operand, Real};
@@ -34,12 +35,34 @@ pub(super) struct Blocks {
     pub(super) columns: usize,
     /// The rows of A that are fetched ahead, and packed together if they must be.
     pub(super) rows: usize,
+    pub(super) way: Way,
+}
+
+/// The loops that make a product.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Way {
+    /// Those of `blocked.rs`.
+    Packed,
+    /// Those of `thin.rs`, where this factor is thin.
+    Thin(Side),
+    /// Those of `narrow.rs`.
+    Narrow,
+}
+
+/// A factor of A·B.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Side {
+    Left,
+    Right,
 }
 
 impl Blocks {
     /// For A·B.
     pub(super) fn of_product<T: Real>(isa: Isa, a: Operand<'_, T>, b: Operand<'_, T>) -> Self {
         let ((m, k), (_, n), tile) = (a.shape(), b.shape(), T::tile(isa));
+        if let Some((side, depth)) = thin::suits(a, b) {
+            return Self { way: Way::Thin(side), ..Self::new::<T>(isa, tile, k, depth) };
+        }
         let row_bytes = n.next_multiple_of(tile.width) * size_of::<T>();
         // With one thin factor, the time goes to reading the other, which is fastest in long lines.
         let depth = match (a.order(), b.order()) {
@@ -54,10 +77,13 @@ impl Blocks {
         Self { rows, ..Self::new::<T>(isa, tile, k, depth) }
     }
 
-    /// For a triangle of AᵀA, where A has this many rows.
-    pub(super) fn of_triangle<T: Real>(isa: Isa, terms: usize) -> Self {
+    /// For a triangle of AᵀA, where A has this shape.
+    pub(super) fn of_triangle<T: Real>(isa: Isa, shape: (usize, usize)) -> Self {
         let tile = T::tile(isa);
-        Self::new::<T>(isa, tile, terms, tile.depth)
+        if narrow::suits::<T>(shape) {
+            return Self { way: Way::Narrow, ..Self::new::<T>(isa, tile, shape.0, narrow::DEPTH) };
+        }
+        Self::new::<T>(isa, tile, shape.0, tile.depth)
     }
 
     fn new<T: Real>(isa: Isa, tile: Tile, terms: usize, deepest: usize) -> Self {
@@ -67,6 +93,13 @@ impl Blocks {
         let half_the_cache = second_level_bytes().unwrap_or(0) / 2;
         let bytes = half_the_cache.min(LARGEST_BLOCK_BYTES).max(tile.block_bytes);
         let panels = bytes / (depth.max(BURST) * tile.width * size_of::<T>());
-        Self { isa, tile, depth, columns: panels.max(1) * tile.width, rows: PACKED_ROWS }
+        Self {
+            isa,
+            tile,
+            depth,
+            columns: panels.max(1) * tile.width,
+            rows: PACKED_ROWS,
+            way: Way::Packed,
+        }
     }
 }

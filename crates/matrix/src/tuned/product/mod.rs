@@ -6,8 +6,10 @@
 mod blocked;
 mod blocks;
 mod cache;
+mod narrow;
 #[cfg(test)]
 mod tests;
+mod thin;
 
 use alloc::vec::Vec;
 
@@ -184,7 +186,7 @@ pub fn try_lower_product<T: Real>(
         .enumerate()
         .map(|(i, row)| &mut row[..order.min((i + 1).next_multiple_of(GRAIN))]);
     let (mut rows, mut sums) = (Vec::from_iter(rows), alloc::vec![T::ZERO; order]);
-    let blocks = Blocks::of_triangle::<T>(Isa::best(), k);
+    let blocks = Blocks::of_triangle::<T>(Isa::best(), (k, order));
     let depth = interrupt.items_in_slice(k, Work::of([k, order, order / 2]));
     for terms in pieces(0..k, depth.next_multiple_of(blocks.depth)) {
         interrupt.check()?;
