@@ -68,11 +68,17 @@ onFigure("an entry is taken as it is typed, or a message says why not", WHERE, D
     assert.equal((await look()).numbers[1], value);
     assert.deepEqual([await mirror.inputValue(), await faults.textContent()], [text, ""]);
   }
+  await cell.evaluate((input) => input.scrollIntoView({ block: "end" }));
   for (const [text, why] of Object.entries({ "": "is empty", "1,5": "has a comma", "1e999": "out of range", x: "not a number" })) {
     await cell.fill(text);
     assert.equal((await look()).numbers[1], 0.5);
     assert.match(await faults.innerText(), new RegExp(`^Row 1, column 2: .*${why}.* still uses 0\\.5\\.$`));
   }
+  const isSeen = await faults.evaluate((message) => {
+    const { left, bottom } = message.getBoundingClientRect();
+    return document.elementFromPoint(left + 2, bottom - 2) === message;
+  });
+  assert(isSeen, "the message is off the screen, or covered");
 
   // The message outlasts other moves, until the entry is mended or replaced.
   await figure.getByLabel("Row 3, column 3").fill("1/0");

@@ -52,7 +52,9 @@ export function entries({ label }, moves) {
         fault ? [`${name}: ${fault}. The figure still uses ${values[index]}.`] : [],
       );
       // A screen reader would read the same lines again at every step.
-      if (faults.textContent !== lines.join("\n")) faults.textContent = lines.join("\n");
+      if (faults.textContent === lines.join("\n")) return;
+      faults.textContent = lines.join("\n");
+      if (lines.length > 0) faults.scrollIntoView({ block: "nearest" });
     },
   };
 }

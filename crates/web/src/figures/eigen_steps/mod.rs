@@ -33,7 +33,7 @@ fn draw(values: &[f64]) -> Result<Frame> {
     let map = HeatMap::new(matrix.clone())
         .title(title)
         .shading(Shading::FullAt(0.6 * size))
-        .cell_text(|entry| any_size(entry, 3))
+        .cell_text(cell_text)
         .size(WIDTH, (380.0 / a.rows() as f64).floor().min(76.0))
         .outline(marked.iter().flat_map(|&(i, j)| [(i, j), (j, i)]));
     Ok(Frame {
@@ -49,6 +49,11 @@ fn draw(values: &[f64]) -> Result<Frame> {
         ],
         plane: None,
     })
+}
+
+/// An exponent of two digits leaves room for only one more, or neighbours would touch.
+fn cell_text(entry: f64) -> String {
+    any_size(entry, if (1e-9..1e10).contains(&entry.abs()) { 3 } else { 2 })
 }
 
 /// Each entry beside the diagonal over all the steps, in a matrix whose norm is `size`.
