@@ -157,11 +157,17 @@ impl Naming {
                 let fault = match step {
                     RowStep::Total(_) => "its sum is not above 0",
                     RowStep::Snv => "its cells are all the same",
+                    RowStep::Msc => "it does not rise and fall with the mean spectrum",
                     _ => "its cells are all 0",
                 };
                 let step = message![Setting::Prepare.to(step), " cannot scale this row, since "];
                 message![place(row), ": ", step, fault, "; delete the row, or leave out the step"]
             }
+            Refusal::NoDispersion { column, .. } => message![
+                column_name(column),
+                " has no dispersion, since its mean is not above 0; that ranking is for counts, so use ",
+                Setting::TopBy.to("variance"),
+            ],
             Refusal::EmptyColumn { column, .. } => {
                 message![column_name(column), " has no values; leave it out with ", Setting::Ignore]
             }
@@ -263,9 +269,16 @@ fn unfit_cell(value: f64, step: RowStep) -> Message {
         let rule = Setting::Missing.to("drop");
         return message!["the value is missing, and ", named, " needs whole rows; use ", rule];
     }
-    let least = if step == RowStep::Log { 0 } else { -1 };
-    let fault = message![named, format!(" needs a value above {least}, not {}", rounded(value, 6))];
-    if value > -1.0 {
+    let domain = match step {
+        RowStep::Log1p => "above -1",
+        RowStep::Sqrt => "from 0",
+        _ => "above 0",
+    };
+    let fault = message![named, format!(" needs a value {domain}, not {}", rounded(value, 6))];
+    if step == RowStep::Clr && value == 0.0 {
+        let instead = Setting::Prepare.to("total=1,sqrt");
+        message![fault, "; put a small amount in the place of each zero, or use ", instead]
+    } else if step == RowStep::Log && value > -1.0 {
         message![fault, "; for counts with zeros, use the step log1p in its place"]
     } else {
         message![fault, "; correct it, or leave the column out with ", Setting::Ignore]

@@ -1,6 +1,6 @@
 //! The way of every fit: check the settings, open the input, fit the model, and finish.
 
-use hotelling::{Model, Real};
+use hotelling::{Model, Ranking, Real};
 use hotelling_io::{Missing, Source};
 
 use crate::Setting;
@@ -27,6 +27,10 @@ pub fn fit(
     observer: &dyn Observer,
 ) -> Result<Findings> {
     method.kind().check(settings, &files)?;
+    if settings.ranking != Ranking::Variance && settings.top.is_none() {
+        let fault = message![Setting::TopBy, " needs the number of columns, as in "];
+        return Err(Error::Usage(fault.then(Setting::Top.to(2000))));
+    }
     let related = (!settings.table.read.supplementary.is_empty()).then_some(Setting::Supplementary);
     if let Some(setting) = preparing(settings).or(related).filter(|_| settings.covariance) {
         return Err(Error::Usage(message![

@@ -14,13 +14,13 @@ use crate::words::listed;
 pub struct Restorer<'a>(pub Option<&'a Preparation>);
 
 impl Restorer<'_> {
-    fn lasting_steps(&self) -> &[RowStep] {
-        self.0.map_or(&[], Preparation::lasting_steps)
+    fn lasting_steps(&self) -> Vec<RowStep> {
+        self.0.map(Preparation::lasting_steps).unwrap_or_default()
     }
 
     /// Whether any step is undone.
     fn changes_values(self) -> bool {
-        self.0.is_some_and(|it| it.steps().len() > self.lasting_steps().len())
+        self.0.is_some_and(|it| it.steps() != self.lasting_steps())
     }
 
     pub fn values<T: Real>(self, rows: Matrix<T>) -> Result<Matrix<T>> {
@@ -33,15 +33,20 @@ impl Restorer<'_> {
     /// What the columns then hold, as in `difference(log(price))`.
     pub fn names(self, features: &[String]) -> Vec<String> {
         let wrap = |name: String, step: &RowStep| format!("{step}({name})");
-        features.iter().map(|name| self.lasting_steps().iter().fold(name.clone(), wrap)).collect()
+        let lasting = self.lasting_steps();
+        features.iter().map(|name| lasting.iter().fold(name.clone(), wrap)).collect()
     }
 
     /// The same as a sentence, since a bare matrix has no names.
     pub fn note(self) -> Option<Message> {
-        self.0?.steps().first()?;
+        let steps = self.0?.steps();
+        steps.first()?;
         let lasting = Vec::from_iter(self.lasting_steps().iter().map(RowStep::to_string));
         Some(match lasting.last() {
             None => "The written rows are in the table's own units.".into(),
+            Some(_) if !steps.starts_with(&self.lasting_steps()) => {
+                "The written rows are shares that sum to 1, since clr forgets a row's size.".into()
+            }
             Some(last) => {
                 let steps = listed(&lasting);
                 format!("The written rows are those after {steps}, since {last} cannot be undone.")

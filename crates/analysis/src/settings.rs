@@ -1,6 +1,6 @@
 //! What a user can ask of a fit.
 
-use hotelling::RowStep;
+use hotelling::{Ranking, RowStep};
 use hotelling_io::{Missing, ReadOptions};
 
 /// How to read a table.
@@ -47,8 +47,10 @@ pub struct FitSettings {
     pub covariance: bool,
     /// What is done to each row first, in order.
     pub steps: Vec<RowStep>,
-    /// After the steps, keep only so many columns, those of largest variance.
+    /// After the steps, keep only so many columns, those that vary most.
     pub top: Option<usize>,
+    /// How those are compared.
+    pub ranking: Ranking,
     /// The number of components, unless the model is to choose.
     pub components: Option<usize>,
     /// Subtract each column's mean.
@@ -81,6 +83,7 @@ impl Default for FitSettings {
             covariance: false,
             steps: Vec::new(),
             top: None,
+            ranking: Ranking::Variance,
             components: None,
             center: true,
             scale: false,

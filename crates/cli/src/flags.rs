@@ -39,6 +39,7 @@ pub fn flag(remedy: &Remedy) -> String {
         Setting::Symmetrize => "--symmetrize",
         Setting::Prepare => "--prepare",
         Setting::Top => "--top",
+        Setting::TopBy => "--top-by",
         Setting::Components => "-k",
         Setting::Variance => "--variance",
         Setting::Choose => "--choose",

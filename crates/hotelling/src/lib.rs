@@ -68,8 +68,9 @@ pub use hotelling_matrix::{
 };
 pub use hotelling_pca::{
     AsTable, Convergence, Error, Keep, LinearMap, Model, Moments, Pca, PcaOptions, Preparation,
-    ProbabilisticOptions, ProbabilisticPca, RobustDecomposition, RobustOptions, RobustPca, RowStep,
-    Solver, SparseOptions, SparsePca, SparseSolver, Step, TopColumns, Weighted, principal_angles,
+    ProbabilisticOptions, ProbabilisticPca, Ranking, RobustDecomposition, RobustOptions, RobustPca,
+    RowStep, Solver, SparseOptions, SparsePca, SparseSolver, Step, TopColumns, Weighted,
+    principal_angles,
 };
 pub use hotelling_relatives::{
     FactorAnalysis, FactorOptions, Kernel, KernelOptions, KernelPca, Patches,

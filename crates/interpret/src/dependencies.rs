@@ -12,10 +12,11 @@ use alloc::vec::Vec;
 
 use hotelling_matrix::Matrix;
 use hotelling_pca::support::{Frame, MomentsParts, Preprocessing};
-use hotelling_pca::{Error, Moments};
+use hotelling_pca::{Error, Moments, RowStep};
 use libm::sqrt;
 
 use crate::distributions::beta_below;
+use crate::made_by_steps::without_those_of;
 use crate::regression::{Predictors, Relation};
 
 /// A dependency leaves at most this share of a column's variance: a variance inflation of 100.
@@ -97,9 +98,24 @@ pub trait Dependencies {
     /// If there are fewer than two rows, no column varies, or a number is out of range.
     #[doc(alias = "collinearity", alias = "vif")]
     fn dependencies(&self) -> Result<Vec<Dependency>, Error>;
+
+    /// The same for rows that have been through some `steps`, without the dependencies that those
+    /// make: shares sum to 1 whatever the table. It is `None` after a filter, which makes each
+    /// column depend on its neighbours.
+    ///
+    /// # Errors
+    /// Those of [`dependencies`](Self::dependencies).
+    fn dependencies_after(&self, steps: &[RowStep]) -> Result<Option<Vec<Dependency>>, Error>;
 }
 
 impl Dependencies for Moments {
+    fn dependencies_after(&self, steps: &[RowStep]) -> Result<Option<Vec<Dependency>>, Error> {
+        if steps.iter().any(|step| matches!(step, RowStep::Savgol { .. })) {
+            return Ok(None);
+        }
+        without_those_of(self.dependencies()?, self, steps).map(Some)
+    }
+
     fn dependencies(&self) -> Result<Vec<Dependency>, Error> {
         let frame =
             self.frame::<f64>(Preprocessing { center: true, standardize: true, ddof: 0 })?;

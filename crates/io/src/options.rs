@@ -22,6 +22,10 @@ pub struct ReadOptions {
     pub model_columns: Vec<String>,
     /// The unit of each of the model's features, as [`Schema::units`](crate::Schema::units) gave it.
     pub model_units: Vec<String>,
+    /// The positions among `model_features`, rising, of those that a table with names may lack.
+    pub model_spares: Vec<usize>,
+    /// Columns that become labels if the table has them, as they were in the model's table.
+    pub model_labels: Vec<String>,
     /// Columns to leave out altogether, written as in `columns`.
     pub ignore: Vec<String>,
     /// The label that names each row.

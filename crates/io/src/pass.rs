@@ -9,6 +9,7 @@ use crate::batch::Batch;
 use crate::bytes::source::{Fingerprint, Source};
 use crate::checks::Checks;
 use crate::checks::join::Join;
+use crate::columns::model::pass_over_absent;
 use crate::columns::plan::Plan;
 use crate::columns::roles::possible_keys;
 use crate::error::{Error, Result};
@@ -39,6 +40,7 @@ impl Passes {
         let eager = options.eager && source.size().is_none();
         let mut options = ReadOptions { eager, ..options.clone() };
         let (mut reader, mut survey) = Reader::open(source, &mut options)?;
+        let absent = pass_over_absent(&survey, &mut options);
         let mut join = None;
         if let Some(sheet) = &options.labels {
             let keys = possible_keys(&survey, &sheet.rows[0][0], &options);
@@ -48,7 +50,8 @@ impl Passes {
         }
         let joined = join.as_ref().map(Join::columns).unwrap_or_default();
         let key = join.as_ref().and_then(|join| Some(join.key?[0]));
-        let plan = Plan::new(&mut survey, &joined, key, &options)?;
+        let mut plan = Plan::new(&mut survey, &joined, key, &options)?;
+        plan.schema.absent_features = absent;
         let notes = survey.remarks.notes;
         Ok(Self { options, plan, join, notes, ready: Some(reader), fingerprint: None })
     }

@@ -63,6 +63,8 @@ pub enum Setting {
     Prepare,
     /// The number of most variable columns to keep.
     Top,
+    /// How the most variable columns are found.
+    TopBy,
     /// The number of components.
     Components,
     /// The share of the variance to keep.

@@ -46,13 +46,20 @@ pub enum Error {
         /// The step.
         step: RowStep,
     },
-    /// A step of a preparation would divide a row by a sum, length or deviation that is not above 0.
+    /// A step of a preparation would divide a row by a sum, length, deviation or gain that is not
+    /// above 0.
     #[error("the step {step} cannot scale the row with index {row}, whose size is not above 0")]
     UnfitRow {
         /// The row, within the matrix that was passed.
         row: usize,
         /// The step.
         step: RowStep,
+    },
+    /// A column cannot be ranked by its variance over its mean.
+    #[error("the column with index {column} has no dispersion, since its mean is not above 0")]
+    NoDispersion {
+        /// The column.
+        column: usize,
     },
     /// Robust PCA took all the variation for outliers.
     #[error(

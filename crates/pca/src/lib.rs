@@ -61,7 +61,7 @@ pub use linear::LinearMap;
 pub use model::Model;
 pub use moments::Moments;
 pub use observed::Observed;
-pub use prepare::{Preparation, Preparer, TopColumns};
+pub use prepare::{Preparation, Preparer, Ranking, TopColumns};
 pub use probabilistic::{ProbabilisticOptions, ProbabilisticPca};
 pub use progress::{Convergence, Step};
 pub use robust::{Outlier, RobustDecomposition, RobustOptions, RobustPca};

@@ -19,6 +19,25 @@ pub enum RowStep {
     Snv,
     /// `difference`: subtract the row before, as for prices or rates. The first row goes.
     Difference,
+    /// `sqrt`: the square root of each cell, which must not be negative. After `total=1`, this is
+    /// Hellinger's transform of species counts.
+    Sqrt,
+    /// `clr`, the centred log-ratios of a composition: the logarithms, less their mean in the row.
+    Clr,
+    /// `msc`, multiplicative scatter correction: fit the row as offset + gain × the table's mean
+    /// spectrum, subtract the offset and divide by the gain. The mean comes from
+    /// [`Preparation::fit`](crate::Preparation::fit).
+    Msc,
+    /// `savgol=WINDOW:DEGREE:DERIVATIVE`, Savitzky and Golay's filter along the row: fit a
+    /// polynomial to the cells around each cell, and take its value or a derivative there.
+    Savgol {
+        /// The number of cells, which is odd.
+        window: usize,
+        /// The polynomial's, which is under the window and at most 12.
+        degree: usize,
+        /// From 0, which only smooths, up to the degree. Neighbouring columns are one unit apart.
+        derivative: usize,
+    },
 }
 
 impl fmt::Display for RowStep {
@@ -30,6 +49,12 @@ impl fmt::Display for RowStep {
             Self::Unit => f.write_str("unit"),
             Self::Snv => f.write_str("snv"),
             Self::Difference => f.write_str("difference"),
+            Self::Sqrt => f.write_str("sqrt"),
+            Self::Clr => f.write_str("clr"),
+            Self::Msc => f.write_str("msc"),
+            Self::Savgol { window, degree, derivative } => {
+                write!(f, "savgol={window}:{degree}:{derivative}")
+            }
         }
     }
 }

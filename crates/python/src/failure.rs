@@ -107,6 +107,7 @@ pub fn keyword(Remedy { setting, value }: &Remedy) -> String {
         (Setting::Command, Some("pca")) => return "PCA".into(),
         (Setting::Components | Setting::Choose, _) => "n_components".into(),
         (Setting::MaxIterations | Setting::Epochs, _) => "max_iter".into(),
+        (Setting::TopBy, _) => "top_by".into(),
         (Setting::Rotate, _) => "rotation".into(),
         (Setting::Lambda, _) => "outlier_penalty".into(),
         _ => format!("{setting:?}").to_lowercase(),

@@ -23,6 +23,7 @@ options! {
     names: Option<Vec<String>>,
     steps: Vec<String>,
     top: Option<usize>,
+    top_by: Option<String>,
     components: Option<usize>,
     share: Option<f64>,
     rule: Option<String>,
@@ -96,26 +97,30 @@ impl Options {
             return Ok(None);
         }
         let steps: Result<Vec<RowStep>, _> = self.steps.iter().map(|step| step.parse()).collect();
-        Ok(Some(Preparation::new(&steps?, columns)?))
+        let ranking = self.top_by.as_deref().map(str::parse).transpose()?.unwrap_or_default();
+        Ok(Some(Preparation::new(&steps?, columns)?.ranked_by(ranking)))
     }
 
-    /// The same, with the columns that vary most among these rows.
+    /// The same, with the mean spectra of these rows and the columns that vary most among them.
     pub fn preparation<T: Real>(
         &self,
         rows: Rows<'_, T>,
         weights: Option<&[T]>,
     ) -> Outcome<Option<Preparation>> {
-        let (steps, count) = match (self.steps(rows.shape().1)?, self.top) {
-            (Some(steps), Some(count)) => (steps, count),
-            (steps, _) => return Ok(steps),
+        let Some(steps) = self.steps(rows.shape().1)? else { return Ok(None) };
+        let steps = match (rows, weights) {
+            (Rows::Dense(x), Some(weights)) => steps.fit_weighted(&x, weights)?,
+            (Rows::Dense(x), None) => steps.fit(&x)?,
+            (Rows::Sparse(_), _) => steps,
         };
+        let Some(count) = self.top else { return Ok(Some(steps)) };
         Ok(Some(match (rows, weights) {
             (Rows::Sparse(x), _) => steps.top_sparse(count, &x)?,
             (Rows::Dense(x), None) => steps.top(count, &x)?,
             (Rows::Dense(x), Some(weights)) => {
-                let (mut top, x) = (TopColumns::new(x.columns()), steps.apply(&x)?);
+                let (mut top, x) = (TopColumns::new(x.columns()), steps.for_ranking().apply(&x)?);
                 top.push_weighted(&x, last(weights, x.rows()))?;
-                steps.keep(&top.largest(count))?
+                steps.keep_top(count, &top)?
             }
         }))
     }

@@ -68,27 +68,49 @@ def expression() -> None:
 
 
 def cells() -> None:
-    """90 cells of three types, each with 20 marker genes among 150, in 10x Genomics' layout."""
-    kinds = np.arange(90) % 3
-    rates = 0.1 + 2.0 * (np.arange(150)[:, None] // 20 == kinds)
-    counts = random.poisson(rates * random.uniform(0.5, 2, 90))
-    entries = [
-        (gene + 1, cell + 1, counts[gene, cell])
-        for cell, gene in zip(*counts.T.nonzero(), strict=True)
-    ]
-    banner = ["%%MatrixMarket matrix coordinate integer general"]
-    write("cells/matrix.mtx", [banner, (*counts.shape, len(entries)), *entries], " ")
-    write(
-        "cells/features.tsv",
-        ((f"ID{i + 1}", f"gene{i + 1}", "Gene Expression") for i in range(150)),
-        "\t",
-    )
-    write("cells/barcodes.tsv", ([f"cell{i + 1}"] for i in range(90)))
+    """Cells of three types, each with 8 marker genes among 250, in the layout of 10x Genomics.
+
+    The last ten genes hardly vary, and the later batch does not list them.
+    """
+    usual = np.exp(random.normal(-1.5, 1.3, (250, 1)))
+    usual[:24] = random.uniform(0.05, 0.4, (24, 1))
+    for folder, first, count, genes in [("cells", 1, 90, 250), ("later-cells", 91, 30, 240)]:
+        kinds, depths = np.arange(count) % 3, random.uniform(1, 2, count)
+        counts = random.poisson(usual * (1 + 19 * (np.arange(250)[:, None] // 8 == kinds)) * depths)
+        counts[240:] = np.rint(0.4 * depths)
+        entries = [
+            (gene + 1, cell + 1, counts[gene, cell])
+            for cell, gene in zip(*counts[:genes].T.nonzero(), strict=True)
+        ]
+        banner = ["%%MatrixMarket matrix coordinate integer general"]
+        write(f"{folder}/matrix.mtx", [banner, (genes, count, len(entries)), *entries], " ")
+        write(
+            f"{folder}/features.tsv",
+            ((f"ID{i + 1}", f"gene{i + 1}", "Gene Expression") for i in range(genes)),
+            "\t",
+        )
+        write(f"{folder}/barcodes.tsv", ([f"cell{first + i}"] for i in range(count)))
     write(
         "cell-types.csv",
-        [["barcode", "type"], *((f"cell{i + 1}", "TBM"[kind]) for i, kind in enumerate(kinds))],
+        [["barcode", "type"], *((f"cell{i + 1}", "TBM"[i % 3]) for i in range(90))],
     )
 
 
-for table in (survey, plant, spectra, expression, cells):
+def species() -> None:
+    """Counts of 12 species, each with its own best moisture, at 40 sites of unequal effort."""
+    moisture, effort = random.uniform(10, 90, 40), np.exp(random.normal(3, 0.7, (40, 1)))
+    counts = random.poisson(
+        effort * np.exp(-(((moisture[:, None] - np.linspace(0, 100, 12)) / 35) ** 2))
+    )
+    rows = (
+        [f"site{i + 1}", round(wet), *row]
+        for i, (wet, row) in enumerate(zip(moisture, counts, strict=True))
+    )
+    write(
+        "species.csv",
+        [["site", "moisture", *(f"species {letter}" for letter in "ABCDEFGHIJKL")], *rows],
+    )
+
+
+for table in (survey, plant, spectra, expression, cells, species):
     table()

@@ -1,5 +1,6 @@
 //! A saved model applied to new rows, in one streaming pass.
 
+mod absent;
 mod columns;
 
 use hotelling::saved::SavedModel;
@@ -48,6 +49,11 @@ pub fn apply(
         return Err(Error::in_file(&model.name, fault));
     }
     let gaps = if saved.model().takes_gaps() { Missing::Keep } else { Missing::Refuse };
+    let mut settings = settings.clone();
+    if application == Application::Transform {
+        settings.read.model_labels = saved.supplementary().to_vec();
+    }
+    let settings = &settings;
     let mut input = open_for(&saved, table, settings, gaps, observer)?;
     let columns = match application {
         Application::Transform => Columns::in_order(numbered("PC", saved.model().code_length())),
@@ -108,10 +114,13 @@ pub fn open_for<'a>(
         model_features: saved.input_features().to_vec(),
         model_columns: saved.table_columns().unwrap_or_default().to_vec(),
         model_units: saved.units().unwrap_or_default().to_vec(),
+        model_spares: absent::spare_columns(saved),
         gaps: [saved.gap_codes(), &options.gaps].concat(),
         ..options
     };
     let mut input = Input::open(table, &options, settings.missing, observer)?;
+    let narrowed = absent::narrowed(saved, &mut input, settings.missing)?;
+    let saved = narrowed.as_ref().unwrap_or(saved);
     if let Some(preparation) = saved.preparation() {
         input.set_preparation(preparation.clone());
     }

@@ -4,7 +4,7 @@ mod loadings;
 mod rows;
 mod supplements;
 
-use hotelling::{Convergence, Dependency, Matrix, Pca, Real};
+use hotelling::{Convergence, Dependency, Matrix, Pca, Real, RowStep};
 use hotelling_io::{Dialect, printable};
 use serde_json::{Map, Value};
 
@@ -27,6 +27,8 @@ pub struct Findings {
     pub naming: Naming,
     /// The columns that were carried along, and not fitted.
     pub labels: Vec<String>,
+    /// What was done to each row first.
+    pub steps: Vec<RowStep>,
     /// How the input writes its cells.
     pub dialect: Dialect,
     /// Unknown for a covariance matrix.
@@ -153,6 +155,7 @@ impl Findings {
         if !settings.covariance {
             findings.labels.clone_from(&input.schema().labels);
             findings.rows = Some(input.rows());
+            findings.steps.extend(input.preparation().iter().flat_map(|it| it.steps()));
             findings.notes.extend(input.losses());
         }
         findings

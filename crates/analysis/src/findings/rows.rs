@@ -7,6 +7,8 @@ pub struct Sample {
     pub spread: Vec<Row>,
     /// The rows that lie furthest beyond a limit, whether or not they are in the spread.
     pub outlying: Vec<Row>,
+    /// If the features are many, the cells of a few rows of the spread, each after its number.
+    pub curves: Vec<(usize, Vec<f64>)>,
     /// What the rows are judged by.
     pub limits: Option<Limits>,
     /// The name of the column that groups the rows.
@@ -18,6 +20,8 @@ pub struct Sample {
 impl Sample {
     /// The most rows of the spread, which keeps the page under 5 MB whatever their names.
     pub const MOST_ROWS: usize = 2000;
+    /// The fewest features of a row that is taken for a curve, whatever their names.
+    pub const FEWEST_IN_CURVE: usize = 20;
     /// The scores that the grid of pictures shows, of which each row keeps at least as many.
     pub const LEADING_SCORES: usize = 4;
 }

@@ -43,7 +43,7 @@ pub fn examine<T: Real>(remains: Remains<T>, detail: Detail, findings: &mut Find
         }
     };
     if wants_dependencies {
-        findings.dependencies = moments.dependencies().ok();
+        findings.dependencies = moments.dependencies_after(&findings.steps).ok().flatten();
     }
     if wants_adequacy && let Ok(Some(adequacy)) = Adequacy::of(&moments) {
         findings.set_adequacy(&adequacy);

@@ -156,6 +156,9 @@ fn saved<T: Real>(
         saved =
             saved.with_preparation(preparation.clone(), input.table.schema().features.iter())?;
     }
+    if let Some(schema) = input.map(Input::schema) {
+        saved = saved.with_supplementary(schema.supplementary.iter().map(|&it| &schema.labels[it]));
+    }
     if !naming.columns.is_empty() {
         saved = saved.with_table_columns(naming.columns.iter())?;
     }

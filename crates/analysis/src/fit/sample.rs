@@ -1,7 +1,7 @@
 //! The rows that a report shows, gathered in one pass: a spread of them, and the most outlying.
 
 use hotelling::{Matrix, Model, Real};
-use hotelling_io::Schema;
+use hotelling_io::{Batch, Schema};
 
 use super::Judge;
 use crate::dates;
@@ -11,6 +11,10 @@ use crate::input::Rows;
 
 /// The outlying rows that a sample keeps besides its spread.
 const OUTLYING: usize = 40;
+
+/// The rows that are kept whole, to be drawn as curves, and the cells of them all.
+const CURVES: usize = 60;
+const CURVE_CELLS: usize = 1 << 21;
 
 /// Steps of the golden ratio spread evenly, and keep no rhythm with a periodic table.
 const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
@@ -25,6 +29,9 @@ pub struct Sampler<T> {
     /// How many of a row's scores the pictures need.
     scores: usize,
     selection: Selection,
+    curves: Vec<(usize, Vec<f64>)>,
+    most_curves: usize,
+    rows: u64,
 }
 
 impl<T: Real> Sampler<T> {
@@ -41,13 +48,32 @@ impl<T: Real> Sampler<T> {
         let selection = Selection::new(limits, rows);
         let (id, group) = (schema.id, schema.group);
         let group_name = group.map(|label| schema.labels[label].clone());
-        Ok(Self { judge, id, group, group_name, date: None, scores, selection })
+        let most_curves = match schema.features.len() {
+            ..Sample::FEWEST_IN_CURVE => 0,
+            columns => CURVES.min(CURVE_CELLS / columns),
+        };
+        let (date, curves) = (None, Vec::new());
+        Ok(Self {
+            judge,
+            id,
+            group,
+            group_name,
+            date,
+            scores,
+            selection,
+            curves,
+            most_curves,
+            rows,
+        })
     }
 
     pub fn add(&mut self, rows: Rows<'_, T>, scores: &Matrix<T>) -> Result<()> {
         let Judge { model, baseline } = &self.judge;
         let t2 = doubles(&baseline.t2(&rows.scores(model)?)?);
         let q = doubles(&rows.squared_residuals(model)?);
+        if let Rows::Dense(rows) = rows {
+            self.keep_curves(rows);
+        }
         let rows = rows.labels();
         self.date = self.date.or_else(|| dates::label_of(rows));
         for index in 0..rows.rows() {
@@ -65,9 +91,23 @@ impl<T: Real> Sampler<T> {
         Ok(())
     }
 
-    pub fn finish(self) -> Sample {
-        Sample { group_name: self.group_name, ..self.selection.finish() }
+    /// They are chosen as the spread is, at a lower rate, and so are among it.
+    fn keep_curves(&mut self, rows: &Batch<T>) {
+        let rate = self.most_curves as f64 / self.rows as f64;
+        let chosen = (0..rows.rows()).filter(|index| is_drawn(self.selection.seen + index, rate));
+        let room = self.most_curves - self.curves.len();
+        let curve = |index| (rows.place(index) as usize, doubles(rows.row(index)));
+        self.curves.extend(chosen.take(room).map(curve));
     }
+
+    pub fn finish(self) -> Sample {
+        Sample { group_name: self.group_name, curves: self.curves, ..self.selection.finish() }
+    }
+}
+
+/// Whether a sample of this `rate` has the row at an `index`.
+fn is_drawn(index: usize, rate: f64) -> bool {
+    (index as f64 * GOLDEN_STEP).fract() < rate
 }
 
 /// Decides which rows to keep as they go by.
@@ -94,7 +134,7 @@ impl Selection {
         let (t2, q) = (Some(t2), self.limits.q.and(Some(q)));
         let excess = self.limits.excess(t2, q).unwrap_or(0.0);
         let has_room = self.spread.len() < Sample::MOST_ROWS;
-        if has_room && (self.seen as f64 * GOLDEN_STEP).fract() < self.rate {
+        if has_room && is_drawn(self.seen, self.rate) {
             self.spread.push(Row { t2, q, ..describe() });
         }
         if excess > self.threshold {

@@ -41,6 +41,8 @@ pub struct Input<'a> {
     pub wants_means: bool,
     pub means: Option<Vec<f64>>,
     pub gaps: Gaps,
+    /// What became of a model's columns that the table lacks, as a sentence.
+    pub absence: Option<String>,
     /// Of the last pass.
     pub tally: Tally,
     /// Whether the order of the rows is yet to be checked, if differences are taken.
@@ -83,6 +85,7 @@ impl<'a> Input<'a> {
             preparation: None,
             wants_means: false,
             means: None,
+            absence: None,
             table,
             observer,
             rule,
@@ -164,7 +167,8 @@ impl<'a> Input<'a> {
 
     /// What the last pass dropped, filled or prepared, as sentences.
     pub fn losses(&self) -> Vec<Message> {
-        self.tally.sentences(self.rule).chain(self.preparation_notes()).collect()
+        let absence = self.absence.clone().map(Message::from);
+        self.tally.sentences(self.rule).chain(absence).chain(self.preparation_notes()).collect()
     }
 
     /// What the reader has left out or read in a way of its own, as sentences. The observer has been

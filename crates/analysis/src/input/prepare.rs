@@ -15,35 +15,61 @@ use crate::words::{counted, listed, thousands};
 
 impl Input<'_> {
     /// Prepares the rows of later passes as the `settings` say. The means that fill gaps take a
-    /// pass, and so does the choice of columns.
+    /// pass, and so do each mean spectrum and the choice of columns.
     pub fn prepare<T: Real>(&mut self, settings: &FitSettings) -> Result<()> {
-        let whole = self.steps(settings)?;
+        let mut whole = self.steps(settings)?;
         // It is a difference that is missing, and so the mean of the differences that fills it.
-        let differences = whole.clone().filter(|_| settings.steps.contains(&RowStep::Difference));
-        differences.into_iter().for_each(|steps| self.set_preparation(steps));
+        if settings.steps.contains(&RowStep::Difference) {
+            whole = whole.map(|steps| self.fit_steps(steps)).transpose()?;
+        }
         if self.rule == Some(MissingRule::Mean) && self.schema.stored_entries.is_none() {
             self.gaps = Gaps::Fill(self.find_means()?);
         }
         let Some(whole) = whole else { return Ok(()) };
-        self.set_preparation(whole.clone());
-        let Some(count) = settings.top.filter(|&count| count < whole.columns()) else {
-            return Ok(());
-        };
-        let is_plain = self.keeps_zeros() && settings.table.read.weights.is_none();
-        if is_plain && let Some(stored) = self.table.read_sparse::<T>()? {
-            let top = whole.top_sparse(count, &stored.view());
-            self.set_preparation(
-                top.map_err(|error| self.naming.explain_in(stored.labels(), error))?,
-            );
-            return Ok(());
+        let whole = self.fit_steps(whole)?;
+        if let Some(count) = settings.top.filter(|&count| count < whole.columns()) {
+            let top = self.rank::<T>(whole, count, settings.table.read.weights.is_some())?;
+            self.set_preparation(top);
         }
+        Ok(())
+    }
+
+    /// Gives the `steps` the mean spectra that they lack, and sets them.
+    fn fit_steps(&mut self, mut steps: Preparation) -> Result<Preparation> {
+        while let Some(earlier) = steps.before_unfitted() {
+            self.set_preparation(earlier);
+            let mean = self.find_means()?;
+            steps = steps.with_mean_spectrum(&mean).map_err(|_| {
+                let fault =
+                    " has nothing to fit the rows to, since their mean is flat or overflows";
+                self.naming.error(message![Setting::Prepare.to(RowStep::Msc), fault])
+            })?;
+        }
+        self.set_preparation(steps.clone());
+        Ok(steps)
+    }
+
+    /// The `whole` preparation, with the `count` columns that vary most.
+    fn rank<T: Real>(
+        &mut self,
+        whole: Preparation,
+        count: usize,
+        is_weighted: bool,
+    ) -> Result<Preparation> {
+        if self.keeps_zeros()
+            && !is_weighted
+            && let Some(stored) = self.table.read_sparse::<T>()?
+        {
+            let top = whole.top_sparse(count, &stored.view());
+            return top.map_err(|error| self.naming.explain_in(stored.labels(), error));
+        }
+        self.set_preparation(whole.for_ranking());
         let mut top = TopColumns::new(whole.columns());
         self.each_batch("ranking", &mut |rows: &Batch<T>| match rows.weights() {
             Some(weights) => Ok(top.push_weighted(&rows.view(), weights)?),
             None => Ok(top.push(&rows.view())?),
         })?;
-        self.set_preparation(whole.keep(&top.largest(count))?);
-        Ok(())
+        whole.keep_top(count, &top).map_err(|error| self.naming.explain(error))
     }
 
     fn find_means(&mut self) -> Result<Vec<f64>> {
@@ -64,8 +90,15 @@ impl Input<'_> {
         if settings.steps.is_empty() && settings.top.is_none_or(|count| count >= columns) {
             return Ok(None);
         }
+        let is_wider =
+            |step: &&RowStep| matches!(step, RowStep::Savgol { window, .. } if *window > columns);
+        if let Some(step) = settings.steps.iter().find(is_wider) {
+            let fault = format!(" has a window wider than the {}", counted(columns, "feature"));
+            return Err(self.naming.error(message![Setting::Prepare.to(step), fault]));
+        }
         let preparation = Preparation::new(&settings.steps, columns);
-        preparation.map(Some).map_err(|error| self.naming.explain(error))
+        let preparation = preparation.map(|it| Some(it.ranked_by(settings.ranking)));
+        preparation.map_err(|error| self.naming.explain(error))
     }
 
     /// From now on the batches, the schema and the names are those after the `preparation`.
@@ -103,8 +136,9 @@ impl Input<'_> {
             }),
             (kept < all).then(|| {
                 format!(
-                    "Kept the {} of largest variance, of {}.",
+                    "Kept the {} of largest {}, of {}.",
                     counted(kept, "column"),
+                    preparation.ranking(),
                     thousands(all)
                 )
             }),

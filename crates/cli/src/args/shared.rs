@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use hotelling::{RotationMethod, RowStep};
+use hotelling::{Ranking, RotationMethod, RowStep};
 use hotelling_analysis::{self as analysis, Detail, FitSettings, TableSettings};
 use hotelling_io::{Decimal, Delimiter, Encoding, Lines, Quote, ReadOptions, Totals};
 
@@ -156,13 +156,18 @@ pub struct FitArgs {
     #[arg(long)]
     pub scale: bool,
 
-    /// Do this to each row first, in order: log, log1p, total=N, unit, snv, difference
+    /// Do this to each row first, in order: log, log1p, sqrt, clr, total=N, unit, snv, msc,
+    /// savgol=WINDOW:DEGREE:DERIVATIVE, difference
     #[arg(long, value_name = "STEP,...", value_delimiter = ',')]
     pub prepare: Vec<RowStep>,
 
-    /// Then keep only the N columns of largest variance
+    /// Then keep only the N columns that vary most
     #[arg(long, value_name = "N", value_parser = count)]
     pub top: Option<usize>,
+
+    /// Rank those by variance, or for counts by dispersion among columns of like mean
+    #[arg(long, value_name = "RULE", default_value_t)]
+    pub top_by: Ranking,
 
     /// Keep these columns out of the fit, and tell how they go with each component
     #[arg(long, value_name = "A,B")]
@@ -201,6 +206,7 @@ impl FitArgs {
             table,
             steps: self.prepare.clone(),
             top: self.top,
+            ranking: self.top_by,
             components: self.k,
             center: !self.no_center,
             scale: self.scale,

@@ -132,3 +132,18 @@ fn a_filled_table_keeps_every_measured_digit_and_a_split_one_adds_up() {
     assert_near((&clean + &outliers).as_slice(), x.as_slice(), 1e-2);
     assert!(outliers[(4, 2)] > 800.0);
 }
+
+#[test]
+fn a_single_vector_is_one_row() {
+    let desk = Desk::new();
+    desk.write("x.csv", "1,2,3,6\n4,1,1,0\n2,7,1,8\n");
+    desk.run("pca x.csv --as-is -k 2 --model m.json --scores z.csv");
+    let first = String::from_iter(desk.read("z.csv").split_inclusive('\n').take(2));
+    let header = "{'descr': '|u1', 'fortran_order': False, 'shape': (4,), }\n";
+    let start = [&b"\x93NUMPY\x01\x00"[..], &[header.len() as u8, 0], header.as_bytes()];
+    desk.write("v.npy", [&start.concat()[..], &[1, 2, 3, 6]].concat());
+    desk.write("v.txt", "1\n2\n3\n6\n");
+    for vector in ["v.npy", "v.txt"] {
+        assert_eq!(desk.run(&format!("transform m.json {vector}")).0, first);
+    }
+}

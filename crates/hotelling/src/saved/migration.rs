@@ -3,7 +3,7 @@
 //! The types here are what was released, key for key and in order, so they never change. Where a
 //! record is the same today, they use the current one. Before such a record changes, copy it here.
 
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use hotelling_autoencoder::saved::AutoencoderRecord;
@@ -21,6 +21,7 @@ use super::moments;
 use super::preparation::PreparationRecord;
 use super::record::Record;
 use super::versioned::Versioned;
+use crate::Ranking;
 
 impl Versioned for model::File {
     const FORMAT: &str = "hotelling-model";
@@ -53,7 +54,8 @@ fn model<'de, D: Deserializer<'de>>(version: u64, body: D) -> Result<model::File
     let details = model::Details { table_columns, table_means, ..Default::default() };
     let model = model.with(limits.unwrap_or_default());
     let has_limits = matches!(model, Record::Pca(_) | Record::Rotated(_));
-    let mut file = model::File::new(precision, features, model, details, preparation.flatten());
+    let preparation = preparation.flatten().map(PreparationRecord::from);
+    let mut file = model::File::new(precision, features, model, details, preparation);
     file.calibration = has_limits.then(CalibrationRecord::formulas);
     Ok(file)
 }
@@ -94,7 +96,20 @@ struct ModelV3 {
     model: Kind,
     details: Option<ModelDetails>,
     /// A format without keys has a byte for each of the two.
-    preparation: Option<Option<PreparationRecord>>,
+    preparation: Option<Option<PreparationV3>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PreparationV3 {
+    steps: Vec<String>,
+    columns: Vec<String>,
+}
+
+impl From<PreparationV3> for PreparationRecord {
+    fn from(PreparationV3 { steps, columns }: PreparationV3) -> Self {
+        Self { steps, columns, ranking: Ranking::Variance.to_string(), mean_spectra: Vec::new() }
+    }
 }
 
 impl From<ModelV1> for ModelV2 {

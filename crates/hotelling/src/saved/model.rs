@@ -1,5 +1,6 @@
 //! The model file.
 
+use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -68,6 +69,7 @@ pub(super) struct Details {
     pub(super) gap_codes: Vec<String>,
     #[serde(deserialize_with = "Option::deserialize")]
     pub(super) units: Option<Vec<String>>,
+    pub(super) supplementary: Vec<String>,
 }
 
 impl File {
@@ -165,6 +167,37 @@ impl<T: Real> SavedModel<T> {
         self.checked()
     }
 
+    /// Records the names of the columns that were carried along to the scores, and not fitted.
+    #[must_use]
+    pub fn with_supplementary(
+        mut self,
+        names: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        self.details.supplementary = strings(names);
+        self
+    }
+
+    /// The same model for a table that lacks the [`input_features`](Self::input_features) at these
+    /// positions. [`Preparation::without`] tells what that does to the steps.
+    ///
+    /// # Errors
+    /// If the model or a step needs one of them.
+    pub fn without_columns(mut self, absent: &[usize]) -> Result<Self, Error> {
+        fn remove<V>(values: &mut Vec<V>, absent: &BTreeSet<usize>) {
+            let mut is_present = (0..).map(|column| !absent.contains(&column));
+            values.retain(|_| is_present.next() == Some(true));
+        }
+        let Some(prepared) = &mut self.prepared else {
+            return Preparation::new(&[], self.features.len())?.without(absent).and(Ok(self));
+        };
+        prepared.preparation = prepared.preparation.without(absent)?;
+        let absent = &absent.iter().copied().collect();
+        remove(&mut prepared.columns, absent);
+        self.details.table_means.iter_mut().for_each(|means| remove(means, absent));
+        self.details.units.iter_mut().for_each(|units| remove(units, absent));
+        Ok(self)
+    }
+
     /// Records the model's control limits, for a [`Monitor`](crate::monitor::Monitor).
     ///
     /// # Errors
@@ -241,6 +274,11 @@ impl<T: Real> SavedModel<T> {
     /// The unit that each feature was written with, if they were recorded.
     pub fn units(&self) -> Option<&[String]> {
         self.details.units.as_deref()
+    }
+
+    /// The columns that were carried along to the scores, and not fitted.
+    pub fn supplementary(&self) -> &[String] {
+        &self.details.supplementary
     }
 
     /// The control limits, if they were recorded.

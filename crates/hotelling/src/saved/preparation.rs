@@ -21,9 +21,16 @@ pub(super) struct Prepared {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct PreparationRecord {
-    steps: Vec<String>,
-    columns: Vec<String>,
+    pub(super) steps: Vec<String>,
+    pub(super) columns: Vec<String>,
+    pub(super) ranking: String,
+    pub(super) mean_spectra: Vec<Vec<f64>>,
 }
+
+const UNLIKE_STEPS: SavedError = SavedError::Inconsistent {
+    field: "mean_spectra",
+    requirement: "one for each step msc, as wide as the columns and not flat",
+};
 
 const UNLIKE_FEATURES: SavedError = SavedError::Inconsistent {
     field: "preparation",
@@ -40,6 +47,9 @@ impl Prepared {
         if preparation.kept().iter().map(|&column| &columns[column]).ne(features) {
             return Err(UNLIKE_FEATURES);
         }
+        if preparation.before_unfitted().is_some() {
+            return Err(UNLIKE_STEPS);
+        }
         Ok(Self { preparation, columns })
     }
 }
@@ -47,17 +57,22 @@ impl Prepared {
 impl PreparationRecord {
     pub(super) fn of(Prepared { preparation, columns }: &Prepared) -> Self {
         let steps = preparation.steps().iter().map(RowStep::to_string).collect();
-        Self { steps, columns: columns.clone() }
+        let (ranking, spectra) = (preparation.ranking().to_string(), preparation.mean_spectra());
+        Self { steps, columns: columns.clone(), ranking, mean_spectra: spectra.to_vec() }
     }
 
     pub(super) fn restore(self, features: &[String]) -> Result<Prepared, SavedError> {
         let steps: Result<Vec<RowStep>, _> = self.steps.iter().map(|step| step.parse()).collect();
-        let requirement = "among log, log1p, total=N, unit, snv and difference";
-        let steps = steps.map_err(|_| SavedError::Inconsistent { field: "steps", requirement })?;
+        let unfit = |field, requirement| move |_| SavedError::Inconsistent { field, requirement };
+        let whole = steps.and_then(|steps| Preparation::new(&steps, self.columns.len()));
+        let whole = whole.map_err(unfit("steps", "known ones that suit the columns"))?;
+        let ranking = self.ranking.parse().map_err(unfit("ranking", "variance or dispersion"))?;
+        let mut spectra = self.mean_spectra.iter();
+        let whole =
+            spectra.try_fold(whole.ranked_by(ranking), |it, mean| it.with_mean_spectrum(mean));
         let places: BTreeMap<&String, usize> = self.columns.iter().zip(0..).collect();
         let kept = Vec::from_iter(features.iter().filter_map(|name| places.get(name).copied()));
-        let preparation =
-            Preparation::new(&steps, self.columns.len()).and_then(|all| all.keep(&kept));
+        let preparation = whole.map_err(|_| UNLIKE_STEPS)?.keep(&kept);
         Prepared::new(preparation.map_err(|_| UNLIKE_FEATURES)?, self.columns, features)
     }
 }

@@ -3,11 +3,13 @@
 //! A file that names its columns is matched by name. One that does not is matched by its width,
 //! since the names X1, X2, … that it is given would match almost any other such file.
 
+use std::collections::HashSet;
+
 use crate::error::{Error, Result};
-use crate::message::{counted, printable, some_of};
-use crate::names::Names;
+use crate::message::{Remarks, counted, printable, some_of};
+use crate::names::{self, Names};
 use crate::options::ReadOptions;
-use crate::survey::{Column, Survey};
+use crate::survey::{Column, Content, Survey};
 use crate::{Doubt, Message, Setting};
 
 const CHOOSE: &str = "; list the model's features, in its order, with ";
@@ -65,6 +67,46 @@ pub(super) fn find_features(
             Err(Error::data(trouble).offer(CHOOSE, Setting::Columns))
         }
     }
+}
+
+/// Takes the spare features that the file lacks out of the `options`, and gives their positions.
+pub(crate) fn pass_over_absent(survey: &Survey, options: &mut ReadOptions) -> Vec<usize> {
+    if options.model_spares.is_empty() || !survey.named || !options.columns.is_empty() {
+        return Vec::new();
+    }
+    let header = survey.columns.iter().map(|column| column.name.as_str());
+    let header = names::complete(header, &mut Remarks::default());
+    let (index, wanted) = (Names::new(&header), &options.model_features);
+    let taken = HashSet::<_>::from_iter(wanted);
+    // The gene "Abc" does not stand in for "ABC" if the model has both.
+    let is_absent = |&feature: &usize| {
+        let found = index.get(&wanted[feature]).map(|column| &header[column]);
+        found.is_none_or(|name| *name != wanted[feature] && taken.contains(name))
+    };
+    let absent = Vec::from_iter(options.model_spares.iter().copied().filter(is_absent));
+    for list in [&mut options.model_features, &mut options.model_units] {
+        let mut is_present = (0..).map(|feature| absent.binary_search(&feature).is_err());
+        list.retain(|_| is_present.next() == Some(true));
+    }
+    options.model_spares.clear();
+    absent
+}
+
+/// The positions among the file's `names` of the model's labels that it has.
+pub(super) fn find_labels(names: &Names<'_>, survey: &Survey, options: &ReadOptions) -> Vec<usize> {
+    let (fitted, wanted) = (Names::new(&options.model_columns), options.model_labels.iter());
+    match survey.named {
+        true => wanted.filter_map(|name| names.get(name)).collect(),
+        false if options.model_columns.len() != survey.columns.len() => Vec::new(),
+        false => wanted.filter_map(|name| fitted.get(name)).collect(),
+    }
+}
+
+/// Whether the file is one column of numbers without a name, and so for the model one row.
+pub(crate) fn is_vector(survey: &Survey, options: &ReadOptions) -> bool {
+    let is_column = matches!(&survey.columns[..], [only] if only.content == Content::Numbers);
+    let is_plain = !(survey.named || options.transpose || options.eager);
+    is_column && is_plain && options.model_features.len() > 1 && options.columns.is_empty()
 }
 
 /// Checks the columns that a user lists in place of the model's features.

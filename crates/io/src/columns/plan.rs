@@ -57,6 +57,9 @@ impl Plan {
 
         let mut roles = roles::natural(survey, options);
         roles.resize(names.len(), Role::Label);
+        model::find_labels(&index, survey, options)
+            .into_iter()
+            .for_each(|it| roles[it] = Role::Label);
         ignored.iter().for_each(|&column| roles[column] = Role::Unused);
         asked.iter().chain(&key).for_each(|&column| roles[column] = Role::Label);
         weights.into_iter().for_each(|column| roles[column] = Role::Weight);
@@ -110,6 +113,7 @@ impl Plan {
             features: features.iter().map(|&column| names[column].clone()).collect(),
             units,
             feature_columns: features,
+            absent_features: Vec::new(),
             labels: labels.iter().map(heading).collect(),
             id: among_labels(&labels, Setting::Id, id)?.or(distinct),
             group: among_labels(&labels, Setting::Group, group)?,

@@ -19,6 +19,8 @@ pub struct Schema {
     pub units: Option<Arc<[String]>>,
     /// Where each feature stands among `columns`.
     pub feature_columns: Vec<usize>,
+    /// Those of [`ReadOptions::model_spares`](crate::ReadOptions::model_spares) that the file lacks.
+    pub absent_features: Vec<usize>,
     /// The names of the columns that are kept as text, in the file's order. One may be empty.
     pub labels: Vec<String>,
     /// The label that names each row: the one asked for, or else the first that differs on every

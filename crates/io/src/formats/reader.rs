@@ -20,6 +20,7 @@ use crate::bytes::source::Source;
 use crate::bytes::stream::Stream;
 use crate::cells::workbook::Workbook;
 use crate::checks::summaries::Summaries;
+use crate::columns::model::is_vector;
 use crate::columns::plan::Plan;
 use crate::error::{Error, Result};
 use crate::message::{Message, Remarks};
@@ -47,6 +48,14 @@ impl Reader {
         let (mut reader, mut survey) = Self::open_as_stored(source, options)?;
         survey.remarks.settle(options.as_is)?;
         reader.classify_unknown(source, &mut survey, options)?;
+        if is_vector(&survey, options) && !matches!(reader, Self::Sparse(_)) {
+            survey.remarks.note("took the single column of numbers as one row");
+            // Its numbers are no rows, so none of them is a total of others.
+            let is_matrix = std::mem::replace(&mut options.is_matrix, true);
+            let row = reader.transposed(survey, options);
+            options.is_matrix = is_matrix;
+            return row;
+        }
         if options.transpose && !matches!(reader, Self::Sparse(_)) {
             return reader.transposed(survey, options);
         }

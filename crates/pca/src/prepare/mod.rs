@@ -4,8 +4,12 @@
 //! their baseline. A preparation takes such things out. It belongs with its model, since new rows
 //! must go through the same. It takes O(md) operations, or O(stored entries) for a sparse table.
 
+mod ranking;
+mod savgol;
+mod scatter;
 mod step;
 mod top;
+mod undo;
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -16,7 +20,10 @@ use hotelling_matrix::{AsMatrix, Matrix, Real, SparseMatrix, SparseView, memory}
 use crate::model::check_width;
 use crate::options::require;
 use crate::{Error, RowStep};
-use step::{Refusal, sparse_difference};
+pub use ranking::Ranking;
+use savgol::Filter;
+use scatter::Reference;
+use step::{Refusal, Tool, sparse_difference};
 pub use top::TopColumns;
 
 /// Steps for each row of a table, and the columns that are kept after them.
@@ -36,19 +43,37 @@ pub struct Preparation {
     steps: Vec<RowStep>,
     columns: usize,
     kept: Vec<usize>,
+    ranking: Ranking,
+    /// The mean spectrum of each `msc` that has one.
+    spectra: Vec<Vec<f64>>,
 }
 
 impl Preparation {
     /// These steps, in order, for a table of so many columns, all of which are kept.
     ///
     /// # Errors
-    /// If there are no columns, or a total is not a finite number above 0.
+    /// If there are no columns, a total is not a finite number above 0, or a filter does not fit.
     pub fn new(steps: &[RowStep], columns: usize) -> Result<Self, Error> {
         if columns == 0 {
             return Err(Error::NoColumns);
         }
-        steps.iter().try_for_each(|step| step.check())?;
-        Ok(Self { steps: steps.to_vec(), columns, kept: (0..columns).collect() })
+        steps.iter().try_for_each(|step| step.check().and(step.check_width(columns)))?;
+        let (kept, ranking) = ((0..columns).collect(), Ranking::Variance);
+        Ok(Self { steps: steps.to_vec(), columns, kept, ranking, spectra: Vec::new() })
+    }
+
+    /// The first `count` steps, with all columns kept.
+    fn first_steps(&self, count: usize) -> Self {
+        let steps = self.steps[..count].to_vec();
+        let corrections = steps.iter().filter(|&&step| step == RowStep::Msc).count();
+        let spectra = self.spectra.iter().take(corrections).cloned().collect();
+        Self { steps, spectra, kept: (0..self.columns).collect(), ..*self }
+    }
+
+    /// Chooses how [`top`](Self::top) compares columns. It is by their variance at first.
+    #[must_use]
+    pub fn ranked_by(self, ranking: Ranking) -> Self {
+        Self { ranking, ..self }
     }
 
     /// Keeps only these columns. The steps still see whole rows.
@@ -64,25 +89,58 @@ impl Preparation {
 
     /// Keeps the `count` columns that vary most in `x` after the steps, or all if they are fewer.
     ///
-    /// For a table in batches, use [`TopColumns`].
+    /// It also does what [`fit`](Self::fit) does. For a table in batches, show a [`TopColumns`] the
+    /// rows of [`for_ranking`](Self::for_ranking), and call [`keep_top`](Self::keep_top).
     ///
     /// # Errors
-    /// Those of [`apply`](Self::apply), or if `count` is 0.
+    /// Those of [`apply`](Self::apply) and of [`keep_top`](Self::keep_top).
     pub fn top<T: Real>(self, count: usize, x: &impl AsMatrix<T>) -> Result<Self, Error> {
-        let whole = Self::new(&self.steps, self.columns)?;
-        let mut top = TopColumns::new(self.columns);
-        top.push(&whole.apply(x)?)?;
-        whole.keep(&top.largest(count))
+        let (mut top, fitted) = (TopColumns::new(self.columns), self.fit(x)?);
+        top.push(&fitted.for_ranking().apply(x)?)?;
+        fitted.keep_top(count, &top)
     }
 
     /// The same for a sparse table.
     ///
     /// # Errors
-    /// Those of [`apply_sparse`](Self::apply_sparse), or if `count` is 0.
+    /// Those of [`apply_sparse`](Self::apply_sparse) and of [`keep_top`](Self::keep_top).
     pub fn top_sparse<T: Real>(self, count: usize, x: &SparseView<'_, T>) -> Result<Self, Error> {
-        let whole = Self::new(&self.steps, self.columns)?;
-        let top = TopColumns::of_sparse(&whole.apply_sparse(x)?);
-        whole.keep(&top.largest(count))
+        let top = TopColumns::of_sparse(&self.for_ranking().apply_sparse(x)?);
+        self.keep_top(count, &top)
+    }
+
+    /// The same steps for a table that lacks these columns, none of which is kept.
+    ///
+    /// A `total` or `unit` then measures a row by the columns that it has, as if the others were 0.
+    /// That suits genes which a second batch has left out for being too rare.
+    ///
+    /// # Errors
+    /// If one of them is kept or out of range, or unless [`spares_columns`](Self::spares_columns).
+    pub fn without(&self, absent: &[usize]) -> Result<Self, Error> {
+        let mut is_present = vec![true; self.columns];
+        for &column in absent {
+            let is_spare = column < self.columns && self.kept.binary_search(&column).is_err();
+            require(
+                is_spare,
+                "an absent column",
+                "one of the table's that the model does not keep",
+            )?;
+            require(self.spares_columns(), "every column", "there for clr, snv, msc or savgol")?;
+            is_present[column] = false;
+        }
+        let present = Vec::from_iter((0..self.columns).filter(|&column| is_present[column]));
+        let kept = self.kept.iter().map(|kept| present.partition_point(|column| column < kept));
+        Ok(Self { columns: present.len(), kept: kept.collect(), ..self.clone() })
+    }
+
+    /// Whether the steps can do [`without`](Self::without) the columns that are not kept.
+    pub fn spares_columns(&self) -> bool {
+        self.steps.iter().all(|step| step.keeps_zeros() || !step.mixes_columns())
+    }
+
+    /// How the kept columns are chosen.
+    pub fn ranking(&self) -> Ranking {
+        self.ranking
     }
 
     /// The steps, in order.
@@ -105,51 +163,24 @@ impl Preparation {
     /// A missing cell, which is NaN, stays missing, unless a step needs whole rows.
     ///
     /// # Errors
-    /// If the width is wrong, a step cannot take a cell or a row, or a result overflows.
+    /// If the width is wrong, a step cannot take a cell or a row, a result overflows, or an `msc`
+    /// has not been [fitted](Self::fit).
     pub fn apply<T: Real>(&self, x: &impl AsMatrix<T>) -> Result<Matrix<T>, Error> {
         self.in_batches().push(x)
     }
 
-    /// Takes prepared rows back through the last steps, for as long as those are logarithms.
-    ///
-    /// ```
-    /// use hotelling_matrix::Matrix;
-    /// use hotelling_pca::{Preparation, RowStep};
-    ///
-    /// let steps = Preparation::new(&[RowStep::Total(100.0), RowStep::Log1p], 2)?;
-    /// let prepared = steps.apply(&Matrix::from_rows(&[[1.0, 3.0]]))?;
-    /// assert_eq!(format!("{:.0}", steps.undo(&prepared)?), "25  75");
-    /// assert_eq!(steps.lasting_steps(), [RowStep::Total(100.0)]);
-    /// # Ok::<(), hotelling_pca::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// Unless the rows have the kept columns, or if a result overflows.
-    pub fn undo<T: Real>(&self, x: &impl AsMatrix<T>) -> Result<Matrix<T>, Error> {
-        let (x, mut values) = (x.as_matrix(), Vec::new());
-        check_width(x.columns(), self.kept.len())?;
-        memory::reserve(&mut values, x.rows() * x.columns())?;
-        for row in 0..x.rows() {
-            for column in 0..x.columns() {
-                let cell = x[(row, column)].to_f64();
-                values.push(narrowed(self.inverses().fold(cell, |cell, undo| undo(cell)), row)?);
-            }
-        }
-        Ok(Matrix::from_vec(values, x.rows(), x.columns())?)
-    }
-
-    /// The first steps, which [`undo`](Self::undo) leaves done.
-    pub fn lasting_steps(&self) -> &[RowStep] {
-        &self.steps[..self.steps.len() - self.inverses().count()]
-    }
-
-    fn inverses(&self) -> impl Iterator<Item = fn(f64) -> f64> {
-        self.steps.iter().rev().map_while(|step| step.inverse())
-    }
-
     /// Prepares the consecutive batches of one table.
     pub fn in_batches(&self) -> Preparer<'_> {
-        Preparer { preparation: self, before: vec![None; self.steps.len()] }
+        let mut spectra = self.spectra.iter();
+        let tool = |step: &RowStep| match *step {
+            RowStep::Savgol { window, degree, derivative } => {
+                Some(Tool::Filter(Filter::new(window, degree, derivative)))
+            }
+            RowStep::Msc => Some(Tool::Reference(Reference::new(spectra.next()?))),
+            _ => Some(Tool::None),
+        };
+        let tools = self.steps.iter().map_while(tool).collect();
+        Preparer { preparation: self, tools, before: vec![None; self.steps.len()] }
     }
 
     /// The prepared rows of a sparse table, which stay sparse.
@@ -159,7 +190,8 @@ impl Preparation {
     pub fn apply_sparse<T: Real>(&self, x: &SparseView<'_, T>) -> Result<SparseMatrix<T>, Error> {
         check_width(x.columns(), self.columns)?;
         let stays_sparse = self.steps.iter().all(|step| step.keeps_zeros());
-        require(stays_sparse, "the steps for a sparse table", "log1p, total, unit or difference")?;
+        let steps = "log1p, sqrt, total, unit or difference";
+        require(stays_sparse, "the steps for a sparse table", steps)?;
         with_sorted_rows(*x, |x| self.apply_to_sorted(x))?
     }
 
@@ -198,7 +230,7 @@ impl Preparation {
                 entries = sparse_difference(&entries, &before);
             }
             let mut cells = Vec::from_iter(entries.iter().map(|entry| entry.1));
-            apply(step, &mut cells, row, &|position| entries[position].0)?;
+            apply(step, &Tool::None, &mut cells, row, &|position| entries[position].0)?;
             entries.iter_mut().zip(cells).for_each(|(entry, cell)| entry.1 = cell);
         }
         Ok(Some(entries))
@@ -209,6 +241,8 @@ impl Preparation {
 #[derive(Debug, Clone)]
 pub struct Preparer<'a> {
     preparation: &'a Preparation,
+    /// One for each step, up to the first `msc` that lacks its mean.
+    tools: Vec<Tool>,
     /// For each step that is a difference, the last row that reached it.
     before: Vec<Option<Vec<f64>>>,
 }
@@ -219,8 +253,9 @@ impl Preparer<'_> {
     /// # Errors
     /// Those of [`Preparation::apply`], with rows counted within `x`.
     pub fn push<T: Real>(&mut self, x: &impl AsMatrix<T>) -> Result<Matrix<T>, Error> {
-        let (x, Preparation { columns, kept, .. }) = (x.as_matrix(), self.preparation);
+        let (x, Preparation { steps, columns, kept, .. }) = (x.as_matrix(), self.preparation);
         check_width(x.columns(), *columns)?;
+        require(self.tools.len() == steps.len(), "the step msc", "fitted to a whole table first")?;
         let (mut cells, mut values) = (vec![0.0; *columns], Vec::new());
         memory::reserve(&mut values, x.rows() * kept.len())?;
         for row in 0..x.rows() {
@@ -240,12 +275,13 @@ impl Preparer<'_> {
         if let Some(column) = cells.iter().position(|cell| cell.is_infinite()) {
             return Err(Error::NotFinite { row, column });
         }
-        for (&step, before) in self.preparation.steps.iter().zip(&mut self.before) {
+        let steps = self.preparation.steps.iter().zip(&self.tools);
+        for ((&step, tool), before) in steps.zip(&mut self.before) {
             if step == RowStep::Difference {
                 let Some(before) = before.replace(cells.to_vec()) else { return Ok(false) };
                 cells.iter_mut().zip(before).for_each(|(cell, before)| *cell -= before);
             }
-            apply(step, cells, row, &|position| position)?;
+            apply(step, tool, cells, row, &|position| position)?;
         }
         Ok(true)
     }
@@ -254,11 +290,12 @@ impl Preparer<'_> {
 /// Applies a step to the cells of a `row`, of which each position stands for a `column`.
 fn apply(
     step: RowStep,
+    tool: &Tool,
     cells: &mut [f64],
     row: usize,
     column: &dyn Fn(usize) -> usize,
 ) -> Result<(), Error> {
-    match step.apply(cells) {
+    match step.apply(cells, tool) {
         Err(Refusal::Cell(position, value)) => {
             Err(Error::UnfitCell { row, column: column(position), value, step })
         }

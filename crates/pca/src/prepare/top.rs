@@ -13,20 +13,20 @@ use crate::model::check_width;
 ///
 /// Missing cells, which are NaN, are passed over.
 #[derive(Debug, Clone, PartialEq)]
-pub struct TopColumns(Vec<Spread>);
+pub struct TopColumns(pub(super) Vec<Spread>);
 
 /// One column's weight, mean and sum of squares so far (West 1979).
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
-struct Spread {
-    weight: f64,
-    mean: f64,
+pub(super) struct Spread {
+    pub weight: f64,
+    pub mean: f64,
     /// The sum of squares is `unit`² times `squares`, so that it neither overflows nor underflows.
     unit: f64,
     squares: f64,
 }
 
 impl Spread {
-    fn push(&mut self, value: f64, weight: f64) {
+    pub fn push(&mut self, value: f64, weight: f64) {
         if value.is_nan() || weight == 0.0 {
             return;
         }
@@ -42,7 +42,7 @@ impl Spread {
         self.weight += weight;
     }
 
-    fn deviation(&self) -> f64 {
+    pub fn deviation(&self) -> f64 {
         if self.weight > 0.0 { self.unit * sqrt(self.squares / self.weight) } else { 0.0 }
     }
 }
@@ -105,11 +105,19 @@ impl TopColumns {
 
     /// The `count` columns that vary most, in the table's order. Of equals, the first is taken.
     pub fn largest(&self, count: usize) -> Vec<usize> {
-        let deviations = Vec::from_iter(self.0.iter().map(Spread::deviation));
-        let mut order = Vec::from_iter(0..deviations.len());
-        order.sort_by(|&a, &b| deviations[b].total_cmp(&deviations[a]));
-        order.truncate(count);
-        order.sort_unstable();
-        order
+        highest(count, &Vec::from_iter(self.0.iter().map(Spread::deviation)))
     }
+
+    pub(super) fn means(&self) -> Vec<f64> {
+        self.0.iter().map(|column| column.mean).collect()
+    }
+}
+
+/// The places of the `count` highest `values`, rising.
+pub(super) fn highest(count: usize, values: &[f64]) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..values.len());
+    order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
+    order.truncate(count);
+    order.sort_unstable();
+    order
 }

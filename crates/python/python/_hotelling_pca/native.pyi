@@ -56,8 +56,12 @@ class Model:
     def judge(
         self, x: _Table, confidence: float, as_is: bool, call: Call
     ) -> tuple[list[tuple[list[float], bool, int] | None], list[str]]: ...
+    def without_columns(self, absent: list[int]) -> Model: ...
     def report(
-        self, table: bytes, labels: tuple[bytes, str | None, str | None] | None, call: Call
+        self,
+        table: bytes,
+        labels: tuple[bytes, str | None, str | None, list[str]] | None,
+        call: Call,
     ) -> str: ...
 
 @final

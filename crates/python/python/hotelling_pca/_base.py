@@ -77,7 +77,8 @@ class Estimator(Monitoring, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
     def inverse_transform(self, X: Any) -> Array:
         """Return the rows that some scores stand for.
 
-        Scaling is undone, and so are logarithms at the end of `prepare`. Its other steps are not.
+        Scaling is undone, and so are logarithms and roots at the end of `prepare`. After "clr",
+        the rows are shares. The other steps are not undone.
         """
         fit, scores = self._fit, self._given_scores(X)
         return run(
@@ -86,7 +87,9 @@ class Estimator(Monitoring, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
             n_jobs=self.n_jobs,
         )
 
-    def report(self, X: Any, *, group: Iterable[object] | None = None) -> _report.Report:
+    def report(
+        self, X: Any, *, group: Iterable[object] | None = None, supplementary: Any = None
+    ) -> _report.Report:
         """Return the program's page about the model, which shows itself in a notebook.
 
         Parameters
@@ -95,8 +98,11 @@ class Estimator(Monitoring, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
             The rows to draw, usually the fitted ones. The index of a frame names them.
         group : sequence of length n_samples, optional
             What to colour each row by.
+        supplementary : frame or dict of columns, optional
+            Further columns of the same rows. Numbers are drawn as arrows, and the groups of any
+            other column as their mean scores.
         """
-        return _report.make(self._fit, X, self._new_rows(X), group, self.n_jobs)
+        return _report.make(self._fit, X, self._new_rows(X), group, supplementary, self.n_jobs)
 
     def save(self, path: str | os.PathLike[str], *, save_rows: bool = False) -> None:
         """Write the program's model file, which `load` and ``hotelling transform`` read.

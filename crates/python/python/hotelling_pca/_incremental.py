@@ -164,7 +164,7 @@ class IncrementalPCA(Centred):
 
     def _with_rows(self, seen: Seen, table: Table, weights: Array | None) -> Seen:
         options, (rows, columns) = self._all_options(), table.shape
-        _moments.refuse_differences(steps(self.prepare))
+        _moments.refuse_in_parts(steps(self.prepare))
         if seen.options and seen.options["steps"] != options["steps"]:
             raise ValueError("prepare has changed between batches; call fit to start again")
         if options.get("components", 0) > columns:

@@ -66,6 +66,7 @@ def parameters(fit: Fit) -> dict[str, Any]:
         "n_components": fit.count,
         "prepare": ",".join(fit["steps"]) or None,
         "top": len(fit["features"]) if is_narrowed else None,
+        "top_by": fit["ranking"] if is_narrowed else "variance",
         "whiten": fit["is_whitened"],
         "rotation": fit["rotation"],
     }

@@ -107,7 +107,7 @@ def of_table(
 
     They are summed in float64 whatever the table's type, since there may be no second pass.
     """
-    refuse_differences(steps)
+    refuse_in_parts(steps)
     total, options = Moments(), {"kind": "pca", "names": names, "steps": steps}
     for span, rows in slices(table):
         some = None if weights is None else weights[span].astype(np.float64)
@@ -133,6 +133,16 @@ def merge(parts: Iterable[Moments], n_jobs: object = None) -> Moments:
                 other = run(job, work=10 * len(other.names) ** 2, n_jobs=n_jobs)
             total = other
     return wrap(total, is_single)
+
+
+def refuse_in_parts(steps: Sequence[str]) -> None:
+    """Raise if a step cannot be fitted to one part of a table at a time."""
+    refuse_differences(steps)
+    if "msc" in steps:
+        raise ValueError(
+            "the step 'msc' needs the mean of all the rows before it corrects the first; fit PCA "
+            "to a dense table in memory, or use 'snv', which needs no other row"
+        )
 
 
 def refuse_differences(steps: Sequence[str]) -> None:

@@ -65,7 +65,7 @@ def several(check: Callable[[str, object], Value], name: str, value: object) -> 
 def steps(prepare: object) -> list[str]:
     """Return the steps of a list, or of a text with commas between them."""
     listed = prepare.split(",") if isinstance(prepare, str) else prepare
-    return [step.strip() for step in several(word, "prepare", listed) or []]
+    return [step.strip().lower() for step in several(word, "prepare", listed) or []]
 
 
 def seed(random_state: object) -> int:

@@ -1,12 +1,16 @@
 """Plain PCA."""
 
+import copy
+from collections.abc import Iterable
 from numbers import Integral
 
+from ._fit import Fit
 from ._likelihood import Gaussian
 from ._parameters import Options, Seed, Steps, kept, optional, seed, switch, whole, word
 from ._plain import Plain
 
 SOLVERS = ("auto", "full", "covariance_eigh", "arpack", "randomized")
+RANKINGS = ("variance", "dispersion")
 
 
 class Centred(Plain, Gaussian):
@@ -53,10 +57,13 @@ class PCA(Centred):
     center : bool, default=True
         Whether to subtract each column's mean.
     prepare : str or list of str, optional
-        Steps for each row, such as "total=10000,log1p": "log", "log1p", "total=N", "unit", "snv"
-        and "difference".
+        Steps for each row, such as "total=10000,log1p": "log", "log1p", "sqrt", "clr", "total=N",
+        "unit", "snv", "msc", "savgol=WINDOW:DEGREE:DERIVATIVE" and "difference".
     top : int, optional
-        After those steps, keep only so many columns, those of largest variance.
+        After those steps, keep only so many columns, those that vary most.
+    top_by : {"variance", "dispersion"}, default="variance"
+        How `top` compares columns. "dispersion" is for counts: variance over mean, relative to
+        columns of like mean, as in scanpy's ``highly_variable_genes``.
     rotation : {"varimax", "quartimax", "promax", "oblimin"}, optional
         Turn the components until each is about a few features. The scores then have variance one.
     ddof : {0, 1}, default=1
@@ -109,6 +116,7 @@ class PCA(Centred):
         center: bool = True,
         prepare: Steps = None,
         top: int | None = None,
+        top_by: str = "variance",
         rotation: str | None = None,
         ddof: int = 1,
         n_jobs: int | None = None,
@@ -122,12 +130,57 @@ class PCA(Centred):
         rows: int | None = self._fit["rows"]
         return rows
 
+    def without_columns(self, absent: Iterable[str | int]) -> "PCA":
+        """Return a copy that takes tables which lack some of the columns that `top` left out.
+
+        A step "total" or "unit" then measures each row by the columns that it has, as if the others
+        were 0. That suits genes which a second batch has left out for being too rare.
+
+        Parameters
+        ----------
+        absent : iterable of str or int
+            The names or the positions of those columns in the fitted table.
+
+        Examples
+        --------
+        >>> from hotelling_pca import PCA
+        >>> pca = PCA(1, prepare="log1p", top=2).fit([[0, 1, 9], [7, 1, 0], [3, 1, 3]])
+        >>> bool(pca.without_columns([1]).transform([[5, 2]]) == pca.transform([[5, 1, 2]]))
+        True
+        """
+        fit, count = self._fit, self.n_features_in_
+        named = {name: j for j, name in enumerate(self._names or ())}
+        kept, places = set(fit["kept"] or range(count)), set()
+        for column in absent:
+            if isinstance(column, str) and column not in named:
+                raise ValueError(f"the fitted table had no column {column!r}")
+            place = (
+                named[column] if isinstance(column, str) else whole("absent", column, 0, count - 1)
+            )
+            if place in kept:
+                raise ValueError(
+                    f"column {column} is one that the model keeps, so it must be there"
+                )
+            places.add(place)
+        narrow = copy.copy(self)
+        names = [name for name, j in named.items() if j not in places]
+        narrow._set_columns(names or None, count - len(places))
+        narrow._library = self._library
+        narrow._fitted = Fit(fit.model.without_columns(sorted(places)), fit.width)
+        if not names:
+            # Invented names that skip a number would pass for the table's own.
+            narrow._fitted.facts["given_names"] = None
+        return narrow
+
     def _options(self) -> Options:
         word("svd_solver", self.svd_solver, SOLVERS)
+        if word("top_by", self.top_by, RANKINGS) != "variance" and self.top is None:
+            raise ValueError("top_by needs the number of columns, as in top=2000")
         return {
             **super()._options(),
             "center": switch("center", self.center),
             "ddof": whole("ddof", self.ddof, 0, 1),
             "top": optional(whole, "top", self.top),
+            "top_by": self.top_by,
             "seed": seed(self.random_state),
         }

@@ -116,7 +116,7 @@ class Plain(Estimator):
             features = X.drop(sample_weight) if isinstance(sample_weight, str) else X
             self._set_columns(*engine.columns(features))
             # A wrong parameter is better found before the pass than after it.
-            _moments.refuse_differences(self._all_options()["steps"])
+            _moments.refuse_in_parts(self._all_options()["steps"])
             self._fit_moments(engine.moments(X, sample_weight, steps(self.prepare), self.n_jobs))
         else:
             table = self._begin(X)

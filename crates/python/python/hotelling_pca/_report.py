@@ -4,7 +4,7 @@ import csv
 import html
 import io
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -47,37 +47,52 @@ class Report:
         return f'<iframe title="Report" sandbox style="{style}" srcdoc="{page}"></iframe>'
 
 
-def make(fit: Fit, X: Any, table: Table, group: Iterable[object] | None, n_jobs: object) -> Report:
+def make(
+    fit: Fit,
+    X: Any,
+    table: Table,
+    group: Iterable[object] | None,
+    supplementary: Any,
+    n_jobs: object,
+) -> Report:
     """Hand a table and its labels to the program's pipeline, as the files that it reads."""
     file = io.BytesIO()
     if isinstance(table, np.ndarray):
         np.save(file, table.astype(np.float64, copy=False))
     else:
         scipy.sparse.save_npz(file, table.astype(np.float64), compressed=False)
-    labels = label_sheet(X, table.shape[0], group, fit["names"])
+    labels = label_sheet(X, table.shape[0], group, supplementary, fit["names"])
     return Report(run(lambda call: fit.model.report(file.getvalue(), labels, call), n_jobs=n_jobs))
 
 
 def label_sheet(
-    X: Any, rows: int, group: Iterable[object] | None, taken: list[str]
-) -> tuple[bytes, str | None, str | None] | None:
-    """Return a CSV file of the rows' names and groups, and the heading of each."""
+    X: Any, rows: int, group: Iterable[object] | None, supplementary: Any, taken: list[str]
+) -> tuple[bytes, str | None, str | None, list[str]] | None:
+    """Return a CSV file of the rows' names, groups and further columns, and the heading of each."""
+    columns: dict[str, list[str]] = {}
+
+    def add(name: object, values: Iterable[object]) -> str:
+        heading, cells = str(name), ["" if it is None else str(it) for it in values]
+        if len(cells) != rows:
+            raise ValueError(f"{heading} has {len(cells)} values, for {rows} rows")
+        while heading in taken or columns.get(heading, cells) != cells:
+            heading += " of the row"
+        columns[heading] = cells
+        return heading
+
     has_index = library_of(X) == "pandas" and type(X.index).__name__ != "RangeIndex"
-    sources = {"name": X.index if has_index else None, "group": group}
-    headings: dict[str, str] = {}
-    columns = []
-    for job, values in sources.items():
-        if values is not None:
-            heading = str(getattr(values, "name", None) or job)
-            is_free = heading not in taken and heading not in headings.values()
-            headings[job] = heading if is_free else f"{heading} of the row"
-            columns.append(list(values))
-            if len(columns[-1]) != rows:
-                raise ValueError(f"group has {len(columns[-1])} values, for {rows} rows")
+    name = add(X.index.name or "name", X.index) if has_index else None
+    colour = None if group is None else add(getattr(group, "name", None) or "group", group)
+    if supplementary is None:
+        supplementary = {}
+    elif not isinstance(supplementary, Mapping) and not hasattr(supplementary, "columns"):
+        raise TypeError("supplementary must be a frame, or a dict of columns by their names")
+    headings = getattr(supplementary, "columns", supplementary)
+    further = [add(heading, supplementary[heading]) for heading in headings]
     if not columns:
         return None
     sheet = io.StringIO()
     csv.writer(sheet, quoting=csv.QUOTE_ALL).writerows(
-        [headings.values(), *zip(*columns, strict=True)]
+        [columns, *zip(*columns.values(), strict=True)]
     )
-    return sheet.getvalue().encode(), headings.get("name"), headings.get("group")
+    return sheet.getvalue().encode(), name, colour, further

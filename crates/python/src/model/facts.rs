@@ -25,6 +25,9 @@ pub fn fact<'py, T: Number>(py: Python<'py>, owner: &Model, name: &str) -> PyRes
         ("names", _) => saved.input_features().into_bound_py_any(py),
         ("features", _) => saved.features().into_bound_py_any(py),
         ("kept", _) => saved.preparation().map(|it| it.kept().to_vec()).into_bound_py_any(py),
+        ("ranking", _) => {
+            saved.preparation().map(|it| it.ranking().to_string()).into_bound_py_any(py)
+        }
         ("steps", _) => {
             let steps = saved.preparation().into_iter().flat_map(|it| it.steps());
             Vec::from_iter(steps.map(ToString::to_string)).into_bound_py_any(py)

@@ -28,6 +28,9 @@ pub struct Model {
     double: OnceLock<SavedModel<f64>>,
 }
 
+/// A file of labels, with the headings of the rows' names, their groups and the supplementary columns.
+type Labels = (Vec<u8>, Option<String>, Option<String>, Vec<String>);
+
 /// `f32` or `f64`.
 pub trait Number: Real + Element {
     fn slot(model: &Model) -> &OnceLock<SavedModel<Self>>;
@@ -184,19 +187,27 @@ impl Model {
         monitor::judge(self, x, confidence, as_is, call)
     }
 
+    /// The same model for a table that lacks the columns at these positions.
+    fn without_columns(&self, absent: Vec<usize>) -> PyResult<Self> {
+        fn narrowed<T: Number>(model: &Model, absent: &[usize]) -> Outcome<Model> {
+            Ok(Model::new(model.saved::<T>()?.clone().without_columns(absent)?))
+        }
+        Ok(in_precision!(self.is_single, narrowed(self, &absent))?)
+    }
+
     /// The program's page, for a `table` and perhaps its `labels`, both as the bytes of a file.
     fn report(
         &self,
         py: Python<'_>,
         table: &[u8],
-        labels: Option<(Vec<u8>, Option<String>, Option<String>)>,
+        labels: Option<Labels>,
         call: &Call,
     ) -> PyResult<String> {
         call.run(py, || {
             let mut read = ReadOptions { as_is: true, ..ReadOptions::default() };
-            if let Some((sheet, id, group)) = labels {
+            if let Some((sheet, id, group, supplementary)) = labels {
                 read.labels = Some(LabelSheet::read(Source::bytes("the labels", sheet), None)?);
-                (read.id, read.group) = (id, group);
+                (read.id, read.group, read.supplementary) = (id, group, supplementary);
             }
             let table = Source::bytes("the table", table);
             Ok(hotelling_analysis::show(self.saved()?, table, read)?.to_html(&keyword))

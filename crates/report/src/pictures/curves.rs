@@ -1,8 +1,7 @@
 //! Loadings as lines, for features that have an order: wavelengths, maturities, hours of the day.
 
-use hotelling::Matrix;
-use hotelling_analysis::Findings;
 use hotelling_analysis::dates::is_series;
+use hotelling_analysis::{Findings, Sample};
 use hotelling_plot::{Axis, Chart, Color, Mark, shorten};
 
 use super::layout::{Plot, WIDE, WIDE_HEIGHT, axis_label, leading_and_axes};
@@ -10,18 +9,16 @@ use crate::loadings::meaning_of_loadings;
 
 const USUAL_LINES: usize = 3;
 const FEWEST_FEATURES: usize = 5;
-/// From this many features on, smooth loadings are no accident, whatever the names.
-const FEWEST_UNNAMED: usize = 20;
 /// Loadings are smooth if neighbours differ by under this share of what two at random would.
 const ROUGHNESS: f64 = 0.1;
 /// More points than this to a line would lie within one pixel.
-const MOST_POINTS: usize = 4000;
+pub const MOST_POINTS: usize = 4000;
 const TICKS: usize = 8;
 
 pub fn plot(findings: &Findings) -> Option<Plot> {
     let loadings =
         findings.shown_loadings().filter(|matrix| matrix.columns() >= FEWEST_FEATURES)?;
-    let (axis, places) = along(findings.features(), loadings)?;
+    let (axis, places) = along(findings.features(), is_smooth(loadings.row(0)))?;
     let shown = leading_and_axes(findings, USUAL_LINES);
 
     let stride = places.len().div_ceil(MOST_POINTS);
@@ -43,11 +40,10 @@ pub fn plot(findings: &Findings) -> Option<Plot> {
 }
 
 /// The axis of the features and their places on it, if they have an order.
-fn along(names: &[String], loadings: &Matrix<f64>) -> Option<(Axis, Vec<f64>)> {
+pub fn along(names: &[String], is_smooth: bool) -> Option<(Axis, Vec<f64>)> {
     let parts = names.iter().map(|name| split_at_number(name)).collect::<Option<Vec<_>>>();
     let parts = parts.unwrap_or_default();
     let numbers = Vec::from_iter(parts.iter().map(|&(_, number, _)| number));
-    let is_smooth = names.len() >= FEWEST_UNNAMED && is_smooth(loadings.row(0));
     if let Some(&(before, first, after)) = parts.first()
         && parts.iter().all(|part| (part.0, part.2) == (before, after))
         && is_series(&numbers)
@@ -72,7 +68,7 @@ fn along(names: &[String], loadings: &Matrix<f64>) -> Option<(Axis, Vec<f64>)> {
 }
 
 /// What stands before a name's first number, that number, and what stands after it.
-fn split_at_number(name: &str) -> Option<(&str, f64, &str)> {
+pub fn split_at_number(name: &str) -> Option<(&str, f64, &str)> {
     let (before, rest) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
     let digits = rest.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(rest.len());
     let (number, after) = rest.split_at(rest[..digits].trim_end_matches('.').len());
@@ -91,19 +87,19 @@ fn days_in(unit: &str) -> Option<f64> {
 }
 
 /// Von Neumann's ratio: independent neighbours differ by twice the variance in the mean square.
-fn is_smooth(values: &[f64]) -> bool {
+/// Few values can be smooth by accident.
+pub fn is_smooth(values: &[f64]) -> bool {
     let mean = values.iter().sum::<f64>() / values.len() as f64;
     let spread: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
     let steps: f64 = values.windows(2).map(|pair| (pair[1] - pair[0]).powi(2)).sum();
-    steps < ROUGHNESS * 2.0 * spread
+    values.len() >= Sample::FEWEST_IN_CURVE && steps < ROUGHNESS * 2.0 * spread
 }
 
 #[test]
 fn wavelengths_and_maturities_have_an_order_and_numbered_items_have_none() {
     let places = |names: &str| {
         let names = Vec::from_iter(names.split(',').map(String::from));
-        along(&names, &Matrix::from_fn(1, names.len(), |_, j| (j % 2) as f64))
-            .map(|(_, places)| places)
+        along(&names, false).map(|(_, places)| places)
     };
     assert_eq!(places("900 nm,902.5 nm,910 nm"), Some(vec![900.0, 902.5, 910.0]));
     assert_eq!(places("3 Mo,6 Mo,1 Yr,10 Yr"), Some(vec![0.0, 1.0, 2.0, 3.0]));

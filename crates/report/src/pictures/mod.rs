@@ -8,6 +8,7 @@ mod layout;
 mod rows;
 mod scores;
 mod scree;
+mod spectra;
 mod supplements;
 mod time;
 
@@ -16,11 +17,13 @@ use hotelling_analysis::Findings;
 pub use diagnostics::table as outlying_rows;
 pub use layout::{Plot, STACK_MARGIN, WIDE, WIDTH, drawn_shares, feature_name, largest_first};
 pub use rows::Shown;
+use spectra::Spectra;
 pub use time::time_axis;
 
 impl Plot {
     /// The name of every picture that a fit may have.
-    pub const NAMES: [&str; 9] = [
+    pub const NAMES: [&str; 10] = [
+        "spectra",
         "scree",
         "scores",
         "biplot",
@@ -36,16 +39,25 @@ impl Plot {
 /// Those that the findings allow, in the order of the page.
 pub fn plots(findings: &Findings) -> Vec<Plot> {
     let even = Shown::evenly(findings);
+    let spectra = Spectra::of(findings);
+    // The arrows of neighbouring wavelengths all coincide, so there the biplot comes last.
+    let (biplot, last) = match (&spectra, scores::biplot(findings, &even)) {
+        (None, biplot) => (biplot, None),
+        (Some(_), biplot) => (None, biplot),
+    };
     let plots = [
+        spectra.as_ref().and_then(|spectra| spectra.rows(&even)),
+        spectra.as_ref().and_then(Spectra::components),
         scree::plot(findings),
         scores::plot(findings, &even),
-        scores::biplot(findings, &even),
+        biplot,
         columns::correlation_circle(findings),
         columns::heat_map(findings),
         diagnostics::plot(findings, &Shown::with_outlying(findings)),
         scores::grid(findings, &even),
-        curves::plot(findings),
+        spectra.is_none().then(|| curves::plot(findings)).flatten(),
         scores::over_time(findings, &even),
+        last,
     ];
     let is_listed = |plot: &Plot| debug_assert!(Plot::NAMES.contains(&plot.name));
     plots.into_iter().flatten().inspect(is_listed).collect()

@@ -104,6 +104,7 @@ const HEADERS: Kind = choice(&[("", "automatic"), ("yes", "yes"), ("no", "no")])
 const DECIMALS: Kind = choice(&[("", "automatic"), ("point", "point"), ("comma", "comma")]);
 const QUOTES: Kind = choice(&[("", "enclose cells"), ("none", "are ordinary characters")]);
 const TOTALS: Kind = choice(&[("", "leave out"), ("keep", "keep")]);
+const RANKINGS: Kind = choice(&[("", "variance"), ("dispersion", "dispersion, for counts")]);
 const DIVISORS: Kind = choice(&[("", "rows − 1"), ("0", "rows")]);
 
 pub static FIELDS: &[Field] = &[
@@ -126,7 +127,8 @@ pub static FIELDS: &[Field] = &[
         list("names, with commas"),
     ),
     field(Setting::Prepare, "prepare", "Prepare each row", text("such as total=10000,log1p")),
-    field(Setting::Top, "top", "Columns of most variance", text("all")),
+    field(Setting::Top, "top", "Columns that vary most", text("all")),
+    field(Setting::TopBy, "top-by", "Rank those by", RANKINGS),
     field(Setting::Variance, "variance", "Share of variance to keep", text("such as 0.95")),
     field(Setting::Choose, "choose", "Rule for the components", RULES),
     field(Setting::Rotate, "rotate", "Rotation", ROTATIONS),

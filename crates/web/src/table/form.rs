@@ -55,11 +55,13 @@ impl Form {
             covariance: self.text(Setting::Covariance).is_some(),
             steps: (self.read(
                 Setting::Prepare,
-                "steps such as log, log1p, total=N, unit, snv or difference",
+                "steps such as log, log1p, sqrt, clr, total=N, unit, snv, msc, difference or \
+                savgol=15:2:1 (an odd window, a degree and a derivative)",
                 steps,
             )?)
             .unwrap_or_default(),
             top: self.read(Setting::Top, WHOLE, count)?,
+            ranking: self.read(Setting::TopBy, LISTED, |it| it.parse().ok())?.unwrap_or_default(),
             components: self.read(Setting::Components, WHOLE, count)?,
             scale: self.text(Setting::Scale).is_some(),
             ddof: self.pick(Setting::Ddof, &[("0", 0)])?.unwrap_or(usual.ddof),

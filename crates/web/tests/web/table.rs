@@ -68,7 +68,8 @@ fn every_choice_of_the_form_is_one_that_the_settings_know() {
     let fields: Vec<Value> = serde_json::from_str(&fields()).unwrap();
     for field in fields.iter().filter(|field| field["kind"] == "choice") {
         for option in field["options"].as_array().unwrap() {
-            let form = json!({ field["name"].as_str().unwrap(): option[0], "nonzeros": "1" });
+            let name = field["name"].as_str().unwrap();
+            let form = json!({ name: option[0], "nonzeros": "1", "top": "1" });
             // An empty file is refused after the form has been read, and before any fit.
             let message = answer("", &form).message;
             assert!(message.starts_with("t.csv"), "{form}: {message}");
@@ -138,4 +139,12 @@ fn a_rule_that_finds_nothing_gives_a_report_and_a_button_that_takes_its_place() 
     assert_eq!((button.value.as_deref(), &button.clears[..]), (Some("1"), &["choose"][..]));
     let one = answer(table, &json!({ "components": "1", "choose": "" }));
     assert!(file(&one, "model.json").is_some(), "{}", one.message);
+}
+
+#[test]
+fn the_steps_and_the_ranking_reach_the_model() {
+    let form = json!({ "prepare": "msc, sqrt", "top": "2", "top-by": "dispersion" });
+    let answer = answer("a,b,c,d\n1,4,9,3\n2,7,11,3\n1,3,12,5\n3,4,10,4\n", &form);
+    let model = file(&answer, "model.json").expect(&answer.message);
+    assert!(model.contains(r#""ranking":"dispersion","mean_spectra":[[1.75,4.5,10.5,3.75]]"#));
 }

@@ -95,7 +95,7 @@ fn first_pass<T: Real>(job: &mut Job<'_>, may_stream: bool) -> Result<(Batch<T>,
     let naming = input.naming.clone();
     let columns = naming.features.len();
     if !(may_stream && columns <= FEW_COLUMNS) {
-        let need = "a fit with weights, cross-validation or the step log or snv";
+        let need = "a fit with weights, cross-validation or a step that changes zeros";
         input.check_dense_size::<T>(need.into(), &|top| message!["do without, or use ", top])?;
     }
     let (mut held, mut streamed) = (Batch::new(columns), None::<Stream>);
