@@ -29,7 +29,7 @@ use super::NEAR_FLOOR;
 const ROUNDING: f64 = 16.0 * f64::EPSILON;
 
 /// Where a kept and a dropped eigenvalue meet, F has a crease. This gap keeps its curvature finite.
-const LEAST_GAP: f64 = 1e-9;
+pub(super) const LEAST_GAP: f64 = 1e-9;
 
 /// The weakest factor stands clear of a direction that has under this share of its λ − 1. Simulated
 /// surveys that had a higher peak elsewhere, and no uniqueness of zero, had at least twice as much.
@@ -52,9 +52,18 @@ pub(super) struct Profile {
 impl Profile {
     pub(super) fn at(logarithms: Vec<f64>, c: &Matrix<f64>, k: usize) -> Result<Self, Error> {
         let scaled = in_units_of_noise(c, &logarithms);
-        let (mut values, mut vectors) = Reduced::new(scaled.view())?.eigenpairs(k)?;
-        let next = values[k];
-        values.truncate(k);
+        let (values, vectors) = Reduced::new(scaled.view())?.eigenpairs(k)?;
+        Ok(Self::new(logarithms, values, vectors))
+    }
+
+    /// From the k leading eigenvectors, and at least one eigenvalue more.
+    pub(super) fn new(
+        logarithms: Vec<f64>,
+        mut values: Vec<f64>,
+        mut vectors: Matrix<f64>,
+    ) -> Self {
+        let next = values[vectors.rows()];
+        values.truncate(vectors.rows());
         for (lambda, u) in values.iter_mut().zip(vectors.iter_rows_mut()) {
             if *lambda <= 1.0 {
                 *lambda = 1.0;
@@ -64,7 +73,7 @@ impl Profile {
         let of_noise = logarithms.iter().map(|&theta| theta + Real::exp(-theta));
         let of_factors = values.iter().map(|&lambda| Real::ln(lambda) + 1.0 - lambda);
         let misfit = of_noise.sum::<f64>() + of_factors.sum::<f64>();
-        Ok(Self { logarithms, misfit, values, next, vectors })
+        Self { logarithms, misfit, values, next, vectors }
     }
 
     pub(super) fn uniquenesses(&self) -> impl Iterator<Item = f64> {

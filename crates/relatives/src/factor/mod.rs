@@ -18,6 +18,7 @@ mod record;
 mod rows;
 mod scoring;
 mod starts;
+mod tuned;
 
 use alloc::vec::Vec;
 

@@ -4,12 +4,12 @@ use core::ops::ControlFlow;
 
 use hotelling_matrix::{AsMatrix, MatrixView, Real};
 use hotelling_pca::support::{
-    FitCovariance, MomentsParts, Observer, Preprocessing, SharedOptions, Table, ignore,
+    FitCovariance, MomentsParts, Observer, Preprocessing, SharedOptions, ignore,
 };
 use hotelling_pca::{Error, Moments, PcaOptions, Step, shared_setters};
 
 use super::FactorAnalysis;
-use super::fit::fit;
+use super::fit::{fit_moments, fit_rows};
 
 /// The settings of a fit, from [`FactorAnalysis::options`].
 ///
@@ -52,6 +52,9 @@ impl FactorOptions {
     /// Fits m rows of d features, in md² operations and then O(d³) for each step, or O(kd³) after
     /// the eighth. It gives the same answer in every run, and the table is not copied.
     ///
+    /// With over 100 features and fewer rows, it works on a copy of the table and forms no d × d
+    /// matrix. A step then takes O(mdk) operations if the factors stand out, and O(m²d) at most.
+    ///
     /// The likelihood can have several peaks, and the highest that is found is kept. The search is
     /// made from two starts and, unless the factors stand far above the rest, from up to 53 more.
     ///
@@ -78,7 +81,7 @@ impl FactorOptions {
     ) -> Result<FactorAnalysis<T>, Error> {
         let x = x.as_matrix();
         self.shared.preprocessing.component_limit(x.rows(), x.columns())?;
-        fit(self, &Moments::of(Table::new(x))?, Some(x.rows() as u64), &mut observer)
+        fit_rows(self, x, &mut observer)
     }
 
     /// Fits a covariance or correlation matrix. The model's mean is zero.
@@ -106,6 +109,6 @@ impl<T: Real> FitCovariance<T> for FactorOptions {
         // PCA looks at every eigenvalue, and refuses a negative one.
         PcaOptions::default().components(1).standardize(true).fit_covariance(&c)?;
         let moments = Moments::of_covariance(c)?;
-        fit(&self.clone().center(true), &moments, None, observer)
+        fit_moments(&self.clone().center(true), &moments, None, observer)
     }
 }

@@ -6,6 +6,7 @@
 //! Tens of steps are usual, where expectation–maximisation takes thousands if a uniqueness heads for
 //! zero.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
@@ -17,7 +18,7 @@ use super::LEAST_UNIQUENESS;
 use super::likelihood::Profile;
 
 /// A step changes no ln ψ by more than this, since the quadratic model holds only nearby.
-const LONGEST_STEP: f64 = 2.0;
+pub(super) const LONGEST_STEP: f64 = 2.0;
 
 /// The steps of scoring. A model that fits needs five to eight.
 const SCORING_STEPS: usize = 8;
@@ -26,12 +27,52 @@ const SCORING_STEPS: usize = 8;
 /// step lowers the misfit. The first is the information on a uniqueness at its floor.
 const DAMPINGS: core::ops::RangeInclusive<i32> = -12..=6;
 
+/// Solves (curvature + damping·I)·moves = downhill for a damping, if that matrix is positive.
+pub(super) type Solver = Box<dyn FnMut(f64, &[f64]) -> Option<Vec<f64>>>;
+
+/// What the search needs to know of F.
+pub(super) trait Misfit {
+    /// The steps before the true second derivatives take over.
+    fn scoring_steps(&self) -> usize;
+
+    fn profile(&mut self, logarithms: Vec<f64>) -> Result<Profile, Error>;
+
+    /// For the `free` uniquenesses of the last profile, with the second derivatives or the information.
+    fn solver(&self, at: &Profile, free: &[usize], is_exact: bool) -> Result<Solver, Error>;
+}
+
+/// The misfit of `k` factors to a correlation matrix.
+pub(super) struct OfMatrix {
+    pub(super) c: Matrix<f64>,
+    pub(super) k: usize,
+}
+
+impl Misfit for OfMatrix {
+    fn scoring_steps(&self) -> usize {
+        SCORING_STEPS
+    }
+
+    fn profile(&mut self, logarithms: Vec<f64>) -> Result<Profile, Error> {
+        Profile::at(logarithms, &self.c, self.k)
+    }
+
+    fn solver(&self, at: &Profile, free: &[usize], is_exact: bool) -> Result<Solver, Error> {
+        let whole = if is_exact { at.hessian(&self.c)? } else { at.information() };
+        let curvature = Matrix::from_fn(free.len(), free.len(), |i, j| whole[(free[i], free[j])]);
+        Ok(Box::new(move |damping, downhill| {
+            let damped = Matrix::identity(downhill.len()) * damping + &curvature;
+            let mut moves = downhill.to_vec();
+            Cholesky::new(&damped).ok()?.solve_in_place(&mut moves);
+            Some(moves)
+        }))
+    }
+}
+
 /// Takes one more step than are `done`, and returns the most that the least damped step would change
 /// the logarithm of a uniqueness. It breaks if no step lowers the misfit.
 pub(super) fn step(
     now: &mut Profile,
-    c: &Matrix<f64>,
-    k: usize,
+    misfit: &mut dyn Misfit,
     done: usize,
 ) -> Result<ControlFlow<f64, f64>, Error> {
     let (theta, gradient, floor) = (&now.logarithms, now.gradient(), Real::ln(LEAST_UNIQUENESS));
@@ -42,15 +83,12 @@ pub(super) fn step(
     if largest_magnitude(&downhill) <= now.rounding() {
         return Ok(ControlFlow::Continue(0.0));
     }
-    let curvature = if done < SCORING_STEPS { now.information() } else { now.hessian(c)? };
-    let curvature = Matrix::from_fn(free.len(), free.len(), |i, j| curvature[(free[i], free[j])]);
+    let is_exact = done >= misfit.scoring_steps();
+    let mut solve = misfit.solver(now, &free, is_exact)?;
 
     let mut residual = None;
     for exponent in DAMPINGS {
-        let damping = Matrix::identity(free.len()) * Real::powf(10.0, f64::from(exponent));
-        let Ok(cholesky) = Cholesky::new(&(damping + &curvature)) else { continue };
-        let mut moves = downhill.clone();
-        cholesky.solve_in_place(&mut moves);
+        let Some(moves) = solve(Real::powf(10.0, f64::from(exponent)), &downhill) else { continue };
         let longest = largest_magnitude(&moves);
         let residual = *residual.get_or_insert(longest);
         if longest > LONGEST_STEP {
@@ -58,14 +96,14 @@ pub(super) fn step(
         }
         let mut next = theta.clone();
         free.iter().zip(moves).for_each(|(&j, length)| next[j] = (theta[j] + length).max(floor));
-        let next = Profile::at(next, c, k)?;
+        let next = misfit.profile(next)?;
         if next.misfit <= now.misfit + now.rounding() {
             *now = next;
             return Ok(ControlFlow::Continue(residual));
         }
     }
-    if done < SCORING_STEPS {
-        return step(now, c, k, SCORING_STEPS);
+    if !is_exact {
+        return step(now, misfit, usize::MAX);
     }
     Ok(ControlFlow::Break(residual.unwrap_or(LONGEST_STEP)))
 }

@@ -6,7 +6,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use hotelling_matrix::{Cholesky, Matrix, Random, Real};
+use hotelling_matrix::{Cholesky, Random, Real};
 
 use super::LEAST_UNIQUENESS;
 
@@ -20,9 +20,8 @@ const FEWEST: usize = 4;
 
 /// Jöreskog's start, which is also R's: a little under the share of each feature that the others
 /// cannot predict, since no uniqueness exceeds that. A singular C has none, and starts from a half.
-pub(super) fn from_regressions(c: &Matrix<f64>, k: usize) -> Vec<f64> {
-    let d = c.rows();
-    let Ok(cholesky) = Cholesky::new(c) else { return vec![Real::ln(0.5); d] };
+pub(super) fn from_regressions(c: Option<&Cholesky<f64>>, k: usize, d: usize) -> Vec<f64> {
+    let Some(cholesky) = c else { return vec![Real::ln(0.5); d] };
     let (inverse, share) = (cholesky.inverse(), 1.0 - 0.5 * k as f64 / d as f64);
     (0..d).map(|j| Real::ln((share / inverse[(j, j)]).max(LEAST_UNIQUENESS))).collect()
 }
