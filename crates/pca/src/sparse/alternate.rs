@@ -43,6 +43,9 @@ const TIE: f64 = 1e-6;
 const MOST_STARTS: usize = 8;
 const WORK: usize = 1 << 20;
 
+/// The angle by which a start is moved off a possible saddle.
+const DISTURBANCE: f64 = 0.01;
+
 /// The parts of the criterion that all components share.
 pub(super) struct Problem<'a> {
     pub(super) covariance: &'a Covariance,
@@ -66,22 +69,24 @@ struct Loadings {
 impl Problem<'_> {
     /// B, for the given ℓ of each component, from PCA's directions `a` and from other starts.
     ///
-    /// Unequal penalties are each meant for one of PCA's directions, and have no other start.
+    /// Unequal penalties are each meant for one of PCA's directions. Their only other start is
+    /// close by, since symmetry can make those directions a saddle.
     pub(super) fn with_penalties<T: Real>(
         &self,
         a: Matrix<f64>,
         penalties: &[f64],
         monitor: &mut Monitor<'_, T>,
     ) -> Result<Matrix<f64>, Error> {
-        let starts =
-            self.starts(a.shape()).filter(|_| penalties.iter().all(|&l1| l1 == penalties[0]));
+        let are_equal = penalties.iter().all(|&l1| l1 == penalties[0]);
+        let nearby = (!are_equal).then(|| disturbed(&a));
+        let starts = self.starts(a.shape()).filter(|_| are_equal).chain(nearby);
         let (a, Loadings { b, criterion, .. }) = self.descend(a, penalties, monitor)?;
         let penalty = penalties[0] * b.as_slice().iter().map(|beta| beta.abs()).sum::<f64>();
         let tie = TIE * penalty - ROUNDING * criterion;
         let (a, b) = monitor.best_of((criterion, (a, b)), tie, starts, |start, monitor| {
             let (a, Loadings { b, criterion, .. }) = self.descend(start, penalties, monitor)?;
-            let (cost, order) =
-                (first_empty(&b).map_or(criterion, |_| f64::MAX), self.by_variance(&b));
+            let cost = first_empty(&b).map_or(criterion, |_| f64::MAX);
+            let order = if are_equal { self.by_variance(&b) } else { (0..b.rows()).collect() };
             Ok((cost, (a.select_rows(&order), b.select_rows(&order))))
         })?;
         self.refuse_empty(&a, &b).map(|()| b)
@@ -256,6 +261,12 @@ impl Problem<'_> {
         let largest = largest_magnitude(&self.covariance.times_sparse(a.row(component)));
         Err(Error::Penalty { component, limit: self.frame.model_variance(2.0 * largest) })
     }
+}
+
+/// Orthonormal rows near those of `a`. They are the same in every run.
+fn disturbed(a: &Matrix<f64>) -> Matrix<f64> {
+    let noise = Random::new(0).normal_matrix::<f64>(a.rows(), a.columns());
+    orthonormalize(&(noise * (DISTURBANCE / Real::sqrt(a.columns() as f64)) + a))
 }
 
 fn first_empty(b: &Matrix<f64>) -> Option<usize> {

@@ -1,6 +1,5 @@
 //! The covariance matrix C, held as itself or, for a wide table, as the table.
 
-use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
 use hotelling_eigen::Reduced;
@@ -10,26 +9,28 @@ use hotelling_matrix::{Matrix, Real};
 
 use crate::Error;
 use crate::table::Standardized;
+use crate::tuned::known_rows::KnownRows;
 
 /// C in the solvers' units, over the columns that vary.
 #[derive(Clone)]
 pub(super) enum Covariance {
     Matrix(Matrix<f64>),
     /// F, with a row for each feature, such that C = F·Fᵀ.
-    Factor(Matrix<f64>),
+    Factor(Matrix<f64>, KnownRows),
 }
 
 impl Covariance {
     pub(super) fn of_rows<T: Real>(z: &Standardized<'_, T>) -> Self {
         let factor = 1.0 / Real::sqrt(z.count);
-        Self::Factor(z.operand().transposed().to_matrix().map(|cell| cell.to_f64() * factor))
+        let f = z.operand().transposed().to_matrix().map(|cell| cell.to_f64() * factor);
+        Self::Factor(f, KnownRows::default())
     }
 
     /// A·C.
     pub(super) fn times(&self, a: &Matrix<f64>) -> Matrix<f64> {
         match self {
             Self::Matrix(covariance) => a * covariance,
-            Self::Factor(f) => (a * f) * f.transposed(),
+            Self::Factor(f, _) => (a * f) * f.transposed(),
         }
     }
 
@@ -37,18 +38,18 @@ impl Covariance {
     pub(super) fn times_sparse(&self, v: &[f64]) -> Vec<f64> {
         match self {
             Self::Matrix(covariance) => combine(covariance, v),
-            Self::Factor(f) => {
+            Self::Factor(f, _) => {
                 let scores = combine(f, v);
                 f.iter_rows().map(|feature| dot(feature, &scores)).collect()
             }
         }
     }
 
-    /// The covariances of feature j with every feature.
-    pub(super) fn row(&self, j: usize) -> Cow<'_, [f64]> {
+    /// Shows `see` each of the `features`, and its covariances with every feature.
+    pub(super) fn each_row(&self, features: &[usize], mut see: impl FnMut(usize, &[f64])) {
         match self {
-            Self::Matrix(covariance) => covariance.row(j).into(),
-            Self::Factor(f) => (f.select_rows(&[j]) * f.transposed()).into_vec().into(),
+            Self::Matrix(covariance) => features.iter().for_each(|&j| see(j, covariance.row(j))),
+            Self::Factor(f, known) => known.each(f, features, see),
         }
     }
 
@@ -57,7 +58,7 @@ impl Covariance {
             Self::Matrix(covariance) => {
                 (0..covariance.rows()).map(|j| covariance[(j, j)]).collect()
             }
-            Self::Factor(f) => f.iter_rows().map(|feature| dot(feature, feature)).collect(),
+            Self::Factor(f, _) => f.iter_rows().map(|feature| dot(feature, feature)).collect(),
         }
     }
 
@@ -68,15 +69,15 @@ impl Covariance {
             let (values, vectors) = Reduced::new(c.view())?.eigenpairs(1)?;
             Ok((values[0], vectors))
         };
-        let (s, Self::Matrix(rows) | Self::Factor(rows)) = (support.len(), self);
+        let (s, Self::Matrix(rows) | Self::Factor(rows, _)) = (support.len(), self);
         let (variance, weights) = match self {
             Self::Matrix(_) => {
                 first(Matrix::from_fn(s, s, |i, j| rows[(support[i.max(j)], support[i.min(j)])]))?
             }
-            Self::Factor(_) if s <= rows.columns() => {
+            Self::Factor(..) if s <= rows.columns() => {
                 first(symmetric_product(rows.select_rows(support).transposed()))?
             }
-            Self::Factor(_) => {
+            Self::Factor(..) => {
                 let chosen = rows.select_rows(support);
                 let (variance, scores) = first(symmetric_product(&chosen))?;
                 (variance, scores * chosen.transposed())
@@ -89,10 +90,13 @@ impl Covariance {
 
     /// Takes from each feature j its regression `slopes[j]` on the scores along `v`.
     pub(super) fn deflate(&mut self, v: &[f64], slopes: &[f64]) {
-        let (Self::Matrix(rows) | Self::Factor(rows)) = self;
+        let (Self::Matrix(rows) | Self::Factor(rows, _)) = self;
         let explained = combine(rows, v);
         for (row, slope) in rows.iter_rows_mut().zip(slopes) {
             add_multiple(row, -slope, &explained);
+        }
+        if let Self::Factor(_, known) = self {
+            known.deflate(slopes, dot(&explained, &explained));
         }
     }
 }

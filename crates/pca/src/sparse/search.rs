@@ -102,7 +102,7 @@ impl<'a> Search<'a> {
     /// and can change many at once. Where it stalls, one feature is swapped.
     pub(super) fn exchanged(&self, mut best: Candidate) -> Result<Candidate, Error> {
         for _ in 0..MAX_EXCHANGES {
-            let image = self.covariance.times_sparse(&best.v);
+            let image = self.image(&best);
             let mut better = self.if_better(largest_entries(&image, self.count), &best)?;
             if better.is_none() && (2..=MAX_SWAPPED).contains(&best.support.len()) {
                 better = self.if_better(self.best_swap(&best, &image), &best)?;
@@ -111,6 +111,16 @@ impl<'a> Search<'a> {
             best = better;
         }
         Ok(best)
+    }
+
+    /// Cv. The rows of a support that is small enough for swaps are needed anyway.
+    fn image(&self, Candidate { support, v, .. }: &Candidate) -> Vec<f64> {
+        if support.len() > MAX_SWAPPED {
+            return self.covariance.times_sparse(v);
+        }
+        let mut image = vec![0.0; v.len()];
+        self.covariance.each_row(support, |j, row| add_multiple(&mut image, v[j], row));
+        image
     }
 
     fn if_better(&self, support: Vec<usize>, old: &Candidate) -> Result<Option<Candidate>, Error> {
@@ -122,24 +132,24 @@ impl<'a> Search<'a> {
     fn best_swap(&self, old: &Candidate, image: &[f64]) -> Vec<usize> {
         let is_taken = self.membership(&old.support);
         let (mut most, mut support) = (0.0, old.support.clone());
-        for (place, &i) in old.support.iter().enumerate() {
+        self.covariance.each_row(&old.support, |i, row| {
             // The direction without feature i is (v − vᵢeᵢ)/√(1 − vᵢ²).
             let (weight, mut image) = (old.v[i], image.to_vec());
             let rest = 1.0 - weight * weight;
             if rest < Real::sqrt(f64::EPSILON) {
-                continue;
+                return;
             }
             let variance = old.variance - weight * (2.0 * image[i] - weight * self.diagonal[i]);
-            add_multiple(&mut image, -weight, &self.covariance.row(i));
+            add_multiple(&mut image, -weight, row);
             scale(&mut image, 1.0 / Real::sqrt(rest));
             let without = Direction { variance: variance / rest, image };
             if let Some((j, bound)) = self.best_addition(&without, &is_taken)
                 && bound > most
             {
-                support.clone_from(&old.support);
-                (most, support[place]) = (bound, j);
+                support = old.support.iter().map(|&own| if own == i { j } else { own }).collect();
+                most = bound;
             }
-        }
+        });
         support.sort_unstable();
         support
     }
@@ -147,7 +157,8 @@ impl<'a> Search<'a> {
     /// Forward selection from one feature: a bound on the variance reached, and the support.
     fn grown_from(&self, first: usize) -> (f64, Vec<usize>) {
         let (mut support, mut is_taken) = (vec![first], self.membership(&[first]));
-        let image = self.covariance.row(first).into_owned();
+        let mut image = Vec::new();
+        self.covariance.each_row(&[first], |_, row| image.extend(row));
         let mut v = Direction { variance: self.diagonal[first], image };
         while support.len() < self.count
             && let Some((j, variance)) = self.best_addition(&v, &is_taken)
@@ -159,7 +170,8 @@ impl<'a> Search<'a> {
             };
             if normalize(&mut mixture) > 0.0 {
                 scale(&mut v.image, mixture[0]);
-                add_multiple(&mut v.image, mixture[1], &self.covariance.row(j));
+                self.covariance
+                    .each_row(&[j], |_, row| add_multiple(&mut v.image, mixture[1], row));
             }
             (v.variance, is_taken[j]) = (variance, true);
             support.push(j);
@@ -192,13 +204,13 @@ impl<'a> Search<'a> {
     fn starts(&self) -> Vec<usize> {
         let d = self.diagonal.len();
         let ranked = largest_entries(&self.diagonal, (RANKING_ENTRIES / d).clamp(1, d));
-        let promise = |&j: &usize| {
-            let (row, own) = (self.covariance.row(j), self.diagonal[j].max(f64::MIN_POSITIVE));
+        let mut promises = Vec::new();
+        self.covariance.each_row(&ranked, |j, row| {
+            let own = self.diagonal[j].max(f64::MIN_POSITIVE);
             let closest = largest_magnitude(&row[..j]).max(largest_magnitude(&row[j + 1..]));
             let of_few = own * own + (self.count - 1) as f64 * closest * closest;
-            of_few.min(dot(&row, &row)) / own
-        };
-        let promises = Vec::from_iter(ranked.iter().map(promise));
+            promises.push(of_few.min(dot(row, row)) / own);
+        });
         let affordable = (GROWING_ENTRIES / d / self.count).max(FINALISTS).min(ranked.len());
         largest_entries(&promises, affordable).into_iter().map(|place| ranked[place]).collect()
     }

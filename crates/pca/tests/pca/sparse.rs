@@ -265,3 +265,13 @@ fn bad_tables_and_options_are_refused_by_name() {
     let indefinite = Matrix::from_fn(3, 3, |i, j| if i == j { 1.0 } else { -0.9 });
     assert_eq!(two().fit_covariance(&indefinite), Err(Error::NotCovariance));
 }
+
+/// PCA's directions of two standardised columns are the diagonals, where the criterion is level.
+#[test]
+fn unequal_penalties_do_not_end_at_a_saddle() {
+    let c = Matrix::from_rows(&[[1.0, 0.05, 0.0], [0.05, 1.0, 0.0], [0.0, 0.0, 3.0]]);
+    for (d, penalties) in [(2, [0.5, 0.4]), (3, [0.4, 0.5])] {
+        let model = options(2).l1(&penalties).fit_covariance(&c.view().block(0..d, 0..d)).unwrap();
+        assert!(model.components().iter_rows().all(|row| support(row).len() == 1));
+    }
+}
