@@ -9,7 +9,9 @@ mod decomposition;
 mod options;
 mod penalty;
 mod pursuit;
+mod row;
 mod shrink;
+mod tuned;
 
 use alloc::vec::Vec;
 

@@ -19,7 +19,7 @@
 //!
 //! A table that is not plainly of low rank takes thousands of steps. *Over-relaxation* nearly halves
 //! their number: the last two steps see L moved on past its new value, away from X − S (Eckstein and
-//! Bertsekas 1992).
+//! Bertsekas 1992). In a tall table, the rows that lag behind also take steps of their own: see `tuned/`.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -29,7 +29,9 @@ use hotelling_matrix::{Matrix, Real};
 
 use super::cells::Cells;
 use super::penalty::Penalty;
+use super::row::RowStep;
 use super::shrink::{Search, Shrinker};
+use super::tuned::{Rows, SlowRows};
 use crate::progress::Monitor;
 use crate::{Convergence, Error};
 
@@ -69,6 +71,8 @@ pub(super) struct Pursuit<'a> {
     u: Matrix<f64>,
     /// X − S + U, from which the next L is made.
     target: Matrix<f64>,
+    /// The squares of each row's residuals.
+    lags: Vec<f64>,
 }
 
 /// Where the pursuit ended.
@@ -109,10 +113,12 @@ impl<'a> Pursuit<'a> {
             l: Matrix::zeros(m, d),
             target: &u * 2.0,
             u,
+            lags: vec![0.0; m],
         })
     }
 
     pub(super) fn run<T: Real>(mut self, mut monitor: Monitor<'_, T>) -> Result<Solution, Error> {
+        let mut slow_rows = SlowRows::new();
         loop {
             let is_slow = monitor.iterations() >= PLAIN_STEPS;
             let relaxation = if is_slow { OVER_RELAXATION } else { 0.0 };
@@ -127,8 +133,16 @@ impl<'a> Pursuit<'a> {
             if monitor.step(objective, primal.max(dual), span).is_break() {
                 return Ok(self.finish(objective, monitor.finish()?));
             }
+            if is_slow {
+                let (step, threshold) = (self.row_step(relaxation), self.penalty.threshold);
+                let Self { cells, u, target, lags, tolerance, .. } = &mut self;
+                let rows = Rows { z: &cells.z, u, target, lags };
+                slow_rows.help(monitor.iterations(), rows, step, (threshold, *tolerance))?;
+            }
             let least = LEAST_THRESHOLD * self.rounding();
-            if let Some(factor) = self.penalty.balance(primal, dual, least) {
+            if let Some(factor) =
+                self.penalty.balance(slow_rows.primal_weight() * primal, dual, least)
+            {
                 // The multiplier U/τ stays as it is.
                 add_multiple(self.target.as_mut_slice(), factor - 1.0, self.u.as_slice());
                 scale(self.u.as_mut_slice(), factor);
@@ -136,29 +150,23 @@ impl<'a> Pursuit<'a> {
         }
     }
 
+    fn row_step(&self, relaxation: f64) -> RowStep {
+        RowStep {
+            bound: effective(self.lambda, &self.cells.z) * self.penalty.threshold,
+            relaxation,
+        }
+    }
+
     fn iterate(&mut self, search: Search, relaxation: f64) -> Result<Progress, Error> {
         let (z, threshold) = (&self.cells.z, self.penalty.threshold);
         self.shrinker.shrink(&self.target, threshold, search, &mut self.l)?;
 
-        let bound = effective(self.lambda, z) * threshold;
+        let step = self.row_step(relaxation);
         let (mut misfit, mut by_column, mut dual) = (0.0, vec![0.0; z.columns()], 0.0);
-        let known = z.iter_rows().zip(self.l.iter_rows());
-        for ((x, l), (u, target)) in
-            known.zip(self.u.iter_rows_mut().zip(self.target.iter_rows_mut()))
-        {
-            let moving = u.iter_mut().zip(target).zip(&mut by_column);
-            for ((&x, &l), ((u, target), primal)) in x.iter().zip(l).zip(moving) {
-                let error = |l: f64| if x.is_nan() { 0.0 } else { x - l };
-                let next_u = |l: f64| (error(l) + *u).max(-bound).min(bound);
-                // The residuals are those of the plain step. X − S is the target less U.
-                let (u_step, s_step) = (next_u(l) - *u, *target - next_u(l) - l);
-                let relaxed = l + relaxation * (l - (*target - *u));
-                let clipped = next_u(relaxed);
-                (*u, *target) = (clipped, relaxed + (clipped - *u) + clipped);
-                misfit += error(l).abs();
-                *primal += u_step * u_step;
-                dual += s_step * s_step;
-            }
+        for (i, lag) in self.lags.iter_mut().enumerate() {
+            let (u, target) = (self.u.row_mut(i), self.target.row_mut(i));
+            let sums = step.take(z.row(i), self.l.row(i), u, target, &mut by_column);
+            (misfit, dual, *lag) = (misfit + sums.misfit, dual + sums.dual, sums.squares());
         }
 
         let beyond_rounding = |square: f64| (Real::sqrt(square) - self.rounding()).max(0.0);

@@ -57,6 +57,11 @@ fn oversampled(rank: usize) -> usize {
     rank + rank / 10 + OVERSAMPLING
 }
 
+/// Whether the rounding of an AᵀA of this `size` leaves the singular values near the threshold clear.
+pub(super) fn is_gram_enough(size: f64, threshold: f64, tolerance: f64) -> bool {
+    GRAM_ROUNDING * size < tolerance * threshold * threshold
+}
+
 impl Shrinker {
     pub(super) fn new((m, d): (usize, usize), tolerance: f64, seed: u64) -> Result<Self, Error> {
         check_order(m.min(d))?;
@@ -146,8 +151,7 @@ impl Shrinker {
         };
         let gram = Reduced::new(symmetric_product(a).view())?;
         let mut values = gram.eigenvalues()?;
-        // Rounding must not blur the singular values near the threshold.
-        let right = if GRAM_ROUNDING * values[0] < self.tolerance * threshold * threshold {
+        let right = if is_gram_enough(values[0], threshold, self.tolerance) {
             values.iter_mut().for_each(|value| *value = Real::sqrt(value.max(0.0)));
             gram.eigenpairs(wanted(&values))?.1
         } else {
