@@ -63,7 +63,8 @@ pub fn moments(
 
 fn gather<T: Real>(input: &mut Input<'_>) -> Result<Moments> {
     let mut moments = Moments::new(input.naming.features.len());
-    input.each_batch("reading", &mut |rows: &Batch<T>| Ok(push(&mut moments, rows)?))?;
+    let add = &mut |rows: &Batch<T>, known| Ok(push(&mut moments, rows, known)?);
+    input.each_batch_with_moments("reading", true, add)?;
     Ok(moments)
 }
 

@@ -29,6 +29,10 @@ pub fn print(text: &str) -> Result<()> {
 
 /// Prints JSON, whose strings keep every character, as an escape if need be.
 pub fn print_json(json: &str) -> Result<()> {
+    // This crate is not optimised, and the loop below would take longer than many a fit.
+    if hotelling_io::is_plain_ascii(json) {
+        return print_raw(json);
+    }
     let mut escaped = String::with_capacity(json.len());
     for c in json.chars() {
         if is_command(c) {

@@ -6,12 +6,15 @@ use hotelling_matrix::{Matrix, MatrixView, Real, vector};
 
 use crate::Message;
 use crate::error::{Result, reserve};
+use crate::ranges::Ranges;
 
 /// Consecutive rows of a table, or all of them.
 #[derive(Debug, Clone)]
 pub struct Batch<T> {
     pub(crate) features: usize,
     pub(crate) values: Vec<T>,
+    /// Those of the values, once they are known. Whatever changes a value must forget them.
+    pub(crate) ranges: Option<Ranges<T>>,
     pub(crate) weights: Vec<T>,
     pub(crate) places: Vec<u64>,
     /// The places of the empty rows that keep theirs in outputs, in order.
@@ -29,6 +32,7 @@ impl<T: Real> Batch<T> {
         Self {
             features,
             values: Vec::new(),
+            ranges: None,
             weights: Vec::new(),
             places: Vec::new(),
             blanks: Vec::new(),
@@ -50,6 +54,7 @@ impl<T: Real> Batch<T> {
 
     /// The same, to be changed.
     pub fn values_mut(&mut self) -> &mut [T] {
+        self.ranges = None;
         &mut self.values
     }
 
@@ -103,9 +108,18 @@ impl<T: Real> Batch<T> {
         self.faults.iter().any(|&(place, _)| place == self.places[row])
     }
 
-    /// Whether every value and weight is a finite number. Looking at all of them vectorises.
+    /// Whether every value and weight is a finite number. The reader has looked already.
     pub fn is_finite(&self) -> bool {
-        vector::is_finite(&self.values) && vector::is_finite(&self.weights)
+        let known = self.ranges.as_ref().map(|ranges| ranges.is_finite);
+        known.unwrap_or_else(|| vector::is_finite(&self.values)) && vector::is_finite(&self.weights)
+    }
+
+    pub(crate) fn ranges(&mut self) -> &Ranges<T> {
+        self.ranges.get_or_insert_with(|| {
+            let mut ranges = Ranges::new(self.features);
+            ranges.widen(&self.values);
+            ranges
+        })
     }
 
     /// Whether a row lacks a value or its weight.
@@ -117,6 +131,7 @@ impl<T: Real> Batch<T> {
     pub fn spoil(&mut self, row: usize, why: Message) {
         let values = self.values[row * self.features..][..self.features].iter_mut();
         values.chain(self.weights.get_mut(row)).for_each(|value| *value = T::from_f64(f64::NAN));
+        self.ranges = None;
         self.faults.push((self.places[row], why));
     }
 
@@ -146,6 +161,7 @@ impl<T: Real> Batch<T> {
         reserve(&mut self.values, other.values.len())?;
         reserve(&mut self.places, other.rows())?;
         reserve(&mut self.label_ends, other.label_ends.len())?;
+        self.ranges = None;
         let convert = |value: &U| T::from_f64(value.to_f64());
         self.values.extend(other.values.iter().map(convert));
         self.weights.extend(other.weights.iter().map(convert));
@@ -224,6 +240,7 @@ impl<T: Real> Batch<T> {
         self.label_text.truncate(self.label_start(rows * labels));
         self.label_ends.truncate(rows * labels);
         self.values.truncate(rows * self.features);
+        self.ranges = None;
         self.weights.truncate(rows);
         self.places.truncate(rows);
     }

@@ -29,6 +29,7 @@ mod lines;
 mod message;
 mod names;
 mod options;
+mod ranges;
 mod survey;
 mod words;
 
@@ -44,6 +45,8 @@ mod columns;
 mod checks;
 
 mod formats;
+
+mod relay;
 
 mod pass;
 
@@ -63,11 +66,11 @@ pub use error::{Error, ErrorKind};
 pub use formats::sparse::rows::SparseRows;
 pub use hotelling_message::{Doubt, Message, Reading, Remedy, Setting};
 pub use lines::Lines;
-pub use message::printable;
+pub use message::{is_plain_ascii, printable};
 pub use names::{find_columns, same_name};
 pub use options::{LabelSheet, Missing, ReadOptions, Totals};
 pub use survey::Precision;
-pub use table::Table;
+pub use table::{Digester, Table};
 pub use write::file::{Buffer, OutputFile, Sink};
 pub use write::table::TableWriter;
 

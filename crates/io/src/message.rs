@@ -46,6 +46,12 @@ pub fn printable(text: &str) -> String {
     }
 }
 
+/// Whether a text is all printable ASCII, which any terminal only shows.
+#[inline(never)]
+pub fn is_plain_ascii(text: &str) -> bool {
+    text.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte))
+}
+
 /// The first few of some names, with commas between them.
 pub(crate) fn some_of(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     const SHOWN: usize = 12;

@@ -15,9 +15,30 @@ use crate::columns::roles::possible_keys;
 use crate::error::{Error, Result};
 use crate::formats::reader::Reader;
 use crate::options::ReadOptions;
+use crate::relay::relay;
 
-/// Is shown each batch with the stored bytes read so far, and tells whether to go on.
-pub(crate) type Visitor<'a, B> = &'a mut (dyn FnMut(&B, u64) -> bool + Send);
+/// Beyond so many batches at once, threads would only wait for the reader.
+const MOST_SLOTS: usize = 9;
+
+/// What has been made of a batch, of a type that only the caller knows.
+pub(crate) type Digest = Option<Box<dyn Any + Send>>;
+
+/// What a pass does with each batch. They are not generic, so that the parsers are compiled here,
+/// optimised, and not with each caller.
+pub(crate) struct Visitors<'a> {
+    /// The bytes of the number type.
+    pub number_size: usize,
+    /// Takes several batches at once, in any order.
+    pub digest: Option<&'a (dyn Fn(&dyn Any) -> Digest + Sync)>,
+    /// Is shown each in order, with the stored bytes read so far, and tells whether to go on.
+    pub visit: &'a mut (dyn FnMut(&dyn Any, Digest, u64) -> bool + Send),
+}
+
+struct Slot<T> {
+    batch: Batch<T>,
+    digest: Digest,
+    position: u64,
+}
 
 #[derive(Debug)]
 pub(crate) struct Passes {
@@ -25,6 +46,8 @@ pub(crate) struct Passes {
     pub plan: Plan,
     pub join: Option<Join>,
     pub notes: Vec<Message>,
+    /// The number of rows, if the file says it beforehand and none is skipped.
+    pub promised_rows: Option<u64>,
     /// A reader at its first row: the one that made the survey, or one that holds its table.
     pub ready: Option<Reader>,
     /// Of the last complete pass that read the source.
@@ -52,64 +75,65 @@ impl Passes {
         let key = join.as_ref().and_then(|join| Some(join.key?[0]));
         let mut plan = Plan::new(&mut survey, &joined, key, &options)?;
         plan.schema.absent_features = absent;
-        let notes = survey.remarks.notes;
-        Ok(Self { options, plan, join, notes, ready: Some(reader), fingerprint: None })
+        let (notes, ready) = (survey.remarks.notes, Some(reader));
+        let promised_rows = survey.rows.filter(|_| options.skipped().is_empty());
+        Ok(Self { options, plan, join, notes, promised_rows, ready, fingerprint: None })
     }
 
     /// Makes a pass, which has no count of rows if the visitor ends it. The next batch is read on
-    /// the rayon pool while the visitor works.
-    pub fn make<T: Real>(
-        &mut self,
-        source: &mut Source,
-        visit: Visitor<'_, Batch<T>>,
-    ) -> Result<Option<u64>> {
-        self.make_in(size_of::<T>(), source, &mut |batch, position| {
-            batch.downcast_ref().is_some_and(|batch| visit(batch, position))
-        })
-    }
-
-    /// It is not generic, so the parsers are compiled here, optimised, and not with each caller.
-    fn make_in(
-        &mut self,
-        number_size: usize,
-        source: &mut Source,
-        visit: Visitor<'_, dyn Any>,
-    ) -> Result<Option<u64>> {
-        if number_size == size_of::<f32>() {
-            self.read::<f32>(source, visit)
+    /// the rayon pool while the visitors work.
+    pub fn make(&mut self, source: &mut Source, visitors: Visitors<'_>) -> Result<Option<u64>> {
+        if visitors.number_size == size_of::<f32>() {
+            self.read::<f32>(source, visitors)
         } else {
-            self.read::<f64>(source, visit)
+            self.read::<f64>(source, visitors)
         }
     }
 
     fn read<T: Real>(
         &mut self,
         source: &mut Source,
-        visit: Visitor<'_, dyn Any>,
+        Visitors { digest, visit, .. }: Visitors<'_>,
     ) -> Result<Option<u64>> {
         let mut reader = self.ready.take().map_or_else(|| self.reopen(source), Ok)?;
         let (Self { options, plan, .. }, is_first) = (&*self, self.fingerprint.is_none());
         let mut checks = Checks::new(plan, options, self.join.as_ref(), is_first);
-        let (mut current, is_whole) = reader.first_rows::<T>(plan, options)?;
-        checks.apply(&mut current, is_whole)?;
-        let (mut next, mut more) = (Batch::new(current.features), !is_whole);
-        while more {
-            let position = source.position();
-            let (goes_on, filled) = rayon::join(
-                || current.rows() == 0 || visit(&current, position),
-                || {
-                    next.clear();
-                    let more = reader.fill(plan, options, &mut next)?;
-                    checks.apply(&mut next, false).and(Ok(more))
-                },
-            );
-            if !goes_on {
-                self.ready = reader.restart().then_some(reader);
-                return Ok(None);
+        let (mut first, is_whole) = reader.first_rows::<T>(plan, options)?;
+        checks.apply(&mut first, is_whole)?;
+
+        let (mut first, mut last, mut more, mut goes_on) = (Some(first), None, Ok(true), true);
+        let position = source.meter();
+        let mut read = |slot: &mut Slot<T>| {
+            if let Some(first) = first.take() {
+                (slot.batch, more) = (first, Ok(!is_whole));
+            } else {
+                slot.batch.clear();
+                more = reader
+                    .fill(plan, options, &mut slot.batch)
+                    .and_then(|more| checks.apply(&mut slot.batch, false).and(Ok(more)));
             }
-            more = filled?;
-            std::mem::swap(&mut current, &mut next);
-        }
+            slot.position = position();
+            if !matches!(more, Ok(true)) {
+                last = Some(std::mem::replace(&mut slot.batch, Batch::new(0)));
+            }
+            last.is_none()
+        };
+        let work = |slot: &mut Slot<T>| slot.digest = digest.and_then(|digest| digest(&slot.batch));
+        let mut finish = |Slot { batch, digest, position }: &mut Slot<T>| {
+            goes_on = batch.rows() == 0 || visit(batch, digest.take(), *position);
+            goes_on
+        };
+        // One batch is read while another is visited, or while each thread digests one.
+        let count = digest.map_or(2, |_| MOST_SLOTS.min(rayon::current_num_threads() + 1));
+        let features = plan.schema.features.len();
+        let slot = |_| Slot { batch: Batch::new(features), digest: None, position: 0 };
+        relay(Vec::from_iter((0..count).map(slot)), &mut read, &work, &mut finish);
+        let Some(last) = last.filter(|_| goes_on) else {
+            self.ready = reader.restart().then_some(reader);
+            return Ok(None);
+        };
+        more?;
+
         let (rows, remarks) = checks.finish(reader.remarks(plan.schema.place)?)?;
         self.notes.extend(remarks.notes.into_iter().filter(|_| is_first));
         self.ready = reader.restart().then_some(reader);
@@ -118,7 +142,7 @@ impl Passes {
             return Err(changed());
         }
         // Nobody sees a short table until it is free of doubt.
-        Ok((current.rows() == 0 || visit(&current, source.position())).then_some(rows))
+        Ok((last.rows() == 0 || visit(&last, None, source.position())).then_some(rows))
     }
 
     fn reopen(&self, source: &mut Source) -> Result<Reader> {

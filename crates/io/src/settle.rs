@@ -4,11 +4,12 @@
 //! withdrawn. The likeliest of the rest is kept while the next doubt is found, and so on until the
 //! file reads to its end. So a user meets one stop, and not a chain.
 
-use crate::batch::Batch;
+use std::any::Any;
+
 use crate::bytes::source::Source;
 use crate::error::{Error, ErrorKind};
 use crate::options::ReadOptions;
-use crate::pass::Passes;
+use crate::pass::{Passes, Visitors};
 use crate::{Doubt, Setting};
 
 /// How far a file is read to try a remedy, and to look for further doubts.
@@ -62,7 +63,8 @@ pub(crate) fn complete(mut error: Error, source: &mut Source, options: &ReadOpti
 /// The doubts that these options meet, unless the file goes on without any for `reach` bytes.
 fn further_doubts(source: &mut Source, options: &ReadOptions, reach: u64) -> Option<Vec<Doubt>> {
     let read = Passes::open(source, options).and_then(|mut passes| {
-        passes.make(source, &mut |_: &Batch<f64>, position| position < reach)
+        let visit = &mut |_: &dyn Any, _, position| position < reach;
+        passes.make(source, Visitors { number_size: size_of::<f64>(), digest: None, visit })
     });
     read.map_or_else(|error| Some(error.doubts), |rows| rows.map(|_| Vec::new()))
 }

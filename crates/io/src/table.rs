@@ -1,5 +1,7 @@
 //! A table of any format, read in batches.
 
+use std::any::Any;
+
 use hotelling_matrix::Real;
 
 use crate::batch::Batch;
@@ -10,8 +12,11 @@ use crate::error::{Error, Result};
 use crate::formats::reader::Reader;
 use crate::formats::sparse::rows::SparseRows;
 use crate::options::ReadOptions;
-use crate::pass::Passes;
+use crate::pass::{Digest, Passes, Visitors};
 use crate::{Message, settle};
+
+/// The part of the work on a batch that needs no other batch.
+pub type Digester<'a, T, D> = &'a (dyn Fn(&Batch<T>) -> Option<D> + Sync);
 
 /// An open table. Its format is known by its first bytes, and its columns by its first rows.
 ///
@@ -68,6 +73,11 @@ impl Table {
         self.rows
     }
 
+    /// The number of rows that the file says it has, if it does and none is skipped.
+    pub fn promised_rows(&self) -> Option<u64> {
+        self.passes.promised_rows
+    }
+
     /// Reads every row into memory.
     ///
     /// # Errors
@@ -111,11 +121,31 @@ impl Table {
         &mut self,
         mut visit: impl FnMut(&Batch<T>, u64) -> std::result::Result<(), E> + Send,
     ) -> std::result::Result<(), E> {
+        self.for_each_digested(None, |batch, _: Option<()>, position| visit(batch, position))
+    }
+
+    /// The same, but each batch first goes to `digest`, on the thread that has read it and at the
+    /// same time as others. `visit` gets what that has made of it, except for the last batch.
+    ///
+    /// # Errors
+    /// As [`for_each_batch`](Self::for_each_batch).
+    pub fn for_each_digested<T: Real, D: Any + Send, E: From<Error> + Send>(
+        &mut self,
+        digest: Option<Digester<'_, T, D>>,
+        mut visit: impl FnMut(&Batch<T>, Option<D>, u64) -> std::result::Result<(), E> + Send,
+    ) -> std::result::Result<(), E> {
         let mut visited = Ok(());
-        let made = self.passes.make(&mut self.source, &mut |batch, position| {
-            visited = visit(batch, position);
-            visited.is_ok()
-        });
+        let boxed = |batch: &dyn Any| -> Digest { Some(Box::new(digest?(batch.downcast_ref()?)?)) };
+        let visitors = Visitors {
+            number_size: size_of::<T>(),
+            digest: digest.and(Some(&boxed)),
+            visit: &mut |batch, digest, position| {
+                let Some(batch) = batch.downcast_ref() else { return false };
+                visited = visit(batch, digest.and_then(|it| Some(*it.downcast().ok()?)), position);
+                visited.is_ok()
+            },
+        };
+        let made = self.passes.make(&mut self.source, visitors);
         match made {
             Ok(rows) => self.rows = rows.unwrap_or(self.rows),
             Err(error) => {

@@ -14,6 +14,7 @@ pub use crate::columns::{Columns, scaled_loadings, unit_rows};
 pub use crate::fit::whitening;
 pub use crate::frame::{Frame, Preprocessing};
 pub use crate::model::{Sealed, check_output, check_row, check_width};
+pub use crate::moments::batch::BatchMoments;
 pub use crate::observed::{Fit, FitCovariance, with_observer};
 pub use crate::options::{SharedOptions, Stopping, require};
 pub use crate::probabilistic::Latent;

@@ -30,7 +30,7 @@ pub fn examine<T: Real>(remains: Remains<T>, detail: Detail, findings: &mut Find
         Remains::Rows(all) => {
             let mut moments = Moments::new(columns);
             // Rows with gaps have no moments.
-            let Ok(()) = push(&mut moments, &all) else { return };
+            let Ok(()) = push(&mut moments, &all, None) else { return };
             moments
         }
         // Its covariance matrix may cost far more than the fit did.

@@ -9,7 +9,8 @@ mod sparse;
 mod square;
 
 use hotelling::{Moments, Preparation, Real};
-use hotelling_io::{Batch, Missing, ReadOptions, Schema, Source, Table};
+use hotelling_io::{Batch, Digester, Missing, ReadOptions, Schema, Source, Table};
+use hotelling_pca::support::BatchMoments;
 
 use crate::Setting;
 use crate::error::Result;
@@ -28,6 +29,10 @@ pub use sparse::SparseTable;
 /// What a pass does with each batch. It is not generic, so that the reader is compiled only once
 /// for each number type.
 pub type Visitor<'v, T> = &'v mut (dyn FnMut(&Batch<T>) -> Result<()> + Send);
+
+/// The same, with the batch's moments if they have been taken.
+pub type MomentsVisitor<'v, T> =
+    &'v mut (dyn FnMut(&Batch<T>, Option<BatchMoments<T>>) -> Result<()> + Send);
 
 pub struct Input<'a> {
     pub table: Table,
@@ -112,11 +117,27 @@ impl<'a> Input<'a> {
         self.table.rows().saturating_sub(self.starting_rows() + self.tally.dropped_rows)
     }
 
+    /// The number of rows that a pass will show, but for a very few, if that is known beforehand.
+    pub fn promised_rows(&self) -> Option<u64> {
+        self.table.promised_rows().filter(|_| !matches!(self.gaps, Gaps::Drop))
+    }
+
     /// One pass. A library error from `visit` is located in the batch that caused it.
     pub fn each_batch<T: Real>(
         &mut self,
         purpose: &'static str,
         visit: Visitor<'_, T>,
+    ) -> Result<()> {
+        self.each_batch_with_moments(purpose, false, &mut |batch, _| visit(batch))
+    }
+
+    /// The same. If they are `wanted`, the threads that read also take the moments of the batches
+    /// that need no treatment and have no weights.
+    pub fn each_batch_with_moments<T: Real>(
+        &mut self,
+        purpose: &'static str,
+        wanted: bool,
+        visit: MomentsVisitor<'_, T>,
     ) -> Result<()> {
         let (stage, size) = (Stage(self.observer), self.table.source().size());
         let (unprepared, schema) = (self.unprepared_naming(), self.table.schema().clone());
@@ -127,15 +148,25 @@ impl<'a> Input<'a> {
         let finds_means = self.wants_means && self.means.is_none();
         let mut means = finds_means.then(|| Means::new(unprepared.features.len()));
         let told = self.table.notes().len();
-        self.table.for_each_batch(|batch, bytes| {
+        let digest = |batch: &Batch<T>| {
+            let is_plain = batch.is_finite() && batch.weights().is_none();
+            is_plain.then(|| BatchMoments::of(batch.view()))?
+        };
+        let digest =
+            (wanted && self.preparation.is_none()).then_some(&digest as Digester<'_, _, _>);
+        self.table.for_each_digested(digest, |batch, moments, bytes| {
             stage.show(Progress::Pass { purpose, bytes, size });
             if let Some(doubt) = order.as_mut().and_then(|order| order.see(batch, &schema)) {
                 return Err(hotelling_io::Error::from(doubt).in_file(&unprepared.file).into());
             }
             let ready =
                 steps.apply(batch, &mut |raw| means.iter_mut().for_each(|it| it.push(raw)))?;
-            let batch = ready.as_ref().unwrap_or(batch);
-            if batch.rows() == 0 { Ok(()) } else { self.naming.locate(batch, visit(batch)) }
+            let (batch, moments) = ready.as_ref().map_or((batch, moments), |ready| (ready, None));
+            if batch.rows() == 0 {
+                Ok(())
+            } else {
+                self.naming.locate(batch, visit(batch, moments))
+            }
         })?;
         drop(stage);
         (self.tally, self.checks_order) = (steps.tally, self.checks_order && order.is_none());
@@ -186,13 +217,15 @@ fn tell(table: &Table, told: usize, observer: &dyn Observer) {
     }
 }
 
-/// Adds rows to moments, with their weights if they have any.
+/// Adds rows to moments, with their weights if they have any. Their own may be `known`.
 pub fn push<T: Real>(
     moments: &mut Moments,
     rows: &Batch<T>,
+    known: Option<BatchMoments<T>>,
 ) -> std::result::Result<(), hotelling::Error> {
-    match rows.weights() {
-        Some(weights) => moments.push_weighted(&rows.view(), weights),
-        None => moments.push(&rows.view()),
+    match (known, rows.weights()) {
+        (Some(known), _) => known.add_to(moments),
+        (None, Some(weights)) => moments.push_weighted(&rows.view(), weights),
+        (None, None) => moments.push(&rows.view()),
     }
 }

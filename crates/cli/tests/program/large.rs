@@ -2,7 +2,7 @@ use hotelling_testkit::{assert_close, assert_near, table_with_spectrum};
 
 use crate::*;
 
-/// Copies of 64 rows, enough to be streamed in two batches. Their variances with divisor m are
+/// Copies of 64 rows, enough to be streamed in several batches. Their variances with divisor m are
 /// 63/64 of `spectrum`.
 fn tall(spectrum: &[f64]) -> Matrix<f64> {
     let block = table_with_spectrum(64, 32, spectrum, 3);
@@ -18,6 +18,19 @@ fn a_streamed_fit_goes_back_for_a_tiny_variance_and_scores_every_row() {
     let scores = desk.load("z.npy");
     assert_eq!(scores.rows(), 64 * 520);
     assert_near(scores.row(64 * 519 + 5), scores.row(5), 1e-6);
+}
+
+/// Batches without a gap have their moments taken as they are read, and the other one later.
+#[test]
+fn a_streamed_array_with_a_gap_has_the_fit_of_the_whole_on_any_threads() {
+    let (desk, mut x) = (Desk::new(), tall(&[64.0, 16.0]));
+    x[(20_000, 3)] = f64::NAN;
+    desk.save("x.npy", &x);
+    x[(20_000, 3)] = 0.0;
+    let whole = hotelling::Pca::options().components(3).fit(&x).unwrap();
+    let fits = [1, 3].map(|n| desk.json(&format!("pca x.npy -k 3 --missing zero --threads {n}")));
+    assert_close(&variances(&fits[0]), whole.explained_variance(), 1e-8);
+    assert_eq!(fits[0], fits[1]);
 }
 
 #[test]

@@ -115,6 +115,12 @@ impl Source {
         self.position.load(Ordering::Relaxed)
     }
 
+    /// What tells the same, on any thread.
+    pub(crate) fn meter(&self) -> impl Fn() -> u64 + use<> {
+        let position = Arc::clone(&self.position);
+        move || position.load(Ordering::Relaxed)
+    }
+
     fn stamps(&self) -> Vec<Option<Stamp>> {
         let of_part = |path| fs::metadata(path).map(stamp).ok();
         match (&self.folder, &self.origin) {

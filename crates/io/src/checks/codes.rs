@@ -8,6 +8,7 @@ use hotelling_matrix::Real;
 
 use crate::batch::Batch;
 use crate::message::{counted, some_of};
+use crate::ranges::Ranges;
 use crate::{Doubt, Setting};
 
 /// A column has no more kinds of gap than this.
@@ -74,12 +75,15 @@ pub(super) struct CodeWatch {
 }
 
 impl CodeWatch {
-    pub fn see<T: Real>(&mut self, batch: &Batch<T>) {
+    pub fn see<T: Real>(&mut self, batch: &mut Batch<T>) {
         let none = Values { from: f64::INFINITY, to: f64::NEG_INFINITY, codes: Vec::new() };
         self.features.resize(batch.features, none);
-        let (lows, highs) = extremes(batch);
+        let Ranges { lows, highs, .. } = batch.ranges().clone();
         for (feature, values) in self.features.iter_mut().enumerate() {
             let extremes = [lows[feature].to_f64(), highs[feature].to_f64()];
+            if values.from <= extremes[0] && extremes[1] <= values.to {
+                continue;
+            }
             if extremes.into_iter().any(looks_like_code) {
                 let column = batch.values[feature..].iter().step_by(batch.features);
                 column.for_each(|value| values.see(value.to_f64()));
@@ -141,19 +145,6 @@ impl CodeWatch {
         let doubt = Doubt::new(evidence).or("if it marks a gap", Setting::Gaps.to(gaps.join(",")));
         (cells > 0).then(|| doubt.or_as_is("if it is a measurement"))
     }
-}
-
-/// Each feature's least and greatest value. Plain comparisons vectorise, and pass over NaN.
-fn extremes<T: Real>(batch: &Batch<T>) -> (Vec<T>, Vec<T>) {
-    let infinity = T::from_f64(f64::INFINITY);
-    let (mut lows, mut highs) = (vec![infinity; batch.features], vec![-infinity; batch.features]);
-    for row in batch.values.chunks_exact(batch.features) {
-        for ((&value, low), high) in row.iter().zip(&mut lows).zip(&mut highs) {
-            *low = if value < *low { value } else { *low };
-            *high = if value > *high { value } else { *high };
-        }
-    }
-    (lows, highs)
 }
 
 /// 9, -999.9, 998 or -888; a round negative number such as -1 or -200; or the fill value of a format.

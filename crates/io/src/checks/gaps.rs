@@ -39,6 +39,7 @@ impl<'a> Gaps<'a> {
 
     pub fn blank_codes<T: Real>(&mut self, batch: &mut Batch<T>) {
         for &(code, only) in &self.codes {
+            batch.ranges = None;
             let (code, gap) = (T::from_f64(code), T::from_f64(f64::NAN));
             for (at, value) in batch.values.iter_mut().enumerate().filter(|it| *it.1 == code) {
                 if only.is_none_or(|feature| feature == at % batch.features) {
@@ -53,7 +54,7 @@ impl<'a> Gaps<'a> {
 
     /// Refuses an infinite cell, and a missing one unless gaps are kept.
     pub fn check<T: Real>(&self, batch: &mut Batch<T>) -> Result<()> {
-        if batch.is_finite() {
+        if batch.ranges().is_finite && batch.is_finite() {
             return Ok(());
         }
         while let Some((row, doubt)) = self.first(batch, |value| value.abs() > T::MAX, "infinite") {

@@ -1,6 +1,8 @@
 //! A table whose points are the columns of its file. The file is held in memory, and the rows that
 //! it had become the columns of a new table, which gets its plan as any other does.
 
+use std::ops::Range;
+
 use hotelling_matrix::Real;
 use rayon::prelude::*;
 
@@ -8,7 +10,7 @@ use super::array::header::within_limit;
 use super::cells::body::LabelRow;
 use super::distribute::{batch_rows, push_row};
 use crate::batch::Batch;
-use crate::columns::plan::Plan;
+use crate::columns::plan::{Plan, Role};
 use crate::error::Result;
 use crate::lines::Lines;
 use crate::message::Remarks;
@@ -104,30 +106,41 @@ impl Transposed {
     pub fn fill<T: Real>(&mut self, plan: &Plan, batch: &mut Batch<T>) -> Result<bool> {
         let width = plan.roles.len() - self.labels.len();
         let points = self.next_row..self.places.len().min(self.next_row + batch_rows(width));
-        let mut numbers = vec![0.0; points.len() * width];
-        let groups = numbers.par_chunks_mut(TOGETHER * width.max(1)).enumerate();
-        groups.for_each(|(group, rows)| self.gather(points.start + group * TOGETHER, rows, width));
+        // Nearly always, every row of the file is a feature, and the numbers go straight to their places.
+        let (text_roles, roles) = plan.roles.split_at(self.labels.len());
+        let is_direct = roles.iter().enumerate().all(|(at, &role)| role == Role::Feature(at))
+            && width == batch.features
+            && text_roles.iter().all(|&role| role == Role::Label);
+        let mut numbers = Vec::new();
+        match is_direct {
+            true => self.gather(points.clone(), width, &mut batch.values),
+            false => self.gather(points.clone(), width, &mut numbers),
+        }
         for (index, point) in points.clone().enumerate() {
+            let place = self.places[point] as u64 + 1;
             let texts = self.labels.iter().map(|cells| cells[point].as_str());
-            let row = &numbers[index * width..][..width];
-            push_row(self.places[point] as u64 + 1, texts, row, plan, batch)?;
+            if is_direct {
+                texts.for_each(|text| batch.push_label(text));
+                batch.places.push(place);
+            } else {
+                push_row(place, texts, &numbers[index * width..][..width], plan, batch)?;
+            }
         }
         self.next_row = points.end;
         Ok(!points.is_empty())
     }
 
-    /// Fills `rows` of this `width` with the points from `first` on.
-    fn gather(&self, first: usize, rows: &mut [f64], width: usize) {
-        let mut column = 0;
-        for part in &self.parts {
-            for (row, point) in rows.chunks_exact_mut(width).zip(first..) {
-                let stored = part.values.chunks_exact(part.features);
-                row[column..]
-                    .iter_mut()
-                    .zip(stored)
-                    .for_each(|(cell, stored)| *cell = stored[point]);
+    /// Fills `rows` with some `points` of this `width`.
+    fn gather<T: Real>(&self, points: Range<usize>, width: usize, rows: &mut Vec<T>) {
+        rows.resize(points.len() * width, T::ZERO);
+        let groups = rows.par_chunks_mut(TOGETHER * width.max(1)).enumerate();
+        groups.for_each(|(group, rows)| {
+            let stored = self.parts.iter().flat_map(|it| it.values.chunks_exact(it.features));
+            for (column, stored) in stored.enumerate() {
+                let cells = rows[column..].iter_mut().step_by(width);
+                let values = &stored[points.start + group * TOGETHER..];
+                cells.zip(values).for_each(|(cell, &value)| *cell = T::from_f64(value));
             }
-            column += part.rows();
-        }
+        });
     }
 }

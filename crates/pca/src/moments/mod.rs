@@ -8,6 +8,7 @@
 //!
 //! which only adds. A batch of m rows takes md² operations and O(d²) memory.
 
+pub(crate) mod batch;
 mod row;
 
 use alloc::vec::Vec;

@@ -1,13 +1,14 @@
 //! Fitting a table that may be larger than memory.
 //!
-//! Rows are held until the table proves to be both large and tall. From then on they flow through
-//! [`Moments`], and memory no longer grows. For a model that is to be saved, they are kept in
-//! blocks, since its control limits need those.
+//! Rows are held until the table proves to be both large and tall, unless its file says so at once.
+//! From then on they flow through [`Moments`], and memory no longer grows. For a model that is to be
+//! saved, they are kept in blocks, since its control limits need those.
 
 use hotelling::monitor::BlockMoments;
 use hotelling::{Error, Moments, Pca, PcaOptions, Real, Solver, Weighted};
 use hotelling_io::Batch;
 use hotelling_pca::CrossValidation;
+use hotelling_pca::support::BatchMoments;
 
 use super::choice::cross_validate;
 use super::limits::Fit;
@@ -27,7 +28,7 @@ fn should_stream(rows: usize, columns: usize) -> bool {
         // The library would refuse the covariance matrix.
         _ => usize::MAX,
     };
-    rows > 2 * columns && rows * columns >= cells
+    rows > 2 * columns && rows.saturating_mul(columns) >= cells
 }
 
 /// What is kept of rows that are not held.
@@ -37,9 +38,20 @@ enum Stream {
 }
 
 impl Stream {
-    fn push<T: Real>(&mut self, rows: &Batch<T>) -> std::result::Result<(), Error> {
+    fn new(columns: usize, is_saved: bool) -> Self {
+        match is_saved {
+            true => Self::InBlocks(BlockMoments::new(columns)),
+            false => Self::Whole(Moments::new(columns)),
+        }
+    }
+
+    fn push<T: Real>(
+        &mut self,
+        rows: &Batch<T>,
+        known: Option<BatchMoments<T>>,
+    ) -> std::result::Result<(), Error> {
         match self {
-            Self::Whole(moments) => push(moments, rows),
+            Self::Whole(moments) => push(moments, rows, known),
             Self::InBlocks(blocks) => blocks.push(&rows.view(), rows.weights()),
         }
     }
@@ -98,18 +110,18 @@ fn first_pass<T: Real>(job: &mut Job<'_>, may_stream: bool) -> Result<(Batch<T>,
         let need = "a fit with weights, cross-validation or a step that changes zeros";
         input.check_dense_size::<T>(need.into(), &|top| message!["do without, or use ", top])?;
     }
-    let (mut held, mut streamed) = (Batch::new(columns), None::<Stream>);
-    input.each_batch("reading", &mut |batch: &Batch<T>| {
+    let is_long = |rows: usize| may_stream && should_stream(rows, columns);
+    let promised = input.promised_rows().map_or(0, |rows| rows.try_into().unwrap_or(usize::MAX));
+    let mut streamed = is_long(promised).then(|| Stream::new(columns, is_saved));
+    let (mut held, is_whole) = (Batch::new(columns), matches!(streamed, Some(Stream::Whole(_))));
+    input.each_batch_with_moments("reading", is_whole, &mut |batch: &Batch<T>, moments| {
         if let Some(stream) = &mut streamed {
-            return Ok(stream.push(batch)?);
+            return Ok(stream.push(batch, moments)?);
         }
         held.append(batch)?;
-        if may_stream && should_stream(held.rows(), columns) {
-            let stream = streamed.insert(match is_saved {
-                true => Stream::InBlocks(BlockMoments::new(columns)),
-                false => Stream::Whole(Moments::new(columns)),
-            });
-            stream.push(&held).map_err(|error| naming.explain_in(&held, error))?;
+        if is_long(held.rows()) {
+            let stream = streamed.insert(Stream::new(columns, is_saved));
+            stream.push(&held, None).map_err(|error| naming.explain_in(&held, error))?;
             held = Batch::new(columns);
         }
         Ok(())

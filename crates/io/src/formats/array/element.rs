@@ -8,7 +8,7 @@ use hotelling_matrix::Real;
 use crate::survey::Precision;
 
 /// Bytes are converted in pieces that stay in the cache.
-const PIECE_BYTES: usize = 256 << 10;
+pub(super) const PIECE_BYTES: usize = 256 << 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Class {
