@@ -30,6 +30,7 @@ mod message;
 mod names;
 mod options;
 mod ranges;
+mod relay;
 mod survey;
 mod words;
 
@@ -45,8 +46,6 @@ mod columns;
 mod checks;
 
 mod formats;
-
-mod relay;
 
 mod pass;
 

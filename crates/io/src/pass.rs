@@ -107,7 +107,6 @@ impl Passes {
             if let Some(first) = first.take() {
                 (slot.batch, more) = (first, Ok(!is_whole));
             } else {
-                slot.batch.clear();
                 more = reader
                     .fill(plan, options, &mut slot.batch)
                     .and_then(|more| checks.apply(&mut slot.batch, false).and(Ok(more)));

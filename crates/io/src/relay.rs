@@ -8,11 +8,9 @@
 //! with the parts of any stage. A batch lives in a slot that is used again, so memory is constant.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::Scope;
-
-use crate::bytes::stored::lock;
 
 /// A stage that takes the slots one at a time and in order, and tells whether to go on.
 pub(crate) type InTurn<'a, S> = &'a mut (dyn FnMut(&mut S) -> bool + Send);
@@ -45,21 +43,26 @@ pub(crate) fn relay<'a, S: Send>(
     rayon::scope(|scope| relay.run(scope));
 }
 
-impl<S: Send> Relay<'_, S> {
+impl<'a, S: Send> Relay<'a, S> {
+    /// No stage runs under this lock, so no panic can have left the state half changed.
+    fn state(&self) -> MutexGuard<'_, State<'a, S>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Takes one slot as far as it can go, if there is one and the reader is free.
     fn run<'s>(&'s self, scope: &Scope<'s>) {
-        let mut state = lock(&self.state);
+        let mut state = self.state();
         let can_start = !state.is_stopped && state.read.is_some();
         let Some(mut slot) = state.free.pop_if(|_| can_start) else { return };
         let Some((turn, read)) = state.read.take() else { return };
         drop(state);
         if read(&mut slot) {
-            lock(&self.state).read = Some((turn + 1, read));
+            self.state().read = Some((turn + 1, read));
             scope.spawn(|scope| self.run(scope));
         }
         (self.work)(&mut slot);
 
-        let mut state = lock(&self.state);
+        let mut state = self.state();
         state.worked.insert(turn, slot);
         while let Some(&(turn, _)) = state.finish.as_ref()
             && let Some(mut slot) = state.worked.remove(&turn)
@@ -67,7 +70,7 @@ impl<S: Send> Relay<'_, S> {
         {
             drop(state);
             let goes_on = finish(&mut slot);
-            state = lock(&self.state);
+            state = self.state();
             (state.finish, state.is_stopped) = (goes_on.then_some((turn + 1, finish)), !goes_on);
             state.free.push(slot);
             // The reader may have been waiting for just this slot.

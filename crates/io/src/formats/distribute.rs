@@ -14,6 +14,16 @@ pub(super) fn batch_rows(columns: usize) -> usize {
     (BATCH_VALUES / columns.max(1)).max(1)
 }
 
+/// The rows in a batch of numbers that need no parsing. It should still be in the second-level cache
+/// when it is used, but a product with it is slow unless it has far more rows than columns.
+pub(super) fn cached_rows<T>(columns: usize) -> usize {
+    const CACHED_BYTES: usize = 1 << 20;
+    const FEWEST_ROWS: usize = 1024;
+    const ROWS_PER_COLUMN: usize = 8;
+    let cached = CACHED_BYTES / size_of::<T>() / columns.max(1);
+    cached.max(FEWEST_ROWS).max(ROWS_PER_COLUMN * columns).min(batch_rows(columns))
+}
+
 /// Adds a row whose first columns are `texts` and whose others are `numbers`.
 pub(super) fn push_row<'a, T: Real>(
     place: u64,

@@ -25,6 +25,7 @@ use crate::columns::plan::Plan;
 use crate::error::{Error, Result};
 use crate::message::{Message, Remarks};
 use crate::options::{ReadOptions, Totals};
+use crate::relay::relay;
 use crate::survey::Survey;
 
 pub(crate) enum Reader {
@@ -144,20 +145,32 @@ impl Reader {
         let [of_file, of_table] = divide_options(&survey, options);
         let plan = Plan::new(&mut survey, &[], None, &of_file)?;
         let mut summaries = Summaries::new(plan.schema.features.len());
-        let (mut part, is_whole) = self.first_rows(&plan, options)?;
-        let (mut parts, mut rows, mut more) = (Vec::new(), 0, !is_whole);
-        loop {
-            if options.totals == Totals::Drop && !options.is_matrix {
-                summaries.remove(&mut part, is_whole, options.as_is);
+        let (first, is_whole) = self.first_rows(&plan, options)?;
+        let (mut first, mut more, mut rows) = (Some(first), Ok(!is_whole), 0);
+        let mut read = |part: &mut Batch<f64>| {
+            match first.take() {
+                Some(first) => *part = first,
+                None => more = self.fill(&plan, options, part),
             }
             rows += part.rows() as u64;
-            within_limit(rows)?;
-            parts.push(std::mem::replace(&mut part, Batch::new(plan.schema.features.len())));
-            if !more {
-                break;
+            if more.is_err() {
+                part.clear();
+            } else if let Err(error) = within_limit(rows) {
+                more = Err(error);
             }
-            more = self.fill(&plan, options, &mut part)?;
-        }
+            matches!(more, Ok(true))
+        };
+        // A part is checked, and copied to new memory, while the next is parsed.
+        let mut parts = Vec::new();
+        let mut keep = |part: &mut Batch<f64>| {
+            if options.totals == Totals::Drop && !options.is_matrix {
+                summaries.remove(part, is_whole, options.as_is);
+            }
+            parts.push(part.clone());
+            true
+        };
+        relay(vec![Batch::new(plan.schema.features.len()); 2], &mut read, &|_| (), &mut keep);
+        more?;
         survey.remarks.append(self.remarks(plan.schema.place)?);
         summaries.finish(&plan.schema, &mut survey.remarks);
         survey.remarks.settle(options.as_is)?;
@@ -188,13 +201,16 @@ impl Reader {
         Ok((rows, !more))
     }
 
-    /// Puts the next rows into an empty batch, or returns false at the end.
+    /// Replaces the rows of a batch by the next ones, or returns false at the end.
     pub fn fill<T: Real>(
         &mut self,
         plan: &Plan,
         options: &ReadOptions,
         batch: &mut Batch<T>,
     ) -> Result<bool> {
+        if !matches!(self, Self::Array(_)) {
+            batch.clear();
+        }
         let more = match self {
             Self::Text(reader) => return reader.fill(plan, options, batch),
             Self::Sheet(reader) => return reader.fill(plan, options, batch),

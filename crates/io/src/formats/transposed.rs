@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::array::header::within_limit;
 use super::cells::body::LabelRow;
-use super::distribute::{batch_rows, push_row};
+use super::distribute::{cached_rows, push_row};
 use crate::batch::Batch;
 use crate::columns::plan::{Plan, Role};
 use crate::error::Result;
@@ -105,7 +105,7 @@ impl Transposed {
 
     pub fn fill<T: Real>(&mut self, plan: &Plan, batch: &mut Batch<T>) -> Result<bool> {
         let width = plan.roles.len() - self.labels.len();
-        let points = self.next_row..self.places.len().min(self.next_row + batch_rows(width));
+        let points = self.next_row..self.places.len().min(self.next_row + cached_rows::<T>(width));
         // Nearly always, every row of the file is a feature, and the numbers go straight to their places.
         let (text_roles, roles) = plan.roles.split_at(self.labels.len());
         let is_direct = roles.iter().enumerate().all(|(at, &role)| role == Role::Feature(at))

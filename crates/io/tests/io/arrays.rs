@@ -116,14 +116,14 @@ fn a_format_that_is_not_read_is_named_with_a_way_out() {
     }
 }
 
-/// Two batches and three rows.
+/// The first 2 MiB come as one batch, and then a batch has 1,024 rows.
 fn long(change: impl FnOnce(&mut [f64])) -> Vec<u8> {
-    let mut values = Vec::from_iter((0..2403 * 300).map(|at| f64::from(at % 7)));
+    let mut values = Vec::from_iter((0..3075 * 128).map(|at| f64::from(at % 7)));
     change(&mut values);
     npy(
         "<f8",
         "False",
-        "(2403, 300)",
+        "(3075, 128)",
         &Vec::from_iter(values.iter().flat_map(|it| it.to_le_bytes())),
     )
 }
@@ -133,22 +133,22 @@ fn the_last_cell_of_a_long_array_is_checked_like_the_first() {
     for (value, phrase) in
         [(f64::NAN, "missing"), (f64::NEG_INFINITY, "infinite"), (-999.0, "-999 lies far")]
     {
-        assert_refused(long(|values| values[values.len() - 1] = value), &[phrase, "X300"]);
+        assert_refused(long(|values| values[values.len() - 1] = value), &[phrase, "X128"]);
     }
 }
 
 #[test]
 fn each_batch_of_a_long_array_comes_in_order_with_its_own_digest_and_knows_its_gaps() {
     // The squares of the first overflow, and the second is made a gap only after it has been read.
-    let file = long(|values| (values[5], values[1500 * 300]) = (1e200, -5.0));
+    let file = long(|values| (values[5], values[2500 * 128]) = (1e200, -5.0));
     let coded = ReadOptions { gaps: vec!["-5".into()], as_is: true, ..keeping_gaps() };
     let mut table = Table::open(Source::bytes("table", file), &coded).unwrap();
-    assert_eq!(table.promised_rows(), Some(2403));
+    assert_eq!(table.promised_rows(), Some(3075));
     let (first_place, mut seen) = (|batch: &Batch<f64>| Some(batch.place(0)), Vec::new());
     let visit = |batch: &Batch<f64>, digest, _| {
         seen.push((batch.place(0), digest, batch.is_finite()));
         Ok::<(), Error>(())
     };
     table.for_each_digested(Some(&first_place), visit).unwrap();
-    assert_eq!(seen, [(1, Some(1), true), (1201, Some(1201), false), (2401, Some(2401), true)]);
+    assert_eq!(seen, [(1, Some(1), true), (2049, Some(2049), false), (3073, Some(3073), true)]);
 }

@@ -12,6 +12,7 @@ pub(crate) mod batch;
 mod row;
 
 use alloc::vec::Vec;
+use core::any::Any;
 
 use hotelling_matrix::parallel::Work;
 use hotelling_matrix::product::{mirror_lower_triangle, try_lower_product};
@@ -83,21 +84,39 @@ impl<T: Real> Summary<T> {
 
 impl Summary<f64> {
     fn absorb<T: Real>(&mut self, other: &Summary<T>) -> Result<(), Error> {
-        let (merged, steps) = self.location.merged(&other.location)?;
+        self.absorb_any(&other.location, &other.products, other.count)
+    }
+
+    /// It is not generic, so that its loop is compiled here, optimised, and not with each caller.
+    #[inline(never)]
+    fn absorb_any(&mut self, at: &Location, products: &dyn Any, count: f64) -> Result<(), Error> {
+        match (products.downcast_ref::<Matrix<f32>>(), products.downcast_ref::<Matrix<f64>>()) {
+            (Some(products), _) => self.blend(at, products, count),
+            (_, Some(products)) => self.blend(at, products, count),
+            (None, None) => unreachable!("a `Real` is one of the two"),
+        }
+    }
+
+    fn blend<T: Real>(
+        &mut self,
+        at: &Location,
+        products: &Matrix<T>,
+        count: f64,
+    ) -> Result<(), Error> {
+        let (merged, steps) = self.location.merged(at)?;
         let convert = |values: &[f64]| {
             Vec::from_iter(
                 values.iter().zip(&merged.units).map(|(&value, &unit)| in_units(value, unit)),
             )
         };
         let (own, theirs, steps) =
-            (convert(&self.location.units), convert(&other.location.units), convert(&steps));
-        let [a, b] =
-            [&self.location, &other.location].map(|part| part.tally.weight / merged.tally.weight);
+            (convert(&self.location.units), convert(&at.units), convert(&steps));
+        let [a, b] = [&self.location, at].map(|part| part.tally.weight / merged.tally.weight);
         for (i, (row, their_row)) in
-            self.products.iter_rows_mut().zip(other.products.iter_rows()).enumerate()
+            self.products.iter_rows_mut().zip(products.iter_rows()).enumerate()
         {
             let (own_i, their_i, step_i) =
-                (a / self.count * own[i], b / other.count * theirs[i], a * b * steps[i]);
+                (a / self.count * own[i], b / count * theirs[i], a * b * steps[i]);
             let columns = own.iter().zip(&theirs).zip(&steps);
             for ((c, their_c), ((own_j, their_j), step_j)) in
                 row[..=i].iter_mut().zip(their_row).zip(columns)

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::iter;
+use std::ops::Range;
 
 use hotelling_matrix::Real;
 use hotelling_matrix::block::pieces;
@@ -12,16 +13,9 @@ use crate::batch::Batch;
 use crate::bytes::stream::Stream;
 use crate::columns::plan::Plan;
 use crate::error::Result;
-use crate::formats::distribute::{batch_rows, push_row};
+use crate::formats::distribute::{cached_rows, push_row};
 use crate::ranges::Ranges;
 use crate::survey::{Column, Survey};
-
-/// A batch of this size is still in the second-level cache when it is used.
-const CACHED_BYTES: usize = 1 << 20;
-
-/// But a product with it is slow unless it has this many rows, and this many for each column.
-const FEWEST_ROWS: usize = 1024;
-const ROWS_PER_COLUMN: usize = 4;
 
 pub(crate) struct ArrayReader {
     input: Stream,
@@ -31,8 +25,6 @@ pub(crate) struct ArrayReader {
     next_row: u64,
     /// The whole of an array in column order.
     by_columns: Option<Vec<u8>>,
-    /// Where bytes wait to be converted.
-    piece: Vec<u8>,
 }
 
 impl ArrayReader {
@@ -49,27 +41,28 @@ impl ArrayReader {
         }
         let nameless = vec![Column::numbers(String::new(), header.element.precision()); columns];
         let survey = Survey::new(nameless, Some(rows));
-        Ok((
-            Self { input, header, rows, columns, next_row: 0, by_columns, piece: Vec::new() },
-            survey,
-        ))
+        Ok((Self { input, header, rows, columns, next_row: 0, by_columns }, survey))
     }
 
     pub fn fill<T: Real>(&mut self, plan: &Plan, batch: &mut Batch<T>) -> Result<bool> {
-        let d = self.columns.max(1);
-        let most = (CACHED_BYTES / size_of::<T>() / d).max(FEWEST_ROWS).max(ROWS_PER_COLUMN * d);
-        let most = std::env::var("ROWS").map_or(most.min(batch_rows(d)), |it| it.parse().unwrap()); // TUNE
-        let rows = (self.rows - self.next_row).min(most as u64) as usize;
+        // The old values are overwritten, since new ones would have to be zeroed first.
+        let mut values = std::mem::take(&mut batch.values);
+        batch.clear();
+        let d = self.columns;
+        let rows = (self.rows - self.next_row).min(cached_rows::<T>(d) as u64) as usize;
         let places = self.next_row + 1..=self.next_row + rows as u64;
         if rows == 0 {
             self.input.finish()?;
         } else if plan.takes_all() {
             let ranges = batch.ranges.insert(Ranges::new(d));
-            self.read_rows(rows, &mut batch.values, &mut |rows| ranges.widen(rows))?;
+            self.read_rows(rows, &mut values, &mut |rows| ranges.widen(rows))?;
+            batch.values = values;
             batch.places.extend(places);
         } else {
             // Double precision keeps the digits of a numeric label.
             let mut all: Vec<f64> = Vec::new();
+            values.clear();
+            batch.values = values;
             self.read_rows(rows, &mut all, &mut |_| {})?;
             for (row, place) in all.chunks_exact(self.columns).zip(places) {
                 push_row(place, iter::empty(), row, plan, batch)?;
@@ -79,24 +72,27 @@ impl ArrayReader {
         Ok(rows > 0)
     }
 
-    /// Fills `values`, and lets `see` have a few rows at a time while they are in the cache.
+    /// Replaces the `values`, and lets `see` have a few rows at a time while they are in the cache.
     fn read_rows<T: Real>(
         &mut self,
         rows: usize,
         values: &mut Vec<T>,
         see: &mut dyn FnMut(&[T]),
     ) -> Result<()> {
-        let element = self.header.element;
-        values.reserve_exact(rows * self.columns);
+        let (element, d) = (self.header.element, self.columns);
+        let is_direct = self.by_columns.is_none() && element.bytes_of(values).is_some();
+        values.resize(if is_direct { rows * d } else { 0 }, T::ZERO);
         let Some(bytes) = &self.by_columns else {
-            let row_bytes = self.columns * element.size;
-            for piece in pieces(0..rows, (PIECE_BYTES / row_bytes).max(1)) {
-                let length = piece.len() * row_bytes;
-                self.piece.resize(length.max(self.piece.len()), 0);
-                let bytes = &mut self.piece[..length];
-                self.input.read_exact(bytes).map_err(|error| self.header.unread(error))?;
-                element.decode(bytes, values);
-                see(&values[piece.start * self.columns..]);
+            let row_bytes = d * element.size;
+            for Range { start, end } in pieces(0..rows, (PIECE_BYTES / row_bytes).max(1)) {
+                let read = match element.bytes_of(values) {
+                    Some(bytes) => {
+                        self.input.read_exact(&mut bytes[start * row_bytes..end * row_bytes])
+                    }
+                    None => element.read(&mut self.input, (end - start) * d, values),
+                };
+                read.map_err(|error| self.header.unread(error))?;
+                see(&values[start * d..end * d]);
             }
             return Ok(());
         };

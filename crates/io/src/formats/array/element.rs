@@ -1,5 +1,6 @@
 //! The types of an array's elements, and their values.
 
+use std::any::Any;
 use std::io::{self, Read};
 
 use half::{bf16, f16};
@@ -50,6 +51,18 @@ impl Element {
             left -= piece.len();
         }
         Ok(())
+    }
+
+    /// The memory of the `values`, if they are stored just as these elements are.
+    pub fn bytes_of<T: Real>(self, values: &mut Vec<T>) -> Option<&mut [u8]> {
+        let is_native =
+            self.class == Class::Float && self.big_endian == cfg!(target_endian = "big");
+        let values: &mut dyn Any = values;
+        match (is_native, self.size) {
+            (true, 4) => values.downcast_mut::<Vec<f32>>().map(|it| bytemuck::cast_slice_mut(it)),
+            (true, 8) => values.downcast_mut::<Vec<f64>>().map(|it| bytemuck::cast_slice_mut(it)),
+            _ => None,
+        }
     }
 
     pub fn decode<T: Real>(self, bytes: &[u8], values: &mut Vec<T>) {
