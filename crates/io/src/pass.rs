@@ -117,7 +117,10 @@ impl Passes {
             }
             last.is_none()
         };
-        let work = |slot: &mut Slot<T>| slot.digest = digest.and_then(|digest| digest(&slot.batch));
+        let work = |slot: &mut Slot<T>| {
+            slot.digest =
+                digest.filter(|_| slot.batch.rows() > 0).and_then(|digest| digest(&slot.batch));
+        };
         let mut finish = |Slot { batch, digest, position }: &mut Slot<T>| {
             goes_on = batch.rows() == 0 || visit(batch, digest.take(), *position);
             goes_on

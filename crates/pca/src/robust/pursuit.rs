@@ -139,10 +139,9 @@ impl<'a> Pursuit<'a> {
                 let rows = Rows { z: &cells.z, u, target, lags };
                 slow_rows.help(monitor.iterations(), rows, step, (threshold, *tolerance))?;
             }
+            let weight = slow_rows.primal_weight(monitor.iterations(), primal.max(dual));
             let least = LEAST_THRESHOLD * self.rounding();
-            if let Some(factor) =
-                self.penalty.balance(slow_rows.primal_weight() * primal, dual, least)
-            {
+            if let Some(factor) = self.penalty.balance(weight * primal, dual, least) {
                 // The multiplier U/τ stays as it is.
                 add_multiple(self.target.as_mut_slice(), factor - 1.0, self.u.as_slice());
                 scale(self.u.as_mut_slice(), factor);

@@ -269,8 +269,8 @@ fn bad_tables_and_options_are_refused() {
 /// The transposed table is the same problem, and its rows take no steps of their own.
 #[test]
 fn the_slow_rows_of_a_tall_table_do_not_hold_it_up() {
-    let [low_rank, spikes] = planted((500, 5), 1, 10.0, 1);
-    let x = low_rank + spikes + Random::new(2).normal_matrix(500, 5) * 0.1;
+    let [low_rank, spikes] = planted((800, 5), 1, 10.0, 1);
+    let x = low_rank + spikes + Random::new(2).normal_matrix(800, 5) * 0.1;
     let (tall, wide) = (fit(&x), fit(&x.transposed().to_matrix()));
     assert!(relative_error(tall.low_rank(), &wide.low_rank().transposed().to_matrix()) < 1e-4);
     assert_close(&[tall.objective()], &[wide.objective()], 1e-6);

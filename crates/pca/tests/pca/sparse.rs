@@ -56,12 +56,13 @@ proptest! {
         seed: u64, l1 in 0.2..1.5, ridge in prop::sample::select(vec![0.0, 0.5]),
     ) {
         let (x, penalties) = (table(seed), [l1, l1 / 2.0, 0.0]);
-        let (mut b, mut last) = (Matrix::zeros(0, 0), f64::MAX);
+        let mut ends: Vec<(Matrix<f64>, f64)> = Vec::new();
         let model = options(3).l1(&penalties).ridge(ridge).fit_observed(&x, |step| {
-            assert!(step.objective <= last + 1e-11);
-            (b, last) = (step.components.unwrap().to_matrix(), step.objective);
+            assert!(step.iteration == 1 || step.objective <= ends.pop().unwrap().1 + 1e-11);
+            ends.push((step.components.unwrap().to_matrix(), step.objective));
             ControlFlow::Continue(())
         })?;
+        let (b, last) = ends.swap_remove(usize::from(ends[1].1 < ends[0].1 - 1e-6));
         prop_assert!(model.convergence().converged);
         let (sigma, mut criterion) = (covariance(&x), 0.0);
         let images = naive_product(&b, &sigma);

@@ -23,9 +23,9 @@ use super::row::RowStep;
 use super::shrink::is_gram_enough;
 use crate::Error;
 
-/// A table is tall from this many rows on, and this many for each column. Beyond this many columns,
-/// their Gram matrix costs more than the steps that it saves.
-const FEWEST_ROWS: usize = 500;
+/// A table is tall from this many rows on, and this many for each column. With fewer, little is
+/// saved, and beyond this many columns their Gram matrix is too dear.
+const FEWEST_ROWS: usize = 800;
 const ROWS_PER_COLUMN: usize = 16;
 const MOST_COLUMNS: usize = 128;
 
@@ -51,6 +51,11 @@ const SETBACK: f64 = 1.5;
 /// the choice of τ. On 30 columns, half or twice as much makes little difference.
 const PRIMAL_WEIGHT: f64 = 32.0;
 
+/// But L moves by about τ in a step, and in a table of mixed units it has far to go. So the weight
+/// is divided by four whenever so many steps have not divided the residual by this.
+const TRIAL_STEPS: usize = 40;
+const LEAST_GAIN: f64 = 3.0;
+
 /// The iterates of some rows, and the square of how far each moved in its last step.
 pub(super) struct Rows<'a> {
     pub(super) z: &'a Matrix<f64>,
@@ -67,11 +72,15 @@ pub(super) struct SlowRows {
     rounds: u32,
     /// τ and the sum of the lags, if they have caught up since the last step.
     before: Option<(f64, f64)>,
+    weight: f64,
+    /// The residual at the start of this weight's trial.
+    residual: f64,
 }
 
 impl SlowRows {
     pub(super) fn new() -> Self {
-        Self { is_helping: false, renewals: RENEWALS[0], rounds: MOST_ROUNDS, before: None }
+        let (renewals, rounds, weight) = (RENEWALS[0], MOST_ROUNDS, PRIMAL_WEIGHT);
+        Self { is_helping: false, renewals, rounds, before: None, weight, residual: f64::MAX }
     }
 
     /// Lets the slow rows catch up, if that is due after so many steps of the table.
@@ -107,8 +116,15 @@ impl SlowRows {
         Ok(())
     }
 
-    pub(super) fn primal_weight(&self) -> f64 {
-        if self.is_helping { PRIMAL_WEIGHT } else { 1.0 }
+    /// What the primal residual counts for in the choice of τ, given the larger `residual`.
+    pub(super) fn primal_weight(&mut self, done: usize, residual: f64) -> f64 {
+        if self.is_helping && done.is_multiple_of(TRIAL_STEPS) {
+            if LEAST_GAIN * residual > self.residual {
+                self.weight = (self.weight / 4.0).max(1.0);
+            }
+            self.residual = residual;
+        }
+        if self.is_helping { self.weight } else { 1.0 }
     }
 
     fn catch_up(
