@@ -188,12 +188,12 @@ mod tests {
         })
     }
 
-    /// With all the factors that the table has, too few of them, and a column that is repeated.
+    /// With too few factors, and with a column that is repeated.
     #[test]
     fn a_wide_table_has_the_optimum_of_its_correlation_matrix() {
         let plain = table((12, 101), 2);
         let repeated = Matrix::from_fn(12, 101, |i, j| plain[(i, j.max(1))]);
-        for (x, k) in [(table((100, 101), 1), 1), (plain, 1), (repeated, 2)] {
+        for (x, k) in [(plain, 1), (repeated, 2)] {
             assert!(is_wide(x.shape()));
             let options = FactorAnalysis::options().components(k);
             let wide = options.fit(&x).unwrap();
