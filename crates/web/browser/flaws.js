@@ -37,7 +37,7 @@ export async function flaws() {
   function checkFlags(code) {
     const texts = document.createTreeWalker(code, NodeFilter.SHOW_TEXT);
     while (texts.nextNode()) {
-      for (const flag of `${texts.currentNode.textContent}`.matchAll(/(?<![\w/.-])--?[a-z][a-z-]*/g)) {
+      for (const flag of `${texts.currentNode.textContent}`.matchAll(/(?<!\S)--?[a-z][a-z-]*/g)) {
         const range = new Range();
         range.setStart(texts.currentNode, flag.index);
         range.setEnd(texts.currentNode, flag.index + flag[0].length);

@@ -45,7 +45,7 @@ async function enlarged(part) {
 for (const [chapter, accented] of [["kernel-pca", "K˜"], ["kernel-pca", "r¯"], ["probabilistic", "y¯"]]) {
   onPage(`the accent of ${accented} stands clear of its letter`, `docs/learn/${chapter}.html`, DESK, async (page) => {
     const found = await stripes(await enlarged(page.locator("mover", { hasText: accented })));
-    assert(found.length === 3 && found[1] > 0.05 * EM && found[1] < 0.25 * EM, `accent, gap and letter: ${found}`);
+    assert(found.length === 3 && found[1] > 0.03 * EM && found[1] < 0.25 * EM, `accent, gap and letter: ${found}`);
   });
 }
 

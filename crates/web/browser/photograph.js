@@ -55,12 +55,12 @@ onPage("k moves on our photograph and on the reader's", CHAPTER, DESK, async (pa
     return text;
   }
   assert.match(await look(15), /length 15 for each of 234 patches/);
-  const picture = await figure.screenshot({ path: note("photograph-desk.png") });
+  await figure.screenshot({ path: note("photograph-desk.png") });
 
   const chooser = figure.getByLabel("Your photograph");
   await chooser.setInputFiles({ name: "notes.png", mimeType: "image/png", buffer: Buffer.from("words") });
   await caption.getByText("cannot read it as a picture").waitFor();
-  await chooser.setInputFiles({ name: "mine.png", mimeType: "image/png", buffer: picture });
+  await chooser.setInputFiles(await paint(page, "mine.png", [200, 100]));
   await figure.locator(".credit").waitFor({ state: "hidden" });
   assert.doesNotMatch(await look(3), /234 patches/);
 });

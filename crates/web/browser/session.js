@@ -43,7 +43,12 @@ function findProgram(...names) {
 // Firefox is driven by WebDriver BiDi. Playwright 1.65 sends it a command that ESR 153 lacks.
 const { CHROMIUM, FIREFOX } = process.env;
 const browser = await (FIREFOX
-  ? firefox.launch({ channel: "moz-firefox", executablePath: findProgram(FIREFOX) })
+  ? firefox.launch({
+      channel: "moz-firefox",
+      executablePath: findProgram(FIREFOX),
+      // As in the driven Chromium, Back loads a page again.
+      firefoxUserPrefs: { "browser.sessionhistory.max_total_viewers": 0 },
+    })
   : chromium.launch({
       executablePath: CHROMIUM ? findProgram(CHROMIUM) : findProgram("chromium", "google-chrome", "chromium-browser"),
       args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
@@ -79,7 +84,11 @@ export function onPage(title, path, device, body) {
     /** @type {string[]} */
     const faults = [];
     context.on("weberror", (error) => faults.push(error.error().message));
-    context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    context.on("console", (message) => {
+      // Firefox lays a formula out while it is still arriving, and complains of the missing part.
+      const isEarly = message.text().startsWith("Incorrect number of children");
+      if (message.type() === "error" && !isEarly) faults.push(message.text());
+    });
     context.on("request", (request) => {
       const url = request.url().replace(/^blob:/, "");
       const isPlain = url.startsWith(setting("BOOK")) && !url.includes("?") && request.method() === "GET";
@@ -131,4 +140,24 @@ export function settle(page) {
 /** @param {Page} page */
 export function overflow(page) {
   return page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
+}
+
+/**
+ * Downloads the text that a link offers. Firefox's driver reports no download, so there the text
+ * is fetched, from a page whose policy allows that.
+ * @param {import("playwright-core").Locator} link
+ * @param {string} path
+ */
+export async function save(link, path) {
+  const page = link.page();
+  if (FIREFOX) {
+    const url = `${await link.getAttribute("href")}`;
+    const other = await page.context().newPage();
+    await other.goto(`${setting("BOOK")}docs/book.html`);
+    writeFileSync(path, await other.evaluate(async (blob) => (await fetch(blob)).text(), url));
+    await other.close();
+  } else {
+    const [download] = await Promise.all([page.waitForEvent("download"), link.click()]);
+    await download.saveAs(path);
+  }
 }

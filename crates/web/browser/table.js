@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, truncateSync, writeFileSync } from "node:fs";
 
-import { DESK, PHONE, note, onPage, overflow, setting } from "./session.js";
+import { DESK, PHONE, note, onPage, overflow, save, setting } from "./session.js";
 import { PENGUINS, choose, problem, report, thirtyRows } from "./table-steps.js";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -16,9 +16,7 @@ const NUMBER = /-?\d+\.\d+(?:e[+-]?\d+)?/g;
  * @param {string} name
  */
 async function download(page, name) {
-  const started = page.waitForEvent("download");
-  await page.getByRole("link", { name }).click();
-  await (await started).saveAs(note(name));
+  await save(page.getByRole("link", { name }), note(name));
   return note(name);
 }
 
@@ -64,10 +62,10 @@ onPage("a message offers controls in the place of flags", "table.html", PHONE, a
   assert.doesNotMatch(message, /--/);
   await page.screenshot({ path: note("table-message.png"), fullPage: true });
 
-  await page.locator("#remedies").getByRole("button", { name: "probabilistic" }).tap();
+  await page.locator("#remedies").getByRole("button", { name: "probabilistic" }).click();
   assert.doesNotMatch(await (await report(page)).innerText(), /--[a-z]/);
   assert.equal(await page.getByRole("combobox", { name: "Method", exact: true }).inputValue(), "ppca");
-  await page.locator("#remedies").getByRole("button", { name: "Scale" }).tap();
+  await page.locator("#remedies").getByRole("button", { name: "Scale" }).click();
   await report(page);
   await assertSameScores(page, ["ppca", PENGUINS, "--scale"]);
   assert.equal(await overflow(page), 0);
