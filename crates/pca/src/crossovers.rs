@@ -51,25 +51,28 @@ pub(crate) const DEFLATED_ROWS: usize = 384;
 // The choice of a solver. Times are measured, in the multiply-adds of a large dense product.
 
 /// The time of a dense table's square matrix, for each cell and each row of that matrix.
-pub(crate) const SQUARING: f64 = 0.55;
+pub(crate) const SQUARING: f64 = 0.65;
 /// The time of the eigenvalues of a matrix of order n, as multiples of n³ and of n²,
 pub(crate) const EIGENVALUES: (f64, f64) = (1.5, 1200.0);
 /// and that of each eigenvector, over n².
 pub(crate) const EIGENVECTORS: f64 = 2.0;
 /// Deflating a covariance matrix takes as long as this many such decompositions.
 pub(crate) const DEFLATING: f64 = 3.0;
-/// Reading a dense table from memory takes as long as multiplying it by this many more vectors.
-pub(crate) const READING: f64 = 16.0;
+/// Reading a dense table from memory takes as long as multiplying it by this many vectors.
+pub(crate) const READING: f64 = 26.0;
 /// Keeping a vector orthogonal to another takes this long for each entry, in thin products.
 pub(crate) const ORTHOGONALIZING: f64 = 10.0;
-/// An iteration's other passes over a dense table take this long for each cell.
-pub(crate) const PROBING: f64 = 150.0;
+/// A dense product with C takes this long besides, to wake the threads and to pack the block.
+pub(crate) const STARTING: f64 = 1.5e7;
+/// The columns' spreads, and the sketch of the dropped variances, take as long as so many products.
+pub(crate) const OTHER_PRODUCTS: f64 = 4.0;
 
-/// Variances that fall as 1/j take this many steps, and as many more as add so many rows for each pair.
-pub(crate) const FIRST_STEPS: usize = 6;
-pub(crate) const ROWS_PER_PAIR: usize = 3;
-/// The flatter spectra of sparse tables are allowed this many rows for each pair.
-pub(crate) const SPARSE_ROWS_PER_PAIR: usize = 16;
+/// Variances that fall as 1/j take this many steps, and this many more for each block of pairs.
+pub(crate) const STEPS: (f64, f64) = (8.0, 3.3);
+/// The same for the looser tolerance of `f32`,
+pub(crate) const SINGLE_STEPS: (f64, f64) = (6.0, 2.7);
+/// and what the flatter spectra of sparse tables are allowed.
+pub(crate) const SPARSE_STEPS: (f64, f64) = (12.0, 16.0);
 /// Unasked, an iteration gets this share of the time of a direct solver before it is judged,
 pub(crate) const TRIAL: f64 = 0.1;
 /// is expected to go on this many times as fast as it began,
@@ -81,11 +84,11 @@ pub(crate) const PATIENCE: f64 = 4e9;
 /// The cap on steps where no direct solver can take over.
 pub(crate) const MAX_STEPS: usize = 20_000;
 
-/// A dense block has this many rows beyond the k wanted, rounded up to whole tiles of the product,
-pub(crate) const SPARE_ROWS: usize = 2;
-pub(crate) const TILE_ROWS: usize = 12;
-/// but no more than this, from which on the product runs at full speed.
-pub(crate) const WIDEST_BLOCK: usize = 48;
+/// Up to each k, a dense block has so many rows. Narrow blocks need fewer products in all, but each
+/// reads the table. For 80 pairs of a 4000 x 2000 table, 24 rows gain 1.5 over 12,
+pub(crate) const BLOCKS: [(usize, usize); 2] = [(16, 8), (64, 12)];
+/// and for 128 pairs of 20,000 x 3,072 in `f32`, they gain 1.4 over 48.
+pub(crate) const WIDEST_BLOCK: usize = 24;
 /// A sparse product takes this many vectors at once.
 pub(crate) const SPARSE_BLOCK: usize = 8;
 /// Up to this order, or 128 MiB, a square matrix is small beside what a sparse table stands for.

@@ -17,7 +17,7 @@ const MOST_DETOUR: f64 = 1.3;
 
 /// An answer is as accurate as ours if its error is at most this many times ours, or this many ε.
 const TIMES_OUR_ERROR: f64 = 10.0;
-const ROUNDING: f64 = 1000.0;
+const ROUNDING: f64 = 100.0;
 
 /// From this many cells on, a table takes scikit-learn longer than checking its arguments does.
 const LARGE: usize = 1_000_000;

@@ -6,9 +6,9 @@ use hotelling_eigen::Settings;
 use hotelling_matrix::Real;
 
 use crate::crossovers::{
-    DEFLATING, EIGENVALUES, EIGENVECTORS, FIRST_STEPS, MAX_STEPS, OPTIMISM, ORTHOGONALIZING,
-    OVERRUN, PATIENCE, PROBING, READING, ROWS_PER_PAIR, SMALL_SIDE, SPARE_ROWS, SPARSE_BLOCK,
-    SPARSE_ROWS_PER_PAIR, SQUARING, TILE_ROWS, TRIAL, WIDEST_BLOCK,
+    BLOCKS, DEFLATING, EIGENVALUES, EIGENVECTORS, MAX_STEPS, OPTIMISM, ORTHOGONALIZING,
+    OTHER_PRODUCTS, OVERRUN, PATIENCE, READING, SINGLE_STEPS, SMALL_SIDE, SPARSE_BLOCK,
+    SPARSE_STEPS, SQUARING, STARTING, STEPS, TRIAL, WIDEST_BLOCK,
 };
 use crate::error::check_order;
 
@@ -118,19 +118,20 @@ impl Plan {
         count: Option<usize>,
         epsilon: f64,
     ) -> Self {
+        let is_single = epsilon > f64::EPSILON;
         // A vector register holds twice as many `f32`s, and so does a cache line.
-        let cells = m as f64 * d as f64 * if epsilon > f64::EPSILON { 0.5 } else { 1.0 };
-        let order = m.min(d);
+        let (cells, order) = (m as f64 * d as f64 * if is_single { 0.5 } else { 1.0 }, m.min(d));
         let krylov = count.and_then(|count| {
-            let block = (count + SPARE_ROWS).next_multiple_of(TILE_ROWS).min(WIDEST_BLOCK);
-            let squaring =
-                check_order(order).map_or(f64::INFINITY, |()| SQUARING * cells * order as f64);
+            let block = BLOCKS.iter().find(|(most, _)| count <= *most);
+            let block = block.map_or(WIDEST_BLOCK, |&(_, block)| block);
+            let squaring = cells * (SQUARING * order as f64 + READING);
+            let product = 2.0 * cells * thin_product(block) + STARTING;
             let costs = Costs {
                 shape: (m, d),
-                squaring,
-                product: 2.0 * cells * (block as f64 + READING),
-                extras: PROBING * cells,
-                typical_steps: FIRST_STEPS + ROWS_PER_PAIR * count / block,
+                squaring: check_order(order).map_or(f64::INFINITY, |()| squaring),
+                product,
+                extras: OTHER_PRODUCTS * product,
+                typical_steps: if is_single { SINGLE_STEPS } else { STEPS },
             };
             let budget = costs.budget(solver, Settings::new(count, block, epsilon))?;
             Some(Budget { shows_components: true, ..budget })
@@ -154,7 +155,7 @@ impl Plan {
                 squaring,
                 product: 2.0 * cost * SPARSE_BLOCK as f64,
                 extras: 0.0,
-                typical_steps: SPARSE_ROWS_PER_PAIR * (count + SPARE_ROWS).div_ceil(SPARSE_BLOCK),
+                typical_steps: SPARSE_STEPS,
             };
             costs.budget(solver, Settings::new(count, SPARSE_BLOCK, epsilon))
         });
@@ -188,8 +189,8 @@ struct Costs {
     product: f64,
     /// What an iteration needs besides its steps: the columns' spreads, and a sketch of the rest.
     extras: f64,
-    /// The steps that a spectrum with a moderate decay takes.
-    typical_steps: usize,
+    /// The steps that a moderate decay of the spectrum takes: some, and more for each block of pairs.
+    typical_steps: (f64, f64),
 }
 
 impl Costs {
@@ -209,10 +210,11 @@ impl Costs {
             });
             spent.take_while(|&spent| spent <= time).count()
         };
+        let typical = self.typical_steps.0 + self.typical_steps.1 * count as f64 / block as f64;
         let (max_steps, even_steps) = match (solver, steps_within(direct)) {
             (Solver::Krylov, _) => (steps_within(direct.max(PATIENCE)), f64::INFINITY),
             (_, MAX_STEPS) => (MAX_STEPS, f64::INFINITY),
-            (_, steps) if steps < self.typical_steps => return None,
+            (_, steps) if (steps as f64) < typical => return None,
             (_, steps) => (steps_within(OVERRUN * direct), steps as f64),
         };
         let is_last_resort = check_order(m.min(d)).is_err();
@@ -232,7 +234,12 @@ impl Costs {
 
 /// Whether scoring a table on `width` vectors takes less than deflating its covariance matrix would.
 pub(crate) fn is_pass_cheap((m, d): (usize, usize), width: usize) -> bool {
-    m as f64 * d as f64 * (width as f64 + READING) <= DEFLATING * eigenpairs(d, width)
+    m as f64 * d as f64 * thin_product(width) <= DEFLATING * eigenpairs(d, width)
+}
+
+/// The time for each cell of a dense table to multiply `width` vectors. A few wait for memory.
+fn thin_product(width: usize) -> f64 {
+    (width as f64 + READING / 4.0).max(READING)
 }
 
 /// The time of all eigenvalues and `count` eigenvectors of a symmetric matrix.

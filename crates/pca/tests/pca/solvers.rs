@@ -131,7 +131,7 @@ fn krylov_finds_a_repeated_eigenvalue_as_often_as_it_occurs() {
 #[test]
 fn a_table_too_narrow_for_lanczos_goes_to_a_direct_solver() {
     for (m, expected) in [(60, Solver::Covariance), (20, Solver::Gram)] {
-        assert_eq!(leading(2, Solver::Krylov).fit(&decaying(m, 40, 1)).unwrap().solver(), expected);
+        assert_eq!(leading(2, Solver::Krylov).fit(&decaying(m, 36, 1)).unwrap().solver(), expected);
     }
 }
 
