@@ -39,7 +39,7 @@ const LEAST_PATIENCE: Duration = Duration::from_millis(5);
 /// The larger of the covariance and the Gram matrix enters only up to this many times the order.
 const MOST_ORDER: usize = 2;
 
-const PACE: Pace = Pace { turns: 2, turn_seconds: 0.01, allowance_seconds: 0.3 };
+const PACE: Pace = Pace { turns: 3, turn_seconds: 0.01, allowance_seconds: 0.3 };
 
 #[derive(Clone, Copy)]
 struct Spectrum {

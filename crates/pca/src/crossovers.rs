@@ -75,8 +75,6 @@ pub(crate) const SINGLE_STEPS: (f64, f64) = (6.0, 2.7);
 pub(crate) const SPARSE_STEPS: (f64, f64) = (12.0, 16.0);
 /// Unasked, an iteration gets this share of the time of a direct solver before it is judged,
 pub(crate) const TRIAL: f64 = 0.1;
-/// is expected to go on this many times as fast as it began,
-pub(crate) const OPTIMISM: f64 = 1.5;
 /// and may take this multiple of that time while the end seems near.
 pub(crate) const OVERRUN: f64 = 1.5;
 /// Asked for by name, it gets the direct solver's time, or else this: a tenth of a second.

@@ -66,7 +66,8 @@ impl Run<'_> {
             self.steps += 1;
             let (is_stopped, converged) = (self.report(rest, &lanczos, cap), lanczos.is_done());
             residuals.push(lanczos.residual());
-            let is_spent = self.steps == cap || self.budget.is_hopeless(count, &residuals);
+            let is_spent =
+                self.steps == cap || self.budget.is_hopeless(&lanczos.values(), &residuals);
             self.gave_up = is_spent && !converged && !is_stopped;
             if converged || is_stopped || self.gave_up {
                 let convergence =

@@ -6,9 +6,9 @@ use hotelling_eigen::Settings;
 use hotelling_matrix::Real;
 
 use crate::crossovers::{
-    BLOCKS, DEFLATING, EIGENVALUES, EIGENVECTORS, MAX_STEPS, OPTIMISM, ORTHOGONALIZING,
-    OTHER_PRODUCTS, OVERRUN, PATIENCE, READING, SINGLE_STEPS, SMALL_SIDE, SPARSE_BLOCK,
-    SPARSE_STEPS, SQUARING, STARTING, STEPS, TRIAL, WIDEST_BLOCK,
+    BLOCKS, DEFLATING, EIGENVALUES, EIGENVECTORS, MAX_STEPS, ORTHOGONALIZING, OTHER_PRODUCTS,
+    OVERRUN, PATIENCE, READING, SINGLE_STEPS, SMALL_SIDE, SPARSE_BLOCK, SPARSE_STEPS, SQUARING,
+    STARTING, STEPS, TRIAL, WIDEST_BLOCK,
 };
 use crate::error::check_order;
 
@@ -74,20 +74,24 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    /// Whether a direct solver would now finish sooner than the iteration for `count` pairs, given
-    /// its `residuals` so far.
+    /// Whether a direct solver would now finish sooner than an iteration with these Ritz `values`
+    /// and these `residuals` so far.
     ///
-    /// They fall faster as the basis grows, and most of all while it is not much larger than k.
-    pub(crate) fn is_hopeless(&self, count: usize, residuals: &[f64]) -> bool {
+    /// They are expected to fall as they have, or as the gap under the last value promises if that
+    /// is faster. A relative gap γ over one block gains a factor (√γ + √(1 + γ))² in each step.
+    pub(crate) fn is_hopeless(&self, values: &[f64], residuals: &[f64]) -> bool {
         let (steps, Settings { block, tolerance, .. }) = (residuals.len() as f64, self.settings);
-        if steps < (TRIAL * self.even_steps).max(3.0) {
+        let (middle, last) = (values[(values.len() - 1) / 2], values[values.len() - 1]);
+        if steps < (TRIAL * self.even_steps).max(3.0) || last <= 0.0 {
             return false;
         }
+        // The values are taken to go on falling by the same power of their rank.
+        let doublings = libm::log2(1.0 + block as f64 / values.len() as f64);
+        let gap = (libm::pow(middle / last, doublings) - 1.0).max(0.0);
         let least = residuals.iter().copied().fold(f64::MAX, f64::min);
-        let rate = Real::ln(residuals[0] / least) / (steps - 1.0);
-        let basis = count as f64 + (steps - 1.0) * block as f64;
-        let hope = OPTIMISM * (1.0 + 2.0 * count as f64 / basis);
-        Real::ln(least / tolerance) > hope * rate * self.even_steps
+        let so_far = Real::ln(residuals[0] / least) / (steps - 1.0);
+        let rate = so_far.max(2.0 * libm::asinh(Real::sqrt(gap)));
+        Real::ln(least / tolerance) > rate * self.even_steps
     }
 }
 
@@ -266,9 +270,15 @@ mod tests {
         let falling = |ratio: f64| Vec::from_iter((1..=8).map(|step| ratio.powi(step)));
         let unasked = budget(Solver::Auto, (4000, 2000), 20).unwrap();
         assert!(unasked.max_steps > 16);
-        assert!(unasked.is_hopeless(20, &falling(0.9)) && !unasked.is_hopeless(20, &falling(0.2)));
+        let [flat, steep] =
+            [-0.01, -1.0].map(|power| Vec::from_iter((1..=20).map(|j| f64::from(j).powf(power))));
+        assert!(unasked.is_hopeless(&flat, &falling(0.9)));
+        assert!(
+            !unasked.is_hopeless(&flat, &falling(0.2))
+                && !unasked.is_hopeless(&steep, &falling(0.9))
+        );
         for (solver, shape) in [(Solver::Krylov, (4000, 2000)), (Solver::Auto, (30_000, 30_000))] {
-            assert!(!budget(solver, shape, 20).unwrap().is_hopeless(20, &[0.5; 100]));
+            assert!(!budget(solver, shape, 20).unwrap().is_hopeless(&flat, &[0.5; 100]));
         }
         assert!(budget(Solver::Auto, (200_000, 100), 10).is_none());
     }
