@@ -60,6 +60,7 @@ mod pipeline;
 mod restore;
 mod settings;
 mod show;
+pub mod spelling;
 pub mod words;
 
 pub use apply::{Application, apply};
@@ -67,7 +68,7 @@ pub use compress::{CompressSettings, compress};
 pub use eigen::{EigenSettings, Tracer, eigen};
 pub use error::{Error, Result};
 pub use files::FitFiles;
-pub use findings::{Findings, Limits, Loadings, Row, Sample, Suggestion, Table};
+pub use findings::{Findings, Limits, Loadings, Map, MapPoint, Row, Sample, Suggestion, Table};
 pub use findings::{Standing, Supplement};
 pub use hotelling_message::{Remedy, Setting};
 pub use message::{Message, lines};

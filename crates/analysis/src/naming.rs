@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use hotelling::eigen::EigenError;
 use hotelling::{Error as Refusal, Real, RowStep};
-use hotelling_io::{Batch, printable};
+use hotelling_io::{Batch, Doubt, printable};
 
 use crate::Setting;
 use crate::error::{Error, Result};
 use crate::message::Message;
-use crate::words::{counted, rounded};
+use crate::words::{counted, rounded, thousands};
 
 /// What an input and its parts are called.
 #[derive(Debug, Clone, Default)]
@@ -57,6 +57,11 @@ impl Naming {
     /// A fault of this input.
     pub(crate) fn error(&self, message: impl Into<Message>) -> Error {
         Error::in_file(&self.file, message)
+    }
+
+    /// A doubt about this input, which the reader could not have had.
+    pub(crate) fn doubt(&self, doubt: Doubt) -> Error {
+        hotelling_io::Error::from(doubt).in_file(&self.file).into()
     }
 
     pub(crate) fn column(&self, column: usize) -> String {
@@ -171,6 +176,28 @@ impl Naming {
             Refusal::EmptyColumn { column, .. } => {
                 message![column_name(column), " has no values; leave it out with ", Setting::Ignore]
             }
+            Refusal::UnseenCategory { row, column } => {
+                message![cell(row, column), ": no fitted row has this category"]
+            }
+            Refusal::TooManyCategories { column, categories, rows } => {
+                let has =
+                    format!("{} categories in {}", thousands(categories), counted(rows, "row"));
+                too_many_categories(&column_name(column), &has)
+            }
+            Refusal::NegativeCount { row, column } => message![
+                cell(row, column),
+                ": a count cannot be negative; correct it, or for measurements use ",
+                Setting::Command.to("pca"),
+            ],
+            Refusal::RowWithoutCounts { row } => message![
+                place(row),
+                ": every count is 0, so the row has no place on the map; leave it out with ",
+                Setting::SkipLines,
+            ],
+            Refusal::ColumnWithoutCounts { column } => message![
+                format!("every count in {} is 0; leave it out with ", column_name(column)),
+                Setting::Ignore,
+            ],
             Refusal::Penalty { component, limit, .. } => message![
                 Setting::L1,
                 format!(" leaves PC{} no loading at all; ", component + 1),
@@ -260,6 +287,16 @@ impl Naming {
             _ => error.to_string().into(),
         }
     }
+}
+
+/// What to do about a `column` that `has` so many.
+pub(crate) fn too_many_categories(column: &str, has: &str) -> Message {
+    message![
+        format!("{column} has {has}, too many to have anything in common; leave it out with "),
+        Setting::Ignore,
+        ", merge them into a few, or for measurements use ",
+        Setting::Command.to("famd"),
+    ]
 }
 
 /// Why a step of a preparation cannot take a value, and what to do.

@@ -46,7 +46,9 @@ pub fn fit(
         Input::for_covariance(source, &settings.table, observer)?
     } else {
         let gaps = if abilities.takes_gaps { Missing::Keep } else { Missing::Refuse };
-        Input::for_fit(source, &settings.table, gaps, observer)?
+        let mut table = settings.table.clone();
+        table.read.categories = method.kind().categories();
+        Input::for_fit(source, &table, gaps, observer)?
     };
     let subtracts_means = settings.center && (settings.scale || abilities.centres_unscaled_rows);
     let job = Job { settings, input, files, subtracts_means };
@@ -54,6 +56,7 @@ pub fn fit(
 }
 
 fn run<T: Real>(method: &Method, mut job: Job<'_>) -> Result<Findings> {
+    method.kind().find_coding(&mut job.input, job.settings)?;
     // A model that subtracts the file's own means holds them already.
     let loses_means = !job.subtracts_means || preparing(job.settings).is_some();
     job.input.wants_means = loses_means && job.files.model.is_some();

@@ -12,7 +12,7 @@ use crate::findings::Findings;
 use crate::fit::{Job, finish};
 use crate::models;
 use crate::observer::Silent;
-use crate::settings::{Detail, FitSettings, TableSettings};
+use crate::settings::{Detail, FitSettings, MissingRule, TableSettings};
 
 /// What a report shows of a `saved` model. With the rows that it was fitted to, that is what
 /// [`fit`](crate::fit) finds for its number of components.
@@ -22,8 +22,9 @@ use crate::settings::{Detail, FitSettings, TableSettings};
 pub fn show(saved: &SavedModel<f64>, table: Source, read: ReadOptions) -> Result<Findings> {
     let model = saved.model();
     let Preprocessing { center, standardize, ddof } = model.columns().preprocessing;
+    let missing = model.variables().and(Some(MissingRule::Mean));
     let settings = &FitSettings {
-        table: TableSettings { read, ..TableSettings::default() },
+        table: TableSettings { read, missing, ..TableSettings::default() },
         center: center || model.holds_rows(),
         scale: standardize,
         ddof,

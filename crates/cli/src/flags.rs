@@ -29,6 +29,8 @@ pub fn flag(remedy: &Remedy) -> String {
         Setting::Supplementary => "--supplementary",
         Setting::Columns => "--columns",
         Setting::Ignore => "--ignore",
+        Setting::Categories => "--categories",
+        Setting::IgnoreCase => "--ignore-case",
         Setting::Id => "--id",
         Setting::Group => "--group",
         Setting::Weights => "--weights",

@@ -8,7 +8,9 @@ use alloc::vec::Vec;
 use hotelling_pca::support::{Columns, Fitted, Sealed};
 
 use crate::models::every_model;
-use crate::{AsMatrix, Convergence, Error, LinearMap, Matrix, Model, Pca, Real, SparseView};
+use crate::{
+    AsMatrix, Convergence, Error, LinearMap, Matrix, Model, Pca, Real, SparseView, Variable,
+};
 
 macro_rules! any_model {
     ([] $($(#[$docs:meta])* $variant:ident($model:ident) $key:literal $record:ty,)*) => {
@@ -130,6 +132,11 @@ impl<T: Real> AnyModel<T> {
     /// The plain PCA that this model is, or that it rotates.
     pub fn pca(&self) -> Option<&Pca<T>> {
         self.as_pca()
+    }
+
+    /// What each feature holds, if the model is one of categories or counts.
+    pub fn variables(&self) -> Option<&[Variable]> {
+        if let Self::Categorical(model) = self { Some(model.variables()) } else { None }
     }
 
     /// The encoder and decoder as plain slices, if the model is linear.

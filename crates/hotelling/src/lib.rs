@@ -23,6 +23,7 @@
 //! | separate gross errors from the signal | [`RobustPca`] |
 //! | explain correlations by a few common factors | [`FactorAnalysis`] |
 //! | find curved patterns through a kernel | [`KernelPca`] |
+//! | analyse categories or counts (FAMD, MCA and CA) | [`CategoricalPca`] |
 //! | follow a curve, or learn by gradient descent | [`Autoencoder`] |
 //! | hold a model of any kind | [`AnyModel`] |
 //! | fit more rows than memory holds | [`Moments`] |
@@ -73,14 +74,16 @@ pub use hotelling_pca::{
     principal_angles,
 };
 pub use hotelling_relatives::{
-    FactorAnalysis, FactorOptions, Kernel, KernelOptions, KernelPca, Patches,
+    CategoricalFit, CategoricalOptions, CategoricalPca, FactorAnalysis, FactorOptions, Kernel,
+    KernelOptions, KernelPca, Patches, Recoding, Variable,
 };
 
 /// What most programs need, for one `use hotelling::prelude::*`.
 pub mod prelude {
     pub use crate::{
-        Autoencoder, Dependencies, FactorAnalysis, Interpret, Keep, KernelPca, Matrix, MatrixView,
-        Model, Moments, Pca, ProbabilisticPca, RobustPca, Solver, SparsePca, Weighted,
+        Autoencoder, CategoricalPca, Dependencies, FactorAnalysis, Interpret, Keep, KernelPca,
+        Matrix, MatrixView, Model, Moments, Pca, ProbabilisticPca, RobustPca, Solver, SparsePca,
+        Weighted,
     };
 }
 

@@ -24,6 +24,8 @@ macro_rules! every_model {
             Factor(FactorAnalysis) "factor" hotelling_relatives::FactorRecord,
             /// Kernel PCA.
             Kernel(KernelPca) "kernel" hotelling_relatives::KernelRecord,
+            /// PCA of categories or counts.
+            Categorical(CategoricalPca) "categorical" hotelling_relatives::CategoricalRecord,
         }
     };
 }

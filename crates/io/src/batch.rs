@@ -188,6 +188,30 @@ impl<T: Real> Batch<T> {
         batch
     }
 
+    /// The same rows with other features, and with only some of their `labels`.
+    ///
+    /// # Panics
+    /// Unless `values` has a row for each row.
+    #[must_use]
+    pub fn recoded(&self, values: Matrix<T>, labels: &[usize]) -> Self {
+        assert_eq!(values.rows(), self.rows(), "a row of values for each row");
+        let (weights, places) = (self.weights.clone(), self.places.clone());
+        let mut batch =
+            Self { weights, places, ..self.with_values(0..0, Matrix::zeros(0, values.columns())) };
+        for row in 0..self.rows() {
+            labels.iter().for_each(|&label| batch.push_label(self.label(row, label)));
+        }
+        Self { values: values.into_vec(), faults: self.faults.clone(), ..batch }
+    }
+
+    /// The same rows, each with its weight multiplied by the sum of its features.
+    #[must_use]
+    pub fn weighted_by_sums(&self) -> Self {
+        let sum = |row| self.row(row).iter().fold(T::ZERO, |sum, &value| sum + value);
+        let weight = |row| sum(row) * self.weights.get(row).copied().unwrap_or(T::ONE);
+        Self { weights: (0..self.rows()).map(weight).collect(), ..self.clone() }
+    }
+
     fn push_all_but_values<U: Real>(&mut self, other: &Batch<U>, row: usize) {
         self.weights.extend(other.weights.get(row).map(|weight| T::from_f64(weight.to_f64())));
         self.places.push(other.places[row]);

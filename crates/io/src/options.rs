@@ -28,6 +28,10 @@ pub struct ReadOptions {
     pub model_labels: Vec<String>,
     /// Columns to leave out altogether, written as in `columns`.
     pub ignore: Vec<String>,
+    /// Which columns are [categories](crate::Schema::categories).
+    pub categories: Categories,
+    /// Columns that are categories whatever they hold, if any are, written as in `columns`.
+    pub coded: Vec<String>,
     /// The label that names each row.
     pub id: Option<String>,
     /// The label that puts rows into groups.
@@ -103,6 +107,7 @@ impl ReadOptions {
             }
             Setting::Gaps => self.gaps.extend(value.split(',').map(str::to_owned)),
             Setting::Ignore => self.ignore.push(value.to_owned()),
+            Setting::Categories => self.coded.push(value.to_owned()),
             Setting::Columns => self.columns = vec![value.to_owned()],
             Setting::Supplementary => self.supplementary = vec![value.to_owned()],
             Setting::Sheet => self.sheet = Some(value.to_owned()),
@@ -125,6 +130,35 @@ impl ReadOptions {
     /// The lines that `skip` and `skip_lines` leave out between them.
     pub(crate) fn skipped(&self) -> Lines {
         Lines::from_iter([Lines::between(1, self.skip), self.skip_lines.clone()])
+    }
+}
+
+/// Which of a table's columns are taken as categories.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Categories {
+    /// None. A column of text is a label.
+    #[default]
+    None,
+    /// The same, but a table that has little else is in doubt.
+    Unexpected,
+    /// The same, for a table whose numbers are counts.
+    OfCounts,
+    /// Those that hold text.
+    Text,
+    /// All, numbers too.
+    All,
+    /// Those of a saved model's features for which this list says so.
+    OfModel(Vec<bool>),
+}
+
+impl Categories {
+    /// Whether a row without any number can be a row of data.
+    pub(crate) fn are_read(&self) -> bool {
+        *self != Self::None && !self.are_unexpected()
+    }
+
+    pub(crate) fn are_unexpected(&self) -> bool {
+        matches!(self, Self::Unexpected | Self::OfCounts)
     }
 }
 

@@ -47,6 +47,8 @@ pub(crate) struct Column {
     pub variety: Variety,
     pub precision: Precision,
     pub has_fractions: bool,
+    /// Whether its few values are partly numbers and partly words, as `1`, `2` and `3 or more` are.
+    pub has_answers: bool,
     /// Its unit or percent sign, or nothing, if the sample shows how its numbers are written.
     pub unit: Option<String>,
 }
@@ -59,6 +61,7 @@ impl Column {
             variety,
             precision: Precision::Double,
             has_fractions: false,
+            has_answers: false,
             unit: None,
         }
     }

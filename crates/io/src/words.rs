@@ -91,3 +91,8 @@ pub(crate) fn names_an_id(heading: &str) -> bool {
         ref all => all.first().into_iter().chain(all.last()).any(|word| Word::Id.has(word)),
     }
 }
+
+/// Whether a heading has a word for a sum in it, as `Grand total` and pandas' `All` have.
+pub fn names_a_total(heading: &str) -> bool {
+    words(heading).any(|word| Word::Total.has(word)) || Word::Average.is(heading)
+}

@@ -43,6 +43,10 @@ pub enum Setting {
     Columns,
     /// The columns to leave out.
     Ignore,
+    /// The columns that hold categories, though they look like numbers.
+    Categories,
+    /// Categories that differ only in case are the same.
+    IgnoreCase,
     /// The label that names each row.
     Id,
     /// The label that groups the rows.
@@ -134,15 +138,17 @@ impl Setting {
 
     /// Whether a remedy's value adds to what the setting holds, and does not take its place.
     pub fn is_list(self) -> bool {
-        matches!(self, Self::SkipLines | Self::Gaps | Self::Ignore)
+        matches!(self, Self::SkipLines | Self::Gaps | Self::Ignore | Self::Categories)
     }
 }
 
 impl Remedy {
     /// Whether it can be added to a job as it stands.
     pub fn is_complete(&self) -> bool {
-        let is_switch =
-            matches!(self.setting, Setting::AsIs | Setting::Visible | Setting::Transpose);
+        let is_switch = matches!(
+            self.setting,
+            Setting::AsIs | Setting::Visible | Setting::Transpose | Setting::IgnoreCase
+        );
         is_switch || (self.value.is_some() && self.setting != Setting::Command)
     }
 }

@@ -161,6 +161,49 @@ pub enum Error {
     /// A model of kernel PCA was asked for the row that a code stands for.
     #[error("kernel PCA has no inverse, so it cannot rebuild rows from their scores")]
     NoInverse,
+    /// A model of categories or counts was asked for the row that a code stands for.
+    #[error("a model of categories or counts cannot rebuild rows from their scores")]
+    Recoded,
+    /// A cell is the code of no category, or of one that no fitted row had.
+    #[error("the cell at index ({row}, {column}) is none of its column's categories")]
+    UnseenCategory {
+        /// The cell's row, within the matrix that was passed.
+        row: usize,
+        /// The cell's column.
+        column: usize,
+    },
+    /// A column has a category for nearly every row, as one of names or measurements has.
+    #[error(
+        "the column with index {column} has {categories} categories in {rows} rows: leave it out, or merge its categories"
+    )]
+    TooManyCategories {
+        /// The column.
+        column: usize,
+        /// Its categories.
+        categories: usize,
+        /// The rows that have one of them.
+        rows: u64,
+    },
+    /// A count is under zero.
+    #[error("the count at index ({row}, {column}) is negative")]
+    NegativeCount {
+        /// The cell's row, within the matrix that was passed.
+        row: usize,
+        /// The cell's column.
+        column: usize,
+    },
+    /// Every count of a row is zero, so it has no shares.
+    #[error("every count of the row with index {row} is 0: leave the row out")]
+    RowWithoutCounts {
+        /// The row, within the matrix that was passed.
+        row: usize,
+    },
+    /// Every count of a column is zero.
+    #[error("every count of the column with index {column} is 0: leave the column out")]
+    ColumnWithoutCounts {
+        /// The column.
+        column: usize,
+    },
     /// The penalty of sparse PCA sets every loading of a component to zero.
     #[error(
         "the penalty leaves the component with index {component} no loading: try one under {limit:.2e}, or ask for a number of non-zeros"

@@ -15,6 +15,7 @@ macro_rules! in_precision {
 }
 
 mod call;
+mod categorical;
 mod eigen;
 mod failure;
 mod files;
@@ -39,6 +40,8 @@ fn program(words: Vec<OsString>) -> u8 {
 mod native {
     #[pymodule_export]
     use super::call::Call;
+    #[pymodule_export]
+    use super::categorical::{categories_of, codes_of, fit_categories, show_categories};
     #[pymodule_export]
     use super::eigen::{eigh, eigsh};
     #[pymodule_export]

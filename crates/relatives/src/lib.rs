@@ -1,6 +1,7 @@
-//! Models that are PCA in another form: factor analysis, kernel PCA, and PCA of an image's patches.
+//! Models that are PCA in another form: factor analysis, kernel PCA, PCA of categories and counts,
+//! and PCA of an image's patches.
 //!
-//! The first two each have a folder of their own, whose `mod.rs` says in which order to read it.
+//! The first three each have a folder of their own, whose `mod.rs` says in which order to read it.
 //!
 //! This crate is a part of `hotelling`, which re-exports what users need. The rest may change in
 //! any release.
@@ -9,12 +10,14 @@
 
 extern crate alloc;
 
+mod categorical;
 mod factor;
 mod kernel;
 mod patches;
 
+pub use categorical::{CategoricalFit, CategoricalOptions, CategoricalPca, Recoding, Variable};
 pub use factor::{FactorAnalysis, FactorOptions};
 pub use kernel::{Kernel, KernelOptions, KernelPca};
 pub use patches::{Compressed, Patches};
 #[cfg(feature = "serde")]
-pub use {factor::FactorRecord, kernel::KernelRecord};
+pub use {categorical::CategoricalRecord, factor::FactorRecord, kernel::KernelRecord};

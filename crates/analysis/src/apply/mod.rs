@@ -5,7 +5,7 @@ mod columns;
 
 use hotelling::saved::SavedModel;
 use hotelling::{AnyModel, Model, Real};
-use hotelling_io::{Missing, OutputFile, Precision, ReadOptions, Source};
+use hotelling_io::{Categories, Missing, OutputFile, Precision, ReadOptions, Source};
 
 use crate::Setting;
 use crate::empty_rows::EmptyRows;
@@ -44,6 +44,9 @@ pub fn apply(
     let model = ModelFile::read(model)?;
     let saved = model.load::<f64>()?;
     if application == Application::Reconstruct && !saved.model().rebuilds_rows() {
+        if saved.model().variables().is_some() {
+            return Err(Error::in_file(&model.name, hotelling::Error::Recoded.to_string()));
+        }
         let instead = message![Setting::Command.to("autoencoder"), " fits a curve that has one"];
         let fault = message![hotelling::Error::NoInverse.to_string(), "; ", instead];
         return Err(Error::in_file(&model.name, fault));
@@ -110,7 +113,14 @@ pub fn open_for<'a>(
     observer: &'a dyn Observer,
 ) -> Result<Input<'a>> {
     let options = settings.options(unless_given);
+    let variables = saved.model().variables();
+    let kinds = Vec::from_iter(variables.into_iter().flatten().map(|it| it.categories().is_some()));
     let options = ReadOptions {
+        categories: if kinds.contains(&true) {
+            Categories::OfModel(kinds)
+        } else {
+            Categories::None
+        },
         model_features: saved.input_features().to_vec(),
         model_columns: saved.table_columns().unwrap_or_default().to_vec(),
         model_units: saved.units().unwrap_or_default().to_vec(),
@@ -119,6 +129,9 @@ pub fn open_for<'a>(
         ..options
     };
     let mut input = Input::open(table, &options, settings.missing, observer)?;
+    if let Some(variables) = variables {
+        input.set_coding(variables.iter().cloned().enumerate().collect(), Vec::new());
+    }
     let narrowed = absent::narrowed(saved, &mut input, settings.missing)?;
     let saved = narrowed.as_ref().unwrap_or(saved);
     if let Some(preparation) = saved.preparation() {

@@ -1,12 +1,13 @@
 //! What any fit has found, in the one form from which any report of it is made.
 
 mod loadings;
+mod map;
 mod rows;
 mod supplements;
 
 use hotelling::{Convergence, Dependency, Matrix, Pca, Real, RowStep};
 use hotelling_io::{Dialect, printable};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::Setting;
 use crate::input::Input;
@@ -15,6 +16,7 @@ use crate::naming::Naming;
 use crate::settings::FitSettings;
 use crate::words::{counted, listed, numbered};
 pub use loadings::Loadings;
+pub use map::{Map, MapPoint};
 pub use rows::{Limits, Row, Sample};
 pub use supplements::{Standing, Supplement};
 
@@ -39,6 +41,8 @@ pub struct Findings {
     pub components: Option<Matrix<f64>>,
     /// If the model has these, they are shown in place of the components.
     pub loadings: Option<Loadings>,
+    /// Only a model of categories or counts has one.
+    pub map: Option<Map>,
     /// Whether the loadings have been rotated, so that their variances are not the components'.
     pub is_rotated: bool,
     /// The share of each column that the factors leave. Only factor analysis has these.
@@ -88,7 +92,7 @@ pub struct Findings {
     /// What only this kind of fit has to show, such as the worst cells of a robust one.
     pub tables: Vec<Table>,
     /// The keys of the JSON that only this kind of fit has.
-    pub keys: Map<String, Value>,
+    pub keys: serde_json::Map<String, Value>,
 }
 
 /// Advice on the number of components.
@@ -243,6 +247,11 @@ impl Findings {
     /// The names of the fitted columns.
     pub fn features(&self) -> &[String] {
         &self.naming.features
+    }
+
+    /// The names of what the [`weights`](Self::weights) weigh: the features, or their categories.
+    pub fn weighted_names(&self) -> &[String] {
+        self.map.as_ref().map_or(self.features(), |map| &map.names)
     }
 
     /// The components that the pictures show across and up.

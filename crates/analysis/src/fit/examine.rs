@@ -34,7 +34,7 @@ pub fn examine<T: Real>(remains: Remains<T>, detail: Detail, findings: &mut Find
             moments
         }
         // Its covariance matrix may cost far more than the fit did.
-        Remains::Sparse(_) => return,
+        Remains::Sparse(_) | Remains::Nothing => return,
         Remains::Covariance(matrix) => {
             if wants_adequacy && let Ok(Some(adequacy)) = Adequacy::of_covariance(&matrix) {
                 findings.set_adequacy(&adequacy);

@@ -90,8 +90,9 @@ fn visit_rows<T: Real>(job: &mut Job<'_>, fitted: &mut Fitted<T>) -> Result<()> 
     let file = job.files.scores.take();
     let mut file =
         file.map(|file| RowFile::new(file, schema, &findings.score_names())).transpose()?;
-    let mut sampler =
-        judge.map(|judge| Sampler::new(judge, schema, count, findings)).transpose()?;
+    let sampler = job.draws().then(|| Sampler::new(judge, schema, count, findings));
+    let mut sampler = sampler.transpose()?;
+    let has_counts = findings.map.as_ref().is_some_and(|map| map.has_counts);
     let mut relations = Relations::new(&job.input, findings.kept, job.draws());
     if file.is_none() && sampler.is_none() && diagnostics.is_none() && relations.is_none() {
         return Ok(());
@@ -100,7 +101,10 @@ fn visit_rows<T: Real>(job: &mut Job<'_>, fitted: &mut Fitted<T>) -> Result<()> 
         let (labels, scores) = (rows.labels(), rows.scores(model)?);
         file.iter_mut().try_for_each(|file| file.write(labels, &scores))?;
         sampler.iter_mut().try_for_each(|sampler| sampler.add(rows, &scores))?;
-        relations.iter_mut().try_for_each(|relations| relations.add(labels, &scores))?;
+        let masses = has_counts.then(|| labels.weighted_by_sums());
+        relations
+            .iter_mut()
+            .try_for_each(|it| it.add(masses.as_ref().unwrap_or(labels), &scores))?;
         diagnostics.iter_mut().try_for_each(|file| file.write(rows))
     };
     match remains.rows() {
@@ -129,7 +133,7 @@ fn write_model<T: Real>(
     means: Option<Vec<f64>>,
     calibration: Option<Calibration>,
 ) -> Result<()> {
-    let features = findings.features();
+    let features = findings.weighted_names();
     if let Some((file, components)) = files.loadings.zip(findings.weights()) {
         let (names, loadings) = (findings.score_names(), components.transposed().to_matrix());
         write_matrix(file, findings.dialect, Some(("feature", features)), &names, &loadings)?;

@@ -55,6 +55,8 @@ pub enum Remains<T> {
     Moments(Moments),
     Sparse(Box<SparseTable<T>>),
     Covariance(Matrix<T>),
+    /// The rows can be read again, and their covariances would tell nothing.
+    Nothing,
 }
 
 impl<T> Remains<T> {
@@ -68,7 +70,7 @@ impl<T> Remains<T> {
         match self {
             Self::Rows(all) => Some(Rows::Dense(all)),
             Self::Sparse(table) => Some(Rows::Sparse(table)),
-            Self::Moments(_) | Self::Covariance(_) => None,
+            Self::Moments(_) | Self::Covariance(_) | Self::Nothing => None,
         }
     }
 }

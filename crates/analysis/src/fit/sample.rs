@@ -20,7 +20,8 @@ const CURVE_CELLS: usize = 1 << 21;
 const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
 
 pub struct Sampler<T> {
-    judge: Judge<T>,
+    /// Without one, no row is outlying.
+    judge: Option<Judge<T>>,
     id: Option<usize>,
     group: Option<usize>,
     group_name: Option<String>,
@@ -35,14 +36,18 @@ pub struct Sampler<T> {
 }
 
 impl<T: Real> Sampler<T> {
-    pub fn new(judge: Judge<T>, schema: &Schema, rows: u64, findings: &Findings) -> Result<Self> {
-        let limits = Limits {
-            components: judge.model.code_length(),
-            confidence: findings.confidence,
-            t2: judge.baseline.t2_limit(findings.confidence)?,
-            q: judge.baseline.q_limit(findings.confidence)?,
-            rows_beyond: 0,
-        };
+    pub fn new(
+        judge: Option<Judge<T>>,
+        schema: &Schema,
+        rows: u64,
+        findings: &Findings,
+    ) -> Result<Self> {
+        let confidence = findings.confidence;
+        let mut limits = Limits { components: 0, confidence, t2: None, q: None, rows_beyond: 0 };
+        if let Some(Judge { model, baseline }) = &judge {
+            (limits.t2, limits.q) = (baseline.t2_limit(confidence)?, baseline.q_limit(confidence)?);
+            limits.components = model.code_length();
+        }
         let [across, up] = findings.axes();
         let scores = (across.max(up) + 1).max(Sample::LEADING_SCORES).min(findings.kept);
         let selection = Selection::new(limits, rows);
@@ -68,9 +73,11 @@ impl<T: Real> Sampler<T> {
     }
 
     pub fn add(&mut self, rows: Rows<'_, T>, scores: &Matrix<T>) -> Result<()> {
-        let Judge { model, baseline } = &self.judge;
-        let t2 = doubles(&baseline.t2(&rows.scores(model)?)?);
-        let q = doubles(&rows.squared_residuals(model)?);
+        let (mut t2, mut q) = (Vec::new(), Vec::new());
+        if let Some(Judge { model, baseline }) = &self.judge {
+            t2 = doubles(&baseline.t2(&rows.scores(model)?)?);
+            q = doubles(&rows.squared_residuals(model)?);
+        }
         if let Rows::Dense(rows) = rows {
             self.keep_curves(rows);
         }
@@ -79,7 +86,7 @@ impl<T: Real> Sampler<T> {
         for index in 0..rows.rows() {
             let label =
                 |column: Option<usize>| column.map(|column| rows.label(index, column).to_owned());
-            self.selection.offer(t2[index], q[index], &|| Row {
+            self.selection.offer(t2.get(index).copied(), q.get(index).copied(), &|| Row {
                 number: rows.place(index) as usize,
                 label: label(self.id).filter(|label| !label.is_empty()),
                 group: label(self.group),
@@ -101,7 +108,9 @@ impl<T: Real> Sampler<T> {
     }
 
     pub fn finish(self) -> Sample {
-        Sample { group_name: self.group_name, curves: self.curves, ..self.selection.finish() }
+        let sample = self.selection.finish();
+        let limits = self.judge.and(sample.limits);
+        Sample { group_name: self.group_name, curves: self.curves, limits, ..sample }
     }
 }
 
@@ -130,8 +139,8 @@ impl Selection {
     }
 
     /// Few rows are kept, so `describe` is called only for those.
-    fn offer(&mut self, t2: f64, q: f64, describe: &dyn Fn() -> Row) {
-        let (t2, q) = (Some(t2), self.limits.q.and(Some(q)));
+    fn offer(&mut self, t2: Option<f64>, q: Option<f64>, describe: &dyn Fn() -> Row) {
+        let q = self.limits.q.and(q);
         let excess = self.limits.excess(t2, q).unwrap_or(0.0);
         let has_room = self.spread.len() < Sample::MOST_ROWS;
         if has_room && is_drawn(self.seen, self.rate) {
@@ -161,7 +170,7 @@ fn a_sample_is_bounded_keeps_the_outlier_and_follows_no_period_of_the_table() {
     let mut selection = Selection::new(limits, 6000);
     for number in 0..6000 {
         let t2 = if number == 7 { 9.0 } else { 1.0 };
-        selection.offer(t2, 0.0, &|| Row { number, ..Row::default() });
+        selection.offer(Some(t2), None, &|| Row { number, ..Row::default() });
     }
     let Sample { spread, outlying, limits, .. } = selection.finish();
     assert!((1990..=Sample::MOST_ROWS).contains(&spread.len()));

@@ -1,5 +1,7 @@
 //! A job's table: opened by its settings, read in passes, and described afterwards.
 
+mod categories;
+mod coding;
 mod gaps;
 mod means;
 mod order;
@@ -7,6 +9,7 @@ mod prepare;
 mod rows;
 mod sparse;
 mod square;
+mod totals;
 
 use hotelling::{Moments, Preparation, Real};
 use hotelling_io::{Batch, Digester, Missing, ReadOptions, Schema, Source, Table};
@@ -18,6 +21,7 @@ use crate::message::Message;
 use crate::naming::Naming;
 use crate::observer::{Observer, Progress, Stage};
 use crate::settings::{MissingRule, TableSettings};
+use coding::Coding;
 pub use gaps::Gaps;
 use gaps::Tally;
 use means::Means;
@@ -41,6 +45,7 @@ pub struct Input<'a> {
     rule: Option<MissingRule>,
     /// That of the batches, which have been through the preparation.
     schema: Schema,
+    coding: Option<Coding>,
     preparation: Option<Preparation>,
     /// Whether a pass is to find the means of the file's own columns, and what it found.
     pub wants_means: bool,
@@ -87,6 +92,7 @@ impl<'a> Input<'a> {
             checks_order: !options.as_is,
             keeps_bad_rows: options.keep_bad_rows,
             schema: schema.clone(),
+            coding: None,
             preparation: None,
             wants_means: false,
             means: None,
@@ -148,17 +154,20 @@ impl<'a> Input<'a> {
         let finds_means = self.wants_means && self.means.is_none();
         let mut means = finds_means.then(|| Means::new(unprepared.features.len()));
         let told = self.table.notes().len();
+        self.coding.iter_mut().for_each(|coding| coding.filled = 0);
         let digest = |batch: &Batch<T>| {
             let is_plain = batch.is_finite() && batch.weights().is_none();
             is_plain.then(|| BatchMoments::of(batch.view()))?
         };
-        let digest =
-            (wanted && self.preparation.is_none()).then_some(&digest as Digester<'_, _, _>);
+        let digest = (wanted && self.preparation.is_none() && self.coding.is_none())
+            .then_some(&digest as Digester<'_, _, _>);
         self.table.for_each_digested(digest, |batch, moments, bytes| {
             stage.show(Progress::Pass { purpose, bytes, size });
             if let Some(doubt) = order.as_mut().and_then(|order| order.see(batch, &schema)) {
                 return Err(hotelling_io::Error::from(doubt).in_file(&unprepared.file).into());
             }
+            let coded = self.coding.as_mut().map(|it| it.apply(batch, &self.naming)).transpose()?;
+            let batch = coded.as_ref().unwrap_or(batch);
             let ready =
                 steps.apply(batch, &mut |raw| means.iter_mut().for_each(|it| it.push(raw)))?;
             let (batch, moments) = ready.as_ref().map_or((batch, moments), |ready| (ready, None));
@@ -198,8 +207,14 @@ impl<'a> Input<'a> {
 
     /// What the last pass dropped, filled or prepared, as sentences.
     pub fn losses(&self) -> Vec<Message> {
+        let coding = self.coding.iter().flat_map(Coding::sentences);
         let absence = self.absence.clone().map(Message::from);
-        self.tally.sentences(self.rule).chain(absence).chain(self.preparation_notes()).collect()
+        self.tally
+            .sentences(self.rule)
+            .chain(coding)
+            .chain(absence)
+            .chain(self.preparation_notes())
+            .collect()
     }
 
     /// What the reader has left out or read in a way of its own, as sentences. The observer has been

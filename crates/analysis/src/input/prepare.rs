@@ -115,7 +115,8 @@ impl Input<'_> {
 
     /// What the parts of the file are called before any preparation.
     pub(super) fn unprepared_naming(&self) -> Naming {
-        Naming { features: self.table.schema().features.clone(), ..self.naming.clone() }
+        let schema = if self.coding.is_some() { &self.schema } else { self.table.schema() };
+        Naming { features: schema.features.clone(), ..self.naming.clone() }
     }
 
     /// The rows that only start a difference.

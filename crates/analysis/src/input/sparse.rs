@@ -51,7 +51,7 @@ impl<T: Real> SparseTable<T> {
 impl Input<'_> {
     /// The whole table, if its format is sparse and its preparation leaves it so.
     pub fn read_sparse<T: Real>(&mut self) -> Result<Option<SparseTable<T>>> {
-        if !self.keeps_zeros() {
+        if !self.keeps_zeros() || self.coding.is_some() {
             return Ok(None);
         }
         let Some(stored) = self.table.read_sparse::<T>()? else { return Ok(None) };

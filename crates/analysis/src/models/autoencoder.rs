@@ -30,6 +30,7 @@ impl Kind for AutoencoderSettings {
             centres_unscaled_rows: true,
             has_loadings: self.hidden.is_empty() || self.decoder == Decoder::Linear,
             holds_rows: false,
+            has_categories: false,
         }
     }
 

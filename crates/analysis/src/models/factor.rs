@@ -29,6 +29,7 @@ impl Kind for FactorSettings {
             centres_unscaled_rows: true,
             has_loadings: true,
             holds_rows: false,
+            has_categories: false,
         }
     }
 

@@ -34,6 +34,7 @@ impl Kind for KernelSettings {
             centres_unscaled_rows: false,
             has_loadings: false,
             holds_rows: true,
+            has_categories: false,
         }
     }
 

@@ -1,11 +1,13 @@
 //! What each kind of model says of itself before it is fitted, so that nothing else need know it.
 
 use hotelling::Moments;
+use hotelling_io::Categories;
 
 use crate::Setting;
 use crate::error::{Error, Result};
 use crate::files::FitFiles;
 use crate::fit::Fitted;
+use crate::input::Input;
 use crate::message::Message;
 use crate::naming::Naming;
 use crate::settings::FitSettings;
@@ -23,6 +25,8 @@ pub struct Abilities {
     pub has_loadings: bool,
     /// Its file would hold every fitted row.
     pub holds_rows: bool,
+    /// It gives each category, or each column of counts, a place among the rows.
+    pub has_categories: bool,
 }
 
 /// The settings of one kind of model.
@@ -34,6 +38,16 @@ pub trait Kind {
 
     /// Refuses settings that contradict each other, before anything is read.
     fn check(&self, _settings: &FitSettings, _files: &FitFiles) -> Result<()> {
+        Ok(())
+    }
+
+    /// Which of a table's columns it takes as categories.
+    fn categories(&self) -> Categories {
+        Categories::Unexpected
+    }
+
+    /// Finds how those are to be coded, in a pass of its own before any other.
+    fn find_coding(&self, _input: &mut Input<'_>, _settings: &FitSettings) -> Result<()> {
         Ok(())
     }
 

@@ -54,6 +54,7 @@ macro_rules! methods {
 }
 
 mod autoencoder;
+mod categorical;
 mod convergence;
 mod factor;
 mod kernel;
@@ -86,10 +87,15 @@ methods! {
     Factor(factor::FactorSettings),
     /// Kernel PCA.
     Kernel(kernel::KernelSettings),
+    /// PCA of categories or counts.
+    Categorical(categorical::CategoricalSettings),
 }
 
 /// What each module has to say of a model that it has not just fitted.
 pub(crate) fn show(job: &mut Job<'_>, model: &AnyModel<f64>) -> Result<Fitted<f64>> {
+    if let AnyModel::Categorical(model) = model {
+        return categorical::show(job, model);
+    }
     let remains = match job.input.read_sparse()?.filter(|_| model.pca().is_some()) {
         Some(table) => Remains::Sparse(Box::new(table)),
         None => Remains::Rows(job.input.read()?),

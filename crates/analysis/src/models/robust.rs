@@ -39,6 +39,7 @@ impl Kind for RobustSettings {
             centres_unscaled_rows: true,
             has_loadings: true,
             holds_rows: false,
+            has_categories: false,
         }
     }
 

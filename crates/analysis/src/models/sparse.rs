@@ -30,6 +30,7 @@ impl Kind for Sparsity {
             centres_unscaled_rows: true,
             has_loadings: true,
             holds_rows: false,
+            has_categories: false,
         }
     }
 

@@ -82,6 +82,10 @@ pub fn monitor(
         settings;
     let model_name = model.name().to_owned();
     let (mut saved, mut warnings) = (ModelFile::read(model)?.load::<f64>()?, Vec::new());
+    if saved.model().variables().is_some() {
+        let fault = "a model of categories or counts has no control limits; for its scores, use ";
+        return Err(Error::in_file(&model_name, message![fault, Setting::Command.to("transform")]));
+    }
     let mut normal_naming = None;
     if let Some(rows) = calibration {
         // A sheet of labels belongs to the new rows alone.

@@ -1,6 +1,7 @@
 //! The built program, run as a user runs it.
 
 mod applying;
+mod categories;
 mod eigen;
 mod interpret;
 mod large;

@@ -124,6 +124,26 @@ fn a_damaged_model_is_refused_or_still_safe_to_use() {
 }
 
 #[test]
+fn a_model_of_categories_loads_as_it_was_and_a_damaged_one_is_refused_or_still_safe_to_use() {
+    let (kind, codes) = hotelling::Variable::coded(["a", "b", "c", "a", "b", "a"]);
+    let x = Matrix::from_fn(6, 2, |i, j| [codes[i], (1 + i * i) as f64][j]);
+    for options in
+        [CategoricalPca::famd([kind, hotelling::Variable::Number]), CategoricalPca::ca(2)]
+    {
+        let saved = SavedModel::unnamed(options.fit(&x).unwrap());
+        assert_eq!(SavedModel::from_json(saved.to_json()).as_ref(), Ok(&saved));
+        let whole: Value = serde_json::from_str(&saved.to_json()).unwrap();
+        for (record, lacks_key) in damaged(&whole["model"]) {
+            let mut copy = whole.clone();
+            copy["model"] = record;
+            let Ok(saved) = SavedModel::<f64>::from_json(copy.to_string()) else { continue };
+            assert!(!lacks_key, "{copy}");
+            assert_finite_or_refused(saved.model().transform(&x));
+        }
+    }
+}
+
+#[test]
 fn a_damaged_factor_or_kernel_model_is_refused_or_still_safe_to_use() {
     let x = weather().view().block(0..8, 2..7).to_matrix();
     let factors = FactorAnalysis::options().center(false).max_iterations(3).fit(&x).unwrap();

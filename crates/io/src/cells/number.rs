@@ -1,6 +1,7 @@
 //! Reading one cell as a number, the way people write them.
 
 use crate::dialect::Decimal;
+use crate::names::same_name;
 
 /// What programs write for a missing value.
 const ABSENT: [&str; 9] = ["", "na", "n/a", "nan", "-nan", "#n/a", "#nv", "null", "<na>"];
@@ -97,6 +98,25 @@ impl CellReader {
     pub fn is_gap(&self, text: &str) -> bool {
         is_gap(text, &self.gaps)
             || self.value(text).is_some_and(|value| self.codes().any(|it| it == value))
+    }
+
+    /// Whether the text is a gap among the categories of a `column`. There, a dash or ND is an answer.
+    pub fn is_no_answer(&self, column: &str, text: &str) -> bool {
+        let is_answer = ["-", "nd"].iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
+        self.is_listed_gap(column, text) || (self.is_gap(text) && !is_answer)
+    }
+
+    /// Whether the user has listed the text as a gap, in this `column` or in all.
+    pub fn is_listed_gap(&self, column: &str, text: &str) -> bool {
+        let is_same = |code: &str| {
+            let is_value = |value| self.value(text) == Some(value);
+            code.trim().eq_ignore_ascii_case(text.trim()) || self.value(code).is_some_and(is_value)
+        };
+        let is_own = |gap: &String| {
+            let own = gap.rsplit_once('=').filter(|(name, _)| same_name(name, column));
+            is_same(own.map_or(gap, |(_, code)| code))
+        };
+        self.gaps.iter().any(is_own)
     }
 
     /// The value, unless the text is a gap or no finite number.

@@ -10,7 +10,7 @@ use crate::columns::plan::{Plan, Role};
 use crate::error::Result;
 use crate::message::{Remarks, counted, some_of};
 use crate::names::same_name;
-use crate::options::{Missing, ReadOptions};
+use crate::options::{Categories, Missing, ReadOptions};
 use crate::{Doubt, Setting};
 
 pub(super) struct Gaps<'a> {
@@ -29,8 +29,9 @@ impl<'a> Gaps<'a> {
         let in_one_feature = options.gaps.iter().filter_map(|gap| {
             let (name, code) = gap.rsplit_once('=')?;
             let place = |names: &[String]| names.iter().position(|it| same_name(it, name));
-            let feature =
-                place(&plan.schema.features).or_else(|| place(&options.model_features))?;
+            let in_model =
+                || place(&options.model_features).filter(|_| plan.schema.categories.is_empty());
+            let feature = place(&plan.schema.features).or_else(in_model)?;
             Some((code.trim().parse().ok()?, Some(feature)))
         });
         let codes = reader.codes().map(|code| (code, None)).chain(in_one_feature).collect();
@@ -71,6 +72,12 @@ impl<'a> Gaps<'a> {
         let Some((_, mut doubt)) = self.first(batch, |it| is_refused && it.is_nan(), fault) else {
             return Ok(());
         };
+        if self.options.categories == Categories::OfCounts {
+            let doubt = doubt.or("if a gap means none", Setting::Missing.to("zero"));
+            return Err(doubt
+                .or("to leave out the rows with a gap", Setting::Missing.to("drop"))
+                .into());
+        }
         let whole = (0..batch.rows()).filter(|&row| !batch.has_gap(row)).count();
         let drop = ("to leave out the rows with a gap", "drop");
         let mean = ("to fill in each column's mean", "mean");

@@ -42,8 +42,8 @@ impl<'a, T: Real> Checks<'a, T> {
         join: Option<&'a Join>,
         watches: bool,
     ) -> Self {
-        let is_judged =
-            !options.is_matrix && !options.eager && plan.schema.stored_entries.is_none();
+        let has_numbers = !plan.schema.features.is_empty() && plan.schema.stored_entries.is_none();
+        let is_judged = !options.is_matrix && !options.eager && has_numbers;
         let drops_totals = is_judged && options.totals == Totals::Drop;
         Self {
             plan,

@@ -1,9 +1,9 @@
 //! Giving each column its job, by what it holds and by what the user asks for.
 
-use super::model;
 pub(crate) use super::roles::Role;
 use super::roles::{self, Unasked};
 use super::schema::Schema;
+use super::{categories, model};
 use crate::error::{Error, Result};
 use crate::message::{printable, some_of};
 use crate::names::{self, Names};
@@ -15,6 +15,8 @@ use crate::{Doubt, Message, Setting};
 pub(crate) struct Plan {
     /// The job of each column of the file.
     pub roles: Vec<Role>,
+    /// Whether each is a label that holds categories.
+    pub is_category: Vec<bool>,
     /// The columns of the label sheet that are kept. They follow the file's own labels.
     pub joined: Vec<usize>,
     /// The labels that are so only because their first rows hold text.
@@ -57,31 +59,56 @@ impl Plan {
 
         let mut roles = roles::natural(survey, options);
         roles.resize(names.len(), Role::Label);
+        let coded = index.find_all(Setting::Categories, &options.coded, &|_| true)?;
+        let offered = categories::offer(&mut roles, &coded, survey, options);
         model::find_labels(&index, survey, options)
             .into_iter()
             .for_each(|it| roles[it] = Role::Label);
         ignored.iter().for_each(|&column| roles[column] = Role::Unused);
         asked.iter().chain(&key).for_each(|&column| roles[column] = Role::Label);
         weights.into_iter().for_each(|column| roles[column] = Role::Weight);
-        let features = choose_features(&index, &mut roles, &ignored, survey, options)?;
-        number_features(&mut roles, &features, &names)?;
+        let by_rule = options.columns.is_empty() && options.model_features.is_empty();
+        if by_rule && options.categories.are_unexpected() {
+            let is_unasked = |index: &usize| !asked.contains(index) && !is_ignored(index);
+            survey.remarks.append(categories::remark(&roles, &names, &is_unasked, survey));
+            survey.remarks.settle(options.as_is)?;
+        }
+        let chosen = choose_features(&index, &mut roles, &ignored, survey, options)?;
+        number_features(&mut roles, &chosen, &names)?;
+        if !by_rule && options.categories.are_unexpected() {
+            let is_chosen = |index: &usize| matches!(roles[*index], Role::Feature(_));
+            survey.remarks.append(categories::remark(&roles, &names, &is_chosen, survey));
+        }
         if roles[own..].iter().any(|role| matches!(role, Role::Feature(_) | Role::Weight)) {
             return Err(Error::usage("a column from the file of labels can only be a label"));
         }
+
+        let (mut is_category, mut features) = (vec![false; own], chosen.clone());
+        for (position, &it) in chosen.iter().enumerate() {
+            is_category[it] = categories::holds_them(position, &survey.columns[it], options);
+        }
+        features.retain(|&it| !is_category[it]);
+        let passed_over =
+            offered.iter().filter(|&it| roles[*it] == Role::Unused && !is_ignored(it));
+        for &column in
+            Vec::from_iter(passed_over.chain(chosen.iter().filter(|&&it| is_category[it])))
+        {
+            roles[column] = Role::Label;
+        }
+        number_features(&mut roles, &features, &names)?;
 
         let mut labels = Vec::from_iter((0..roles.len()).filter(|&it| roles[it] == Role::Label));
         among_labels(&labels, Setting::Labels, key)?;
         let columns = &survey.columns;
         let column = |index: usize| columns.get(index).unwrap_or_else(|| &joined[index - own]);
-        let is_unasked =
-            |index: &usize| *index < own && !asked.contains(index) && !is_ignored(index);
+        let is_unasked = |index: &usize| {
+            *index < own && !asked.contains(index) && !is_ignored(index) && !is_category[*index]
+        };
         let unasked =
             |index| Unasked { column: column(index), name: &names[index], role: roles[index] };
         let unasked = Vec::from_iter((0..own).filter(is_unasked).map(unasked));
         roles::report(&unasked, options, &mut survey.remarks);
-        let by_rule = options.columns.is_empty() && options.model_features.is_empty();
-        let hidden =
-            features.iter().filter(|&&it| by_rule && survey.hidden.contains(it as u64 + 1));
+        let hidden = chosen.iter().filter(|&&it| by_rule && survey.hidden.contains(it as u64 + 1));
         if let names @ [_, ..] = &Vec::from_iter(hidden.map(|&it| &names[it]))[..] {
             let doubt = Doubt::new(format!("the sheet has hidden columns: {}", some_of(names)));
             let doubt = doubt.or("to leave them out", Setting::Visible);
@@ -90,7 +117,7 @@ impl Plan {
         survey
             .remarks
             .doubts
-            .extend(model::other_units(features.iter().map(|&it| column(it)), options));
+            .extend(model::other_units(chosen.iter().map(|&it| column(it)), options));
         survey.remarks.settle(options.as_is)?;
         let is_text =
             |it: &usize| by_rule && is_unasked(it) && column(*it).content == Content::Text;
@@ -99,7 +126,7 @@ impl Plan {
         labels.retain(|&label| Some(label) != hidden_key);
         let distinct = labels.iter().position(|&index| column(index).variety != Variety::Repeats);
         let has_row_names = id.or(distinct.map(|label| labels[label])).is_some_and(|it| it < own);
-        let units = features.iter().map(|&index| column(index).unit.clone());
+        let units = chosen.iter().map(|&index| column(index).unit.clone());
         let units = units
             .clone()
             .any(|it| it.is_some())
@@ -108,8 +135,17 @@ impl Plan {
             name if survey.named && index < own => name.clone(),
             _ => names[index].clone(),
         };
-        let is_single = features.iter().all(|&index| column(index).precision == Precision::Single);
+        let is_single = features.len() == chosen.len()
+            && features.iter().all(|&index| column(index).precision == Precision::Single);
+        let described = |(position, &index): (usize, &usize)| {
+            let label = labels.binary_search(&index).ok().filter(|_| is_category[index])?;
+            let (is_listed, is_carried) =
+                (!by_rule || coded.contains(&index), asked.contains(&index));
+            let column = (&names[index][..], column(index));
+            Some(categories::describe([position, label], column, is_listed, is_carried))
+        };
         let schema = Schema {
+            categories: chosen.iter().enumerate().filter_map(described).collect(),
             features: features.iter().map(|&column| names[column].clone()).collect(),
             units,
             feature_columns: features,
@@ -139,7 +175,16 @@ impl Plan {
         let least_width = (0..own).rfind(is_needed).map_or(0, |last| last + 1);
         let joined = labels.iter().filter_map(|column| column.checked_sub(own)).collect();
         let hides_key = hidden_key.is_some();
-        Ok(Self { roles, joined, text_labels, least_width, hides_key, has_row_names, schema })
+        Ok(Self {
+            roles,
+            is_category,
+            joined,
+            text_labels,
+            least_width,
+            hides_key,
+            has_row_names,
+            schema,
+        })
     }
 
     /// An error about one cell.
@@ -205,7 +250,10 @@ fn choose_features(
     serial.into_iter().for_each(|column| roles[column] = Role::Label);
     if features.is_empty() {
         let setting = if ignored.is_empty() { Setting::Delimiter } else { Setting::Ignore };
-        let mut trouble = Message::from("no column of numbers is left to analyse");
+        let mut trouble = Message::from(match options.categories.are_read() {
+            true => "no column is left to analyse",
+            false => "no column of numbers is left to analyse",
+        });
         if survey.place != "line" {
             trouble = survey.remarks.notes.drain(..).fold(trouble, |all, note| all + "; " + note);
         }

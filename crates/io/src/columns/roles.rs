@@ -2,7 +2,7 @@
 
 use crate::message::{Remarks, printable, some_of};
 use crate::names::same_name;
-use crate::options::ReadOptions;
+use crate::options::{Categories, ReadOptions};
 use crate::survey::{Column, Content, Survey, Variety};
 use crate::words::{Word, names_an_id};
 use crate::{Doubt, Message, Setting};
@@ -42,7 +42,8 @@ pub(super) fn natural(survey: &Survey, options: &ReadOptions) -> Vec<Role> {
 /// Whether a column of numbers only counts or names the rows.
 pub(super) fn is_serial(column: &Column, survey: &Survey) -> bool {
     let is_named = || !column.has_fractions && names_an_id(&column.name);
-    survey.stored_entries.is_none() && (column.variety == Variety::Running || is_named())
+    let is_dense_number = survey.stored_entries.is_none() && column.content != Content::Text;
+    is_dense_number && (column.variety == Variety::Running || is_named())
 }
 
 /// The columns that could be matched with a file of labels, whose first `heading` is given.
@@ -98,9 +99,11 @@ pub(super) fn report(columns: &[Unasked<'_>], options: &ReadOptions, remarks: &m
     }
     let mut doubt = |picked: Option<(String, String)>, evidence: &str, when, as_is| {
         remarks.doubts.extend(picked.map(|(which, names)| {
-            Doubt::new(evidence.replace("{}", &which))
-                .or(when, Setting::Ignore.to(names))
-                .or_as_is(as_is)
+            let mut doubt = Doubt::new(evidence.replace("{}", &which));
+            if options.categories == Categories::Text {
+                doubt = doubt.or("for categories", Setting::Categories.to(&names));
+            }
+            doubt.or(when, Setting::Ignore.to(names)).or_as_is(as_is)
         }));
     };
     doubt(

@@ -51,7 +51,16 @@ pub(super) fn describe(body: &[&Row<'_>], column: usize, name: String, is_whole:
     } else {
         Variety::Distinct
     };
-    Column { has_fractions, ..Column::new(name, content, variety) }
+    let has_answers = content == Content::Numbers && !has_fractions && has_answers(body, column);
+    Column { has_fractions, has_answers, ..Column::new(name, content, variety) }
+}
+
+/// Whether a column has few values, and a fifth of its cells are words that are no gap and no number.
+fn has_answers(rows: &[&Row<'_>], column: usize) -> bool {
+    const MOST_ANSWERS: usize = 12;
+    let words = cells(rows, column).filter(|cell| cell.kind() != Kind::Gap && !cell.is_readable());
+    5 * words.count() >= rows.len()
+        && distinct(cells(rows, column)) <= MOST_ANSWERS.min(rows.len() / 2)
 }
 
 /// A column holds numbers if they are half of its cells, or most of its different values: that

@@ -51,6 +51,7 @@ pub(super) fn find(
     let Some(header) = header else {
         return Ok(Heading { names: None, width: sample.width_with(&[], body), body });
     };
+    remarks.doubts.extend(sample.answers_as_names(header).filter(|_| options.header.is_none()));
     // In a transposed file, rows of text are labels.
     let further = if options.transpose { &[] } else { sample.further_headers(body) };
     body += further.len();
@@ -112,8 +113,11 @@ impl Sample<'_> {
         }
         let filled = |row| self.header_cells(row).iter().filter(|name| !name.is_empty()).count();
         let candidates = (0..above.len()).filter(|&index| self.could_be_header(index));
+        // Among categories a row of data is as full as the header, whose corner may be empty.
+        let corner = |row: &Row<'_>| usize::from(self.has_categories && row.cell(0).is_empty());
         let rank = |&index: &usize| {
-            (Reverse(filled(&rows[index]).min(self.width)), self.is_comment(&rows[index]))
+            let row = &rows[index];
+            (Reverse((filled(row) + corner(row)).min(self.width)), self.is_comment(row))
         };
         let best = match candidates.collect::<Vec<_>>()[..] {
             [only] => Some(only),
@@ -131,6 +135,19 @@ impl Sample<'_> {
             (None, _) => None,
         };
         (header, header.map_or(first_data, |index| index + 1))
+    }
+
+    /// The doubt about a header of which every cell comes again in its column, as categories do.
+    fn answers_as_names(&self, header: usize) -> Option<Doubt> {
+        let (row, below) = (&self.rows[header], &self.rows[header + 1..]);
+        let agrees = |other: &Row<'_>, column| other.cell(column).text() == row.cell(column).text();
+        let others = below.iter().filter(|other| !(0..self.width).all(|it| agrees(other, it)));
+        let recurs = |column: usize| others.clone().any(|other| agrees(other, column));
+        (self.has_categories && (0..self.width).all(recurs)).then(|| {
+            let doubt = Doubt::new(format!("line {} could be column names or data", row.line));
+            let doubt = doubt.at(row.line).or("for data", Setting::Header.to("no"));
+            doubt.or("for names", Setting::Header.to("yes")).or_as_is("for names")
+        })
     }
 
     /// Whether a first row gives the numbers of words and of dimensions, as word2vec's does.
@@ -162,7 +179,9 @@ impl Sample<'_> {
         if row.cells.len() < self.width {
             return !row.has(Kind::Number);
         }
-        self.numeric.is_empty() || self.count(row, Kind::Text) > 0
+        // Beside categories, the only numbers may be those of a data frame's index.
+        let has_index = self.has_categories && self.numeric == [0] && row.cell(0).is_empty();
+        self.numeric.is_empty() || has_index || self.count(row, Kind::Text) > 0
     }
 
     /// Whether a row holds years, and the next does not.

@@ -37,7 +37,8 @@ impl Layout {
             return Err(Error::data(format!("the file is empty{skips}")));
         }
         refuse_sparse_arff(rows)?;
-        let (sample, mut remarks) = (Sample::new(rows), Remarks::default());
+        let (sample, mut remarks) =
+            (Sample::new(rows, options.categories.are_read()), Remarks::default());
         let heading = header::find(&sample, delimiter, options, &mut remarks)?;
         if heading.body == rows.len() {
             return Err(Error::data("there are no rows of data under the header"));

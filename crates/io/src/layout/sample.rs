@@ -16,13 +16,15 @@ pub(super) struct Sample<'a> {
     last: &'a Row<'a>,
     /// Marked rows above this line are comments whatever they hold, since text follows them.
     preamble_end: u64,
+    /// Whether a row of words alone can be data.
+    pub has_categories: bool,
 }
 
 impl<'a> Sample<'a> {
     /// `rows` is not empty.
-    pub fn new(rows: &'a [Row<'a>]) -> Self {
+    pub fn new(rows: &'a [Row<'a>], has_categories: bool) -> Self {
         let width = usual_width(rows);
-        let is_data = |row: &&Row<'_>| row.cells.len() == width && row.has(Kind::Number);
+        let is_data = |row: &&Row<'_>| row.cells.len() == width && is_filled(row, has_categories);
         let mut data: Vec<_> = rows.iter().filter(is_data).collect();
         if data.iter().any(|row| !row.is_marked()) {
             data.retain(|row| !row.is_marked());
@@ -34,7 +36,8 @@ impl<'a> Sample<'a> {
             .filter(|&column| matches!(content(lower, column), Content::Numbers | Content::Codes));
         let unmarked = rows.iter().find(|row| !row.is_marked());
         let preamble_end = unmarked.filter(|row| !row.has(Kind::Number)).map_or(0, |row| row.line);
-        Self { rows, width, numeric: numeric.collect(), last: data[data.len() - 1], preamble_end }
+        let (numeric, last) = (numeric.collect(), data[data.len() - 1]);
+        Self { rows, width, numeric, last, preamble_end, has_categories }
     }
 
     /// How many of the cells that should be numbers are of a kind.
@@ -67,7 +70,7 @@ impl<'a> Sample<'a> {
             (row.is_marked() && row.cells.len() != self.width)
                 || (row.is_commented_out() && self.numeric.first() == Some(&0))
         };
-        let data = rows.iter().filter(|row| row.has(Kind::Number) && !is_prose(row));
+        let data = rows.iter().filter(|row| is_filled(row, self.has_categories) && !is_prose(row));
         if data.clone().next().is_some() { data.collect() } else { rows.iter().collect() }
     }
 
@@ -105,7 +108,8 @@ impl<'a> Sample<'a> {
             |cell: &&&Cell<'_>| is_unit(cell.written()) || cell.written().starts_with(['[', '(']);
         let units = texts.iter().filter(is_a_unit).count();
         let recurs = |&column: &usize| {
-            let (cell, data) = (row.cell(column), below.iter().filter(|row| row.has(Kind::Number)));
+            let (cell, data) =
+                (row.cell(column), below.iter().filter(|row| is_filled(row, self.has_categories)));
             cell.kind() == Kind::Text
                 && data.map(|row| row.cell(column)).any(|other| other.written() == cell.written())
         };
@@ -117,6 +121,11 @@ impl<'a> Sample<'a> {
             (texts.len() >= 2 || is_alone) && !texts.iter().all(|cell| could_be_mistyped(cell));
         ((units > 0 && 2 * units >= texts.len()) || are_words) && !self.numeric.iter().any(recurs)
     }
+}
+
+/// Whether a row has what data have: a number, or else several categories.
+fn is_filled(row: &Row<'_>, has_categories: bool) -> bool {
+    row.has(Kind::Number) || (has_categories && row.filled().nth(1).is_some())
 }
 
 /// Whether text may be a number with a slip in it: `1O.5`, but not `1 in 5 agreed`.

@@ -177,3 +177,14 @@ fn a_file_that_is_cut_short_or_claims_a_huge_page_is_refused() {
     let with_key = ReadOptions { columns: vec!["key".into()], ..keeping_gaps() };
     assert_refused_with(bytes, &with_key, &["limit of 512 MiB"]);
 }
+
+#[test]
+fn categories_need_no_column_of_numbers_beside_their_weights() {
+    let (columns, weights) = (vec!["v[1]".into(), "v[2]".into()], Some("price".into()));
+    let categories = hotelling_io::Categories::All;
+    let options = ReadOptions { columns, weights, categories, ..keeping_gaps() };
+    let (table, rows) = read_with(file("zstd.parquet"), &options).unwrap();
+    let cells = table.schema().categories.iter().map(|column| rows.label(2, column.label));
+    assert_eq!(Vec::from_iter(cells), ["3", "4"]);
+    assert_eq!((rows.values().len(), rows.weights().unwrap()[2]), (0, 3.1));
+}

@@ -9,12 +9,16 @@ __all__ = [
     "Call",
     "Model",
     "Moments",
+    "categories_of",
     "check_rows",
+    "codes_of",
     "eigh",
     "eigsh",
     "fit",
+    "fit_categories",
     "load",
     "program",
+    "show_categories",
     "unpickle_model",
     "unpickle_moments",
 ]
@@ -84,6 +88,18 @@ class Moments:
 def fit(
     x: _Table, weights: _Array | None, options: _Options, call: Call
 ) -> tuple[Model, list[_Array]]: ...
+def fit_categories(x: _Array, weights: _Array | None, options: _Options, call: Call) -> Model: ...
+def categories_of(
+    column: str, seen: list[tuple[str, int]], ignore_case: bool | None
+) -> list[str]: ...
+def codes_of(categories: list[str], texts: list[str]) -> list[int | None]: ...
+def show_categories(
+    model: Model,
+    table: bytes,
+    labels: tuple[str | None, str | None],
+    supplementary: list[str],
+    call: Call,
+) -> tuple[str, str]: ...
 def check_rows(x: _Array, options: _Options, call: Call) -> None: ...
 def eigh(a: _Array, call: Call) -> tuple[_Array, _Array]: ...
 def eigsh(

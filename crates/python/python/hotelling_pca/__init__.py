@@ -7,6 +7,7 @@ array([[0.45, 0.89]])
 
 from _hotelling_pca.native import VERSION as _VERSION
 
+from ._categorical import CA, FAMD, MCA
 from ._eigen import eigh, eigsh
 from ._factor import FactorAnalysis
 from ._incremental import IncrementalPCA
@@ -21,6 +22,9 @@ from ._variants import Autoencoder, ProbabilisticPCA, RobustPCA, SparsePCA
 __version__ = _VERSION
 
 __all__ = [
+    "CA",
+    "FAMD",
+    "MCA",
     "PCA",
     "Autoencoder",
     "FactorAnalysis",

@@ -7,6 +7,8 @@ from typing import Any
 from _hotelling_pca import native
 
 from ._base import Estimator
+from ._categorical import CA, FAMD, MCA
+from ._coding import NONE
 from ._factor import FactorAnalysis
 from ._fit import Fit
 from ._kernel import KernelPCA
@@ -22,6 +24,9 @@ KINDS: dict[str, type[Estimator]] = {
     "autoencoder": Autoencoder,
     "factor": FactorAnalysis,
     "kernel": KernelPCA,
+    "famd": FAMD,
+    "mca": MCA,
+    "ca": CA,
 }
 
 
@@ -72,6 +77,8 @@ def parameters(fit: Fit) -> dict[str, Any]:
     }
     if fit["kind"] == "kernel":
         found |= zip(("kernel", "gamma", "degree", "coef0"), fit["kernel"], strict=True)
+    if fit["kind"] in ("famd", "mca") and any(NONE in (it or ()) for it in fit["categories"]):
+        found["missing"] = "zero"
     if fit["kind"] == "autoencoder":
         is_linear = fit["hidden"] and fit["has_loadings"]
         found |= {"hidden": tuple(fit["hidden"]), "decoder": "linear" if is_linear else "mirrored"}

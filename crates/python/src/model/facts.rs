@@ -100,6 +100,7 @@ pub fn fact<'py, T: Number>(py: Python<'py>, owner: &Model, name: &str) -> PyRes
         ("components", _) => {
             model.components().map(|u| array(py, u.clone())).transpose()?.into_bound_py_any(py)
         }
+        (_, AnyModel::Categorical(it)) => crate::categorical::fact(py, it, name),
         _ => Err(PyKeyError::new_err(name.to_owned())),
     }
 }
@@ -108,7 +109,7 @@ fn times<T: Real>(values: &[T], factor: f64) -> Vec<T> {
     values.iter().map(|value| T::from_f64(value.to_f64() * factor)).collect()
 }
 
-fn kind<T>(model: &AnyModel<T>) -> &'static str {
+fn kind<T: Real>(model: &AnyModel<T>) -> &'static str {
     match model {
         AnyModel::Probabilistic(_) => "ppca",
         AnyModel::Sparse(_) => "sparse",
@@ -116,6 +117,7 @@ fn kind<T>(model: &AnyModel<T>) -> &'static str {
         AnyModel::Autoencoder(_) => "autoencoder",
         AnyModel::Factor(_) => "factor",
         AnyModel::Kernel(_) => "kernel",
+        AnyModel::Categorical(it) => crate::categorical::kind(it),
         _ => "pca",
     }
 }

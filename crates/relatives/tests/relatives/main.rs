@@ -1,5 +1,6 @@
 //! The relatives of PCA, against answers from outside our code.
 
+mod categorical;
 mod factor;
 mod kernel;
 mod patches;

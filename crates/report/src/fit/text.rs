@@ -76,7 +76,7 @@ fn component_table(findings: &Findings) -> String {
 fn strongest_features(findings: &Findings, component: usize) -> String {
     let mut text = String::new();
     for (loading, column) in strongest(findings, component) {
-        let term = format!("{loading:+.2} {}  ", printable(&findings.features()[column]));
+        let term = format!("{loading:+.2} {}  ", printable(&findings.weighted_names()[column]));
         if !text.is_empty() && text.chars().count() + term.chars().count() > STRONGEST_WIDTH {
             break;
         }

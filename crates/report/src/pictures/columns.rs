@@ -63,7 +63,7 @@ pub fn arrows(findings: &Findings, tips: &[Point]) -> Vec<Mark> {
 }
 
 fn distinct_names(findings: &Findings, columns: &[usize]) -> Vec<String> {
-    let name = |&j: &usize| findings.features()[j].clone();
+    let name = |&j: &usize| findings.weighted_names()[j].clone();
     without_shared_ends(columns.iter().map(name).collect(), ARROW_NAME_LENGTH)
 }
 

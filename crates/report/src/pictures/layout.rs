@@ -47,7 +47,7 @@ pub fn axis_label(findings: &Findings, index: usize) -> String {
 }
 
 pub fn feature_name(findings: &Findings, index: usize) -> String {
-    shorten(&findings.features()[index], NAME_LENGTH)
+    shorten(&findings.weighted_names()[index], NAME_LENGTH)
 }
 
 /// The indices below `count`, from the largest `size` to the smallest. NaN counts as least.

@@ -5,6 +5,7 @@ mod curves;
 mod diagnostics;
 mod groups;
 mod layout;
+mod map;
 mod rows;
 mod scores;
 mod scree;
@@ -22,7 +23,8 @@ pub use time::time_axis;
 
 impl Plot {
     /// The name of every picture that a fit may have.
-    pub const NAMES: [&str; 10] = [
+    pub const NAMES: [&str; 11] = [
+        "map",
         "spectra",
         "scree",
         "scores",
@@ -39,13 +41,16 @@ impl Plot {
 /// Those that the findings allow, in the order of the page.
 pub fn plots(findings: &Findings) -> Vec<Plot> {
     let even = Shown::evenly(findings);
-    let spectra = Spectra::of(findings);
+    let has_map = findings.map.is_some();
+    let spectra = (!has_map).then(|| Spectra::of(findings)).flatten();
     // The arrows of neighbouring wavelengths all coincide, so there the biplot comes last.
-    let (biplot, last) = match (&spectra, scores::biplot(findings, &even)) {
-        (None, biplot) => (biplot, None),
-        (Some(_), biplot) => (None, biplot),
-    };
+    let (biplot, last) =
+        match (&spectra, (!has_map).then(|| scores::biplot(findings, &even)).flatten()) {
+            (None, biplot) => (biplot, None),
+            (Some(_), biplot) => (None, biplot),
+        };
     let plots = [
+        map::plot(findings, &even),
         spectra.as_ref().and_then(|spectra| spectra.rows(&even)),
         spectra.as_ref().and_then(Spectra::components),
         scree::plot(findings),
@@ -55,7 +60,7 @@ pub fn plots(findings: &Findings) -> Vec<Plot> {
         columns::heat_map(findings),
         diagnostics::plot(findings, &Shown::with_outlying(findings)),
         scores::grid(findings, &even),
-        spectra.is_none().then(|| curves::plot(findings)).flatten(),
+        (spectra.is_none() && !has_map).then(|| curves::plot(findings)).flatten(),
         scores::over_time(findings, &even),
         last,
     ];

@@ -118,6 +118,13 @@ pub static FIELDS: &[Field] = &[
     field(Setting::Group, "group", "Colour by", text("a column's name")).main(),
     field(Setting::Scale, "scale", "Scale the columns", Kind::Check).main(),
     field(Setting::Columns, "columns", "Columns to use", text("all that hold numbers")),
+    field(
+        Setting::Categories,
+        "categories",
+        "More columns of categories",
+        list("names, with commas"),
+    ),
+    field(Setting::IgnoreCase, "ignore-case", "Ignore the case of categories", Kind::Check),
     field(Setting::Id, "id", "Name the rows by", text("a column's name")),
     field(Setting::Weights, "weights", "Weigh the rows by", text("a column's name")),
     field(

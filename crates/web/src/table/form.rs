@@ -80,7 +80,8 @@ impl Form {
         use Setting::{Quote, Sheet, Skip, SkipLines, Supplementary, Totals, Weights};
         let mut read = ReadOptions::default();
         let layout = [Delimiter, Decimal, Header, Skip, SkipLines, Quote, Encoding, Sheet, Array];
-        let roles = [Gaps, Totals, Columns, Ignore, Id, Group, Supplementary, Weights];
+        let roles =
+            [Gaps, Totals, Setting::Categories, Columns, Ignore, Id, Group, Supplementary, Weights];
         for setting in layout.into_iter().chain(roles) {
             let Some(text) = self.text(setting) else { continue };
             let refused = |error| usage(setting, ": ").then(Error::from(error).message());

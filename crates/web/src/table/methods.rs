@@ -1,13 +1,13 @@
 //! The kinds of model that the page offers, and the only list of them.
 
-use hotelling::{Keep, Kernel, RotationMethod, Solver};
+use hotelling::{Keep, Kernel, Recoding, RotationMethod, Solver};
 use hotelling_analysis::Setting::{
-    Choose, Covariance, Degree, Gamma, L1, Lambda, MaxIterations, Nonzeros, Rotate, Symmetrize,
-    Variance, Weights,
+    Categories, Choose, Covariance, Degree, Gamma, IgnoreCase, L1, Lambda, MaxIterations, Nonzeros,
+    Rotate, Symmetrize, Variance, Weights,
 };
 use hotelling_analysis::{
-    Error, FactorSettings, KernelSettings, Message, Method, PcaSettings, ProbabilisticSettings,
-    Result, RobustSettings, Setting, Sparsity,
+    CategoricalSettings, Error, FactorSettings, KernelSettings, Message, Method, PcaSettings,
+    ProbabilisticSettings, Result, RobustSettings, Setting, Sparsity,
 };
 
 use super::form::{Form, LISTED, WHOLE, count, each, must_be, number, positive};
@@ -60,6 +60,24 @@ pub const OFFERS: &[Offer] = &[
         label: "kernel PCA",
         controls: &[Setting::Kernel, Gamma, Degree],
         read: |form| kernel(form).map(Method::Kernel),
+    },
+    Offer {
+        name: "famd",
+        label: "numbers and categories (FAMD)",
+        controls: &[Weights, Categories, IgnoreCase],
+        read: |form| Ok(categorical(form, Recoding::Famd)),
+    },
+    Offer {
+        name: "mca",
+        label: "categories (MCA)",
+        controls: &[Weights, Categories, IgnoreCase],
+        read: |form| Ok(categorical(form, Recoding::Mca)),
+    },
+    Offer {
+        name: "ca",
+        label: "counts (CA)",
+        controls: &[Weights],
+        read: |form| Ok(categorical(form, Recoding::Ca)),
     },
 ];
 
@@ -123,6 +141,11 @@ fn kernel(form: &Form) -> Result<KernelSettings> {
         gamma: form.read(Gamma, "above 0", positive)?,
         degree: form.read(Degree, WHOLE, |text| count(text)?.try_into().ok())?,
     })
+}
+
+fn categorical(form: &Form, recoding: Recoding) -> Method {
+    let ignore_case = form.text(IgnoreCase).is_some();
+    Method::Categorical(CategoricalSettings { recoding, ignore_case })
 }
 
 fn sparsity(form: &Form) -> Result<Sparsity> {

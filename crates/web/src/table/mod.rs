@@ -108,7 +108,9 @@ fn run(
     let scores = if has_rows { open("scores.csv") } else { None };
     let loadings = if method.abilities().has_loadings { open("loadings.csv") } else { None };
     let model = if method.abilities().holds_rows { None } else { open("model.json") };
-    let files = FitFiles { scores, loadings, model, are_optional: true, ..FitFiles::default() };
+    let variables = if method.abilities().has_categories { open("categories.csv") } else { None };
+    let files =
+        FitFiles { scores, loadings, variables, model, are_optional: true, ..FitFiles::default() };
     fit(table, &method, &settings, files, &Silent)
 }
 

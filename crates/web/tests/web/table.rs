@@ -148,3 +148,17 @@ fn the_steps_and_the_ranking_reach_the_model() {
     let model = file(&answer, "model.json").expect(&answer.message);
     assert!(model.contains(r#""ranking":"dispersion","mean_spectra":[[1.75,4.5,10.5,3.75]]"#));
 }
+
+#[test]
+fn a_table_of_categories_has_buttons_that_lead_to_its_map() {
+    let rows = (0..30)
+        .map(|i| format!("{},{}\n", ["tea", "coffee"][i % 2], ["S", "M", "m"][i * i % 7 % 3]));
+    let table = format!("drink,size\n{}", rows.collect::<String>());
+    let button = answer(&table, &json!({})).remedies.remove(0);
+    assert_eq!((button.field, button.value.as_deref()), ("method", Some("mca")));
+    let button = answer(&table, &json!({ "method": "mca" })).remedies.remove(0);
+    let found = answer(&table, &json!({ "method": "mca", button.field: button.value }));
+    assert_eq!(file(&found, "categories.csv").unwrap().lines().count(), 1 + 4);
+    assert!(file(&found, "model.json").is_some());
+    assert!(found.report.unwrap().contains("Map of the rows and categories"));
+}

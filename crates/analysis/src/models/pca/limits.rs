@@ -24,7 +24,7 @@ impl<T: Real> Fit<T> {
         let calibration = job.files.model.as_ref().and_then(|_| match &remains {
             Remains::Rows(all) => Calibration::of_fit(&pca, &all.view(), all.weights()).ok(),
             Remains::Sparse(table) => Calibration::of_sparse_fit(&pca, &table.view()).ok(),
-            Remains::Moments(_) | Remains::Covariance(_) => None,
+            Remains::Moments(_) | Remains::Covariance(_) | Remains::Nothing => None,
         });
         Self { pca, remains, calibration }
     }

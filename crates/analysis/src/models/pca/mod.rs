@@ -45,6 +45,7 @@ impl Kind for PcaSettings {
             centres_unscaled_rows: true,
             has_loadings: true,
             holds_rows: false,
+            has_categories: false,
         }
     }
 

@@ -1,6 +1,7 @@
 //! The commands that fit a model: one module for each, and the only list of them.
 
 mod autoencoder;
+mod categorical;
 mod factor;
 mod kernel;
 mod pca;
@@ -15,6 +16,7 @@ use hotelling_analysis::{FitFiles, FitSettings, Method, Result};
 use hotelling_io::OutputFile;
 
 use super::shared::FitArgs;
+use categorical::{CA, CategoricalArgs, FAMD, MCA};
 
 /// Opens an output, if it was asked for.
 pub type Opener<'a> = &'a mut dyn FnMut(&Option<PathBuf>) -> Result<Option<OutputFile>>;
@@ -83,6 +85,24 @@ pub enum Fit {
   hotelling kernel table.csv --scale -k 3 --scores scores.csv
   hotelling kernel rings.csv --gamma 4 --model model.json")]
     Kernel(kernel::KernelArgs),
+
+    /// PCA of numbers and categories together (factor analysis of mixed data)
+    #[command(after_help = "Examples:
+  hotelling famd penguins.csv --missing drop --ignore year --report report.html
+  hotelling famd customers.parquet --categories region --scores scores.csv")]
+    Famd(CategoricalArgs<FAMD>),
+
+    /// PCA of a table in which every column is a category (multiple correspondence analysis)
+    #[command(after_help = "Examples:
+  hotelling mca survey.csv --supplementary age,sex --report report.html
+  hotelling mca survey.xlsx --missing zero --variables categories.csv")]
+    Mca(CategoricalArgs<MCA>),
+
+    /// PCA of a table of counts (correspondence analysis)
+    #[command(after_help = "Examples:
+  hotelling ca species.csv --report report.html
+  hotelling ca votes.csv --missing zero -k 2 --scores rows.csv --variables columns.csv")]
+    Ca(CategoricalArgs<CA>),
 }
 
 impl Fit {
@@ -95,6 +115,9 @@ impl Fit {
             Self::Autoencoder(args) => args,
             Self::Factor(args) => args,
             Self::Kernel(args) => args,
+            Self::Famd(args) => args,
+            Self::Mca(args) => args,
+            Self::Ca(args) => args,
         }
     }
 }

@@ -170,7 +170,9 @@ impl Body {
         let (place, names) = (plan.schema.place, &plan.schema.features);
         let is_named =
             |row: &[f64]| row.iter().zip(names.iter()).all(|(it, name)| name.parse() == Ok(*it));
-        if *self.has_years.get_or_insert_with(|| rows.row(0).iter().any(is_year)) {
+        if names.is_empty()
+            || *self.has_years.get_or_insert_with(|| rows.row(0).iter().any(is_year))
+        {
             return Ok(());
         }
         let is_header = |&row: &usize| {

@@ -43,7 +43,7 @@ impl Faults {
                         (lines.to_string(), (rows / 4).clamp(3, MOST_VALUES))
                     }
                     Setting::Gaps => (values.join(","), MOST_SPELLINGS),
-                    Setting::Ignore => (values.join(","), MOST_VALUES),
+                    Setting::Ignore | Setting::Categories => (values.join(","), MOST_VALUES),
                     _ => return true,
                 };
                 remedy.value = Some(all);

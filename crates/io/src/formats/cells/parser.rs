@@ -10,7 +10,7 @@ use crate::layout::notation::{Notation, Oddity};
 use crate::layout::sample::could_be_mistyped;
 use crate::message::counted;
 use crate::names::{are_distinct, same_name};
-use crate::options::ReadOptions;
+use crate::options::{Categories, ReadOptions};
 use crate::{Doubt, Message, Setting};
 
 /// A stretch of the file. What some of these are depends on whether data follow them.
@@ -120,9 +120,10 @@ impl<'a> Parser<'a> {
         part
     }
 
-    /// Reads one line of the right width that has a number, and no cell that needs a remark.
+    /// Reads one line of the right width that has a number or a category, and no cell that needs a remark.
     fn ordinary_row(&self, cursor: &mut Cursor<'_>, batch: &mut Batch<f64>) -> Option<()> {
         let (line, start, mut column) = (cursor.line, batch.values.len(), 0);
+        let mut has_answer = false;
         batch.values.resize(start + batch.features, 0.0);
         batch.places.push(line);
         loop {
@@ -138,7 +139,11 @@ impl<'a> Parser<'a> {
                 Some(Role::Weight) => {
                     batch.weights.push(self.notation.read_plain(&cursor.cell().ok()?)?);
                 }
-                Some(Role::Label) => batch.push_label(&cursor.cell().ok()?),
+                Some(Role::Label) => {
+                    let text = cursor.cell().ok()?;
+                    has_answer |= column > 0 && self.plan.is_category[column] && !text.is_empty();
+                    batch.push_label(&text);
+                }
                 Some(Role::Unused) => drop(cursor.cell().ok()?),
                 None => cursor.cell().ok().filter(|cell| cell.is_empty()).map(drop)?,
             }
@@ -148,7 +153,8 @@ impl<'a> Parser<'a> {
             }
             if !cursor.next_cell() {
                 let has_number = batch.values[start..].iter().any(|value| !value.is_nan());
-                return (has_number && column >= self.plan.roles.len()).then_some(());
+                return ((has_number || has_answer) && column >= self.plan.roles.len())
+                    .then_some(());
             }
         }
     }
@@ -197,6 +203,10 @@ impl<'a> Parser<'a> {
                     doubt.evidence =
                         Message::from(self.plan.cell(line, column)) + ": " + doubt.evidence;
                     let ignore = Setting::Ignore.to(&self.plan.schema.columns[column]);
+                    if self.options.categories == Categories::Text && *role != Role::Weight {
+                        let coded = Setting::Categories.to(&self.plan.schema.columns[column]);
+                        doubt = doubt.or("if the column holds categories", coded);
+                    }
                     let doubt = doubt.at(line).or(ROW_OUT, Setting::SkipLines.to(line));
                     faults.push(doubt.or("to leave the column out", ignore));
                     f64::NAN
@@ -232,10 +242,14 @@ impl<'a> Parser<'a> {
         row.cells.len() < self.plan.least_width || !more.all(Cell::is_empty)
     }
 
-    /// Whether the features are all empty, and no number stands outside the labels.
+    /// Whether the features and categories are all empty, and no number stands outside the labels.
+    /// Text in the first of several columns, and nothing else, is more like a footnote.
     fn is_unmeasured(&self, row: &Row<'_>) -> bool {
         let mut cells = row.cells.iter().zip(&self.plan.roles);
+        let answers = row.cells.iter().zip(&self.plan.is_category);
+        let mut answers = answers.skip(usize::from(self.plan.roles.len() > 2));
         self.features(row).all(Cell::is_empty)
+            && answers.all(|(cell, &is_category)| !is_category || cell.is_empty())
             && cells.all(|(cell, &role)| role == Role::Label || cell.kind() != Kind::Number)
     }
 
@@ -282,6 +296,7 @@ impl<'a> Parser<'a> {
                 && texts == all
                 && !features.clone().any(|it| it.written().contains(' ')),
             is_header: names.count() > 1
+                && self.plan.schema.categories.is_empty()
                 && are_distinct(row.filled().map(Cell::written))
                 && (texts > 1 || is_misshapen),
         }

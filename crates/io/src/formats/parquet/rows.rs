@@ -234,9 +234,8 @@ fn place<'a, T: Real>(
     let (gaps, first_label) = (vec![f64::NAN; roles.len()], labels.len());
     labels.extend(roles.iter().filter(|&&role| role == Role::Label).map(|_| Vec::new()));
     let rows = rows.chain(std::iter::repeat(&[][..]));
-    for ((numbers, features), &place) in
-        rows.zip(batch.values.chunks_exact_mut(batch.features)).zip(&batch.places)
-    {
+    for (row, (numbers, &place)) in rows.zip(&batch.places).enumerate() {
+        let features = &mut batch.values[row * batch.features..];
         let numbers = if numbers.is_empty() { &gaps } else { numbers };
         if numbers.len() != roles.len() {
             let (found, usual) = (numbers.len(), roles.len());
