@@ -18,7 +18,7 @@ Entry = tuple[str, Callable[[], Any], Callable[[Any], Any]]
 version = cache(metadata.version)
 
 # The packages whose versions are recorded, by the names of their modules.
-PACKAGES = {"numpy": "numpy", "scipy": "scipy", "pandas": "pandas", "pyarrow": "pyarrow", "sklearn": "scikit-learn", "scranpy": "scranpy"}
+PACKAGES = {"numpy": "numpy", "scipy": "scipy", "pandas": "pandas", "pyarrow": "pyarrow", "sklearn": "scikit-learn", "scranpy": "scranpy", "prince": "prince"}
 
 # Those of programs that a peer has run.
 other_versions = set()

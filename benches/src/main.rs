@@ -4,6 +4,7 @@
 //! which is `null` if the job cannot run here. With `sweep`, it prints one for each cell of the sweep.
 //! To add jobs, write a module like `pca.rs`, its Python peers in `peers/`, and a line in `jobs`.
 
+mod categories;
 mod counts;
 mod data;
 mod eigen;
@@ -43,6 +44,7 @@ fn jobs() -> impl Iterator<Item = Job> {
         sparse::jobs,   // Sparse tables and matrices
         variants::jobs, // The other models
         program::jobs,  // The program, from a file
+        categories::jobs, // The program on categories
         package::jobs,  // The Python package
     ];
     modules.into_iter().flat_map(|jobs| jobs())

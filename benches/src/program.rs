@@ -60,7 +60,7 @@ fn first_run(arguments: &[&str]) -> FirstRun {
 }
 
 impl<'a> Race<'a> {
-    fn enter_program(self, name: &str, arguments: &'a [&str]) -> Self {
+    pub fn enter_program(self, name: &str, arguments: &'a [&str]) -> Self {
         self.enter_after(name, first_run(arguments), || finish(start(arguments)))
     }
 }

@@ -56,4 +56,6 @@ pages! {
     kernel_pca_answers: "docs/answers/kernel-pca.md",
     judging: "docs/learn/judging.md",
     judging_answers: "docs/answers/judging.md",
+    correspondence: "docs/learn/correspondence.md",
+    correspondence_answers: "docs/answers/correspondence.md",
 }

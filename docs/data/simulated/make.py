@@ -112,5 +112,37 @@ def species() -> None:
     )
 
 
-for table in (survey, plant, spectra, expression, cells, species):
+def habits() -> None:
+    """Five questions, of which four follow one hidden taste. That goes with age."""
+    random = np.random.default_rng(1973)
+    taste = random.normal(size=300)
+    questions = {
+        "news": ["paper", "television", "phone"],
+        "payment": ["cash", "card", "wallet app"],
+        "shopping": ["market", "supermarket", "delivery"],
+        "music": ["radio", "discs", "streaming"],
+        "holiday": ["coast", "hills", "city"],
+    }
+    # The holiday has nothing to do with that taste.
+    signal = np.outer(taste, [1, 1, 1, 1, 0]) + 0.7 * random.normal(size=(300, 5))
+    answers = np.array(list(questions.values()))[range(5), np.digitize(signal, [-0.5, 0.5])]
+    answers[random.random(300) < 0.08, 4] = ""
+    age = np.digitize(taste + 0.6 * random.normal(size=300), [-0.5, 0.5])
+    ages = np.array(["older", "middle", "younger"])[age]
+    write("habits.csv", [[*questions, "age"], *np.column_stack([answers, ages])])
+
+
+def meadow() -> None:
+    """Counts of six plants in 15 plots. Each plant has the moisture that suits it best."""
+    random = np.random.default_rng(1935)
+    plants = ["thyme", "yarrow", "clover", "buttercup", "sedge", "rush"]
+    moisture = random.uniform(10, 70, 15).round()
+    rates = 40 * np.exp(-(((moisture[:, None] - np.linspace(10, 70, 6)) / 25) ** 2))
+    counts = random.poisson(rates * random.uniform(0.3, 2, (15, 1)))
+    plots = enumerate(zip(moisture, counts, strict=True), 1)
+    rows = ([f"plot {i}", int(wet), *row, row.sum()] for i, (wet, row) in plots)
+    write("meadow.csv", [["plot", "moisture", *plants, "Total"], *rows])
+
+
+for table in (survey, plant, spectra, expression, cells, species, habits, meadow):
     table()

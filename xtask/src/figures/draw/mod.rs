@@ -8,6 +8,7 @@ mod boston_variance;
 mod boston_violin;
 mod centering;
 mod graded_columns;
+mod hair_and_eyes;
 mod held_out_cells;
 mod householder_steps;
 mod mirror;
@@ -93,6 +94,7 @@ pub const FIGURES: &[Figure] = &[
     Figure { file: "randomized-sweeps.svg", draw: randomized_sweeps::draw },
     Figure { file: "noisy-feature.svg", draw: noisy_feature::draw },
     Figure { file: "two-rings.svg", draw: two_rings::draw },
+    Figure { file: "hair-and-eyes.svg", draw: hair_and_eyes::draw },
     Figure { file: "turning-line.svg", draw: |_| still("turning-line") },
     Figure { file: "ellipse.svg", draw: |_| still("ellipse") },
     Figure { file: "eigen-steps.svg", draw: |_| still("eigen-steps") },
