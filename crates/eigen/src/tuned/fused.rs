@@ -21,6 +21,9 @@ use crate::back_transform::Reflections;
 use crate::crossovers::PLAIN_ORDER;
 use crate::householder::{clear_row, rank_two_update, turn_product_into_w};
 
+/// Threads are called for this many steps at a time, so one that has dropped out is soon back.
+const STEPS_AWAKE: usize = 32;
+
 /// Reduces `factor` times the symmetric `a`. The plain steps finish the last few rows.
 pub(super) fn reduce<T: Real>(
     a: MatrixView<'_, T>,
@@ -38,7 +41,13 @@ pub(super) fn reduce<T: Real>(
         for rows in pieces(PLAIN_ORDER..n, slice).rev() {
             interrupt.check()?;
             parallel::in_pool(Work::of([n, n, n / 10]), || {
-                rows.rev().for_each(|row| fused.clear_row(row, &mut t, &mut reflections));
+                for rows in pieces(rows, STEPS_AWAKE).rev() {
+                    parallel::awake(LowerTriangle::<T>::threads(rows.end - 1), || {
+                        rows.clone()
+                            .rev()
+                            .for_each(|row| fused.clear_row(row, &mut t, &mut reflections));
+                    });
+                }
             });
         }
         fused.leading_block(PLAIN_ORDER)

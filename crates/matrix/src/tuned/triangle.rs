@@ -89,6 +89,14 @@ impl<T: Real> LowerTriangle<T> {
         }
     }
 
+    /// The threads that share a pass over a leading block of this order.
+    pub fn threads(order: usize) -> usize {
+        match bands::<T>(order.next_multiple_of(diagonal_block::<T>())).len() {
+            1 => 1,
+            bands => bands.div_ceil(bands.div_ceil(Work::LARGE.threads())),
+        }
+    }
+
     /// A row, up to and including the diagonal.
     pub fn row(&self, row: usize) -> &[T] {
         &self.entries[row_start::<T>(row)..][..=row]
@@ -114,9 +122,8 @@ impl<T: Real> LowerTriangle<T> {
         // The lowest bands come first, as in a product, and each thread keeps its own in its cache.
         let mut jobs = Vec::from_iter(bands.zip(partials.chunks_exact_mut(padded)));
         jobs.reverse();
-        let work = if jobs.len() > 1 { Work::LARGE } else { Work::NONE };
-        let share = jobs.len().div_ceil(work.threads());
-        parallel::for_each(jobs.chunks_mut(share), work, |own| {
+        let share = jobs.len().div_ceil(Self::threads(order));
+        parallel::short_step(jobs.chunks_mut(share), |own| {
             for turn in 0..own.len() {
                 let (band, partial) = &mut own[if upwards { turn } else { own.len() - 1 - turn }];
                 let partial = &mut partial[..band.rows.end];

@@ -4,6 +4,8 @@
 //! by the problem's shape alone, the answer has the same bits for any number of threads.
 
 #[cfg(feature = "rayon")]
+mod awake;
+#[cfg(feature = "rayon")]
 mod pool;
 
 use alloc::vec::Vec;
@@ -114,4 +116,27 @@ pub fn in_pool<R: Send>(work: Work, job: impl FnOnce() -> R + Send) -> R {
         return pool::enter(job);
     }
     job()
+}
+
+/// Runs `job` while this many threads stay awake for its calls of `short_step`.
+pub fn awake(threads: usize, mut job: impl FnMut() + Send) {
+    if threads > 1 {
+        #[cfg(feature = "rayon")]
+        return awake::keep(threads, &mut job);
+    }
+    job();
+}
+
+/// Does `action` for each share on a thread of its own, where that takes only microseconds.
+pub(crate) fn short_step<I: Send>(
+    shares: impl ExactSizeIterator<Item = I>,
+    action: impl Fn(&mut I) + Sync,
+) {
+    #[cfg(feature = "rayon")]
+    if shares.len() > 1 {
+        let action = &action;
+        let mut jobs = Vec::from_iter(shares.map(|mut share| move || action(&mut share)));
+        return awake::do_all(Vec::from_iter(jobs.iter_mut().map(|job| job as _)));
+    }
+    shares.for_each(|mut share| action(&mut share));
 }
