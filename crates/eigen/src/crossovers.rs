@@ -19,8 +19,8 @@ pub(crate) const NARROW: usize = 8;
 /// Above this order, the fused steps take over from the plain ones. They gain 1.13 at order 40, and
 /// 1.8 at 256.
 pub(crate) const PLAIN_ORDER: usize = 12;
-/// From this order on, there are two stages if few eigenvectors go back through them. For ten
-/// vectors, that gains 1.11 at order 2048, and 1.8 at 3072.
+/// From this order on, there are two stages if few eigenvectors go back through them. The
+/// reduction gains 1.0 to 1.5 at order 1200, up to 1.45 at 1400, and 1.45 at 1900.
 pub(crate) const TWO_STAGES_FOR_FEW: usize = 1400;
 /// For many, they pay only once the triangle outgrows a third-level cache of 32 MiB. This processor
 /// has 48 MiB, and at order 3072 it gains nothing yet.
@@ -33,8 +33,8 @@ pub(crate) const TWO_STAGES_FOR_MANY: usize = 2900;
 pub(crate) const DIVIDE_FOR_VECTORS: usize = 56;
 /// From this order on, it also finds the eigenvalues alone. That gains 1.1 at 256 and at 512.
 pub(crate) const DIVIDE_FOR_VALUES: usize = 200;
-/// Inverse iteration finds up to one in this many vectors. It gains 1.2 for 10 of 512, and here it
-/// lost for 16 of 128: 0.6.
+/// Inverse iteration finds up to one in this many vectors, and bisection their values if no others
+/// are wanted. Together they gain 1.1 to 1.4 for so many, at orders from 64 to 512.
 pub(crate) const FEW_VECTORS: usize = 8;
 
 // The way back
@@ -43,6 +43,9 @@ pub(crate) const FEW_VECTORS: usize = 8;
 /// gains 1.17 at order 512, and 1.5 at 1024.
 pub(crate) const BLOCKED_COUNT: usize = 160;
 pub(crate) const BLOCKED_ORDER: usize = 400;
+/// From this order on, the short reflectors meet nearly all vectors before the last merge of divide
+/// and conquer. That saves an eighth of the way back.
+pub(crate) const BACK_BY_HALVES: usize = 500;
 
 // The SVD
 

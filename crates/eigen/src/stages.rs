@@ -37,6 +37,6 @@ pub fn implicit_ql<T: Real>(t: &Tridiagonal<T>) -> Result<SymmetricEigen<T>, Eig
 /// If an eigenvalue overflows, or an inner iteration reaches its cap.
 pub fn divide_and_conquer<T: Real>(t: &Tridiagonal<T>) -> Result<SymmetricEigen<T>, EigenError> {
     let unit = t.unit();
-    let pairs = divide::eigenpairs(&t.times(T::ONE / unit), t.order(), Interrupt::NEVER)?;
+    let pairs = divide::eigenpairs(&t.times(T::ONE / unit), t.order(), None, Interrupt::NEVER)?;
     SymmetricEigen::finish(pairs, unit)
 }

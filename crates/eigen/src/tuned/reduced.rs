@@ -8,7 +8,8 @@ use super::queued_ql::Ql;
 use super::reflectors::Reflectors;
 use super::{bisection, divide, fused, leading, quick_ql, two_stage};
 use crate::crossovers::{
-    DIVIDE_FOR_VALUES, DIVIDE_FOR_VECTORS, FEW_VECTORS, TWO_STAGES_FOR_FEW, TWO_STAGES_FOR_MANY,
+    BACK_BY_HALVES, DIVIDE_FOR_VALUES, DIVIDE_FOR_VECTORS, FEW_VECTORS, TWO_STAGES_FOR_FEW,
+    TWO_STAGES_FOR_MANY,
 };
 use crate::input::{rescale, unit_of_symmetric};
 use crate::symmetric::{Pairs, sort_falling};
@@ -123,6 +124,12 @@ impl<'a, T: Real> Reduced<'a, T> {
         order >= DIVIDE_FOR_VECTORS && count <= order / FEW_VECTORS
     }
 
+    /// Whether the shorter half of the reflectors is applied within divide and conquer.
+    fn goes_back_by_halves(&self, count: usize) -> bool {
+        let order = self.tridiagonal.order();
+        order >= BACK_BY_HALVES && 4 * count >= 3 * order && self.reflectors.second_stage.is_none()
+    }
+
     /// At least so many leading eigenvalues, and exactly so many of their vectors.
     #[inline(never)]
     pub(crate) fn solve(
@@ -141,10 +148,19 @@ impl<'a, T: Real> Reduced<'a, T> {
             }
         }
         memory::check::<T>([t.order(), t.order(), VECTOR_COPIES])?;
+        if solver != EigenSolver::Ql && self.goes_back_by_halves(count) {
+            let back =
+                |rows, shortest| self.reflectors.apply_first_stage(rows, shortest, interrupt);
+            let (values, vectors) =
+                divide::eigenpairs(t, count, Some(&|upper| back(upper, 2)), interrupt)?;
+            return Ok((values, back(vectors, t.order() / 2)?));
+        }
         let (values, vectors) = match solver {
             EigenSolver::Ql => ql.eigenpairs(t.clone(), count, interrupt)?,
             EigenSolver::Auto if !is_large => quick_ql::eigenpairs(t.clone(), count)?,
-            EigenSolver::Auto | EigenSolver::Divide => divide::eigenpairs(t, count, interrupt)?,
+            EigenSolver::Auto | EigenSolver::Divide => {
+                divide::eigenpairs(t, count, None, interrupt)?
+            }
         };
         Ok((values, self.reflectors.apply(vectors, interrupt)?))
     }
@@ -155,6 +171,19 @@ mod tests {
     use core::f64::consts::PI;
 
     use super::*;
+
+    #[test]
+    fn all_vectors_of_a_large_matrix_go_back_by_halves() {
+        let n = BACK_BY_HALVES + 1;
+        let half = hotelling_matrix::Random::new(1).normal_matrix::<f64>(n, n);
+        let a = &half + half.transposed();
+        let reduced = Reduced::new(a.view()).unwrap();
+        assert!(reduced.goes_back_by_halves(n) && !reduced.goes_back_by_halves(n / 2));
+        let (values, u) = reduced.eigenpairs(n).unwrap();
+        let tolerance = 2.0 * n as f64 * f64::EPSILON;
+        assert!((&u * u.transposed() - Matrix::identity(n)).norm() <= tolerance);
+        assert!((&u * &a - Matrix::from_diagonal(&values) * &u).norm() <= tolerance * values[0]);
+    }
 
     /// The matrix of min(i, j) is the inverse of a second difference, whose eigenvalues are known.
     #[test]

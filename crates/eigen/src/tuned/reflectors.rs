@@ -41,24 +41,34 @@ impl<T: Real> Reflectors<T> {
         Interrupt::never(|never| self.apply(Matrix::identity(self.first_stage.taus.len()), never))
     }
 
-    #[inline(never)]
     pub(crate) fn apply(
         &self,
         mut rows: Matrix<T>,
         interrupt: Interrupt<'_>,
     ) -> Result<Matrix<T>, EigenError> {
-        let (count, order) = rows.shape();
         if let Some(second_stage) = &self.second_stage {
             second_stage.apply(&mut rows, interrupt)?;
         }
+        self.apply_first_stage(rows, 2, interrupt)
+    }
+
+    /// Applies each reflector of the first stage that is shorter than the rows, and not than `shortest`.
+    #[inline(never)]
+    pub(super) fn apply_first_stage(
+        &self,
+        mut rows: Matrix<T>,
+        shortest: usize,
+        interrupt: Interrupt<'_>,
+    ) -> Result<Matrix<T>, EigenError> {
+        let (count, order) = rows.shape();
         if count < BLOCKED_COUNT || order < BLOCKED_ORDER {
-            let reflectors = Vec::from_iter((2..order).map(|r| self.first_stage.of_row(r)));
+            let reflectors = Vec::from_iter((shortest..order).map(|r| self.first_stage.of_row(r)));
             reflect_rows_by_strips(&mut rows, &reflectors, interrupt)?;
             return Ok(rows);
         }
         let size = block_size(count, order);
         let length = interrupt.items_in_slice(order, Work::of([count, order, 2 * order]));
-        for slice in pieces(2..order, length.next_multiple_of(size)) {
+        for slice in pieces(shortest..order, length.next_multiple_of(size)) {
             interrupt.check()?;
             parallel::in_pool(Work::of([count, order, order / 8]), || {
                 for block in pieces(slice, size) {

@@ -9,6 +9,7 @@ mod merge;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use hotelling_matrix::block::matrix_of_rows;
 use hotelling_matrix::parallel::{self, Work};
 use hotelling_matrix::tuned::short_rows::{ROW_LENGTH, Square};
 use hotelling_matrix::{Interrupt, Matrix, Real};
@@ -30,22 +31,29 @@ enum Entries {
     Ends,
 }
 
+/// A linear map of the eigenvectors of the upper half of T, which are the rows of a square matrix.
+pub(crate) type Turn<'a, T> = Option<&'a dyn Fn(Matrix<T>) -> Result<Matrix<T>, EigenError>>;
+
 /// The unsorted eigenvalues of `t`, whose norm must be about 1.
 pub(crate) fn eigenvalues<T: Real>(
     t: &Tridiagonal<T>,
     interrupt: Interrupt<'_>,
 ) -> Result<Vec<T>, EigenError> {
-    solve_into(t, &mut Matrix::zeros(t.order(), 2), Entries::Ends, interrupt)
+    solve_into(t, &mut Matrix::zeros(t.order(), 2), Entries::Ends, None, interrupt)
 }
 
 /// All eigenvalues of `t` in falling order, and the eigenvectors of the first `count`.
+///
+/// The first n/2 entries of each come out as `turn` would leave them. It is done before the last
+/// merge, when only half of the vectors have such entries. `t` must then be larger than a leaf.
 pub(crate) fn eigenpairs<T: Real>(
     t: &Tridiagonal<T>,
     count: usize,
+    turn: Turn<'_, T>,
     interrupt: Interrupt<'_>,
 ) -> Result<Pairs<T>, EigenError> {
     let mut vectors = Matrix::zeros(t.order(), t.order());
-    let values = solve_into(t, &mut vectors, Entries::All, interrupt)?;
+    let values = solve_into(t, &mut vectors, Entries::All, turn, interrupt)?;
     Ok(sorted_pairs(&values, vectors, count))
 }
 
@@ -54,10 +62,12 @@ fn solve_into<T: Real>(
     t: &Tridiagonal<T>,
     vectors: &mut Matrix<T>,
     entries: Entries,
+    turn: Turn<'_, T>,
     interrupt: Interrupt<'_>,
 ) -> Result<Vec<T>, EigenError> {
     let (mut values, vectors) = (t.diagonal.clone(), &mut Vec::from_iter(vectors.iter_rows_mut()));
-    Block { first: 0, d: &mut values, e: &t.off_diagonal, vectors, entries }.solve(interrupt)?;
+    Block { first: 0, d: &mut values, e: &t.off_diagonal, vectors, entries }
+        .solve(turn, interrupt)?;
     Ok(values)
 }
 
@@ -72,7 +82,7 @@ struct Block<'a, 'v, T> {
 }
 
 impl<'v, T: Real> Block<'_, 'v, T> {
-    fn solve(mut self, interrupt: Interrupt<'_>) -> Result<(), EigenError> {
+    fn solve(mut self, turn: Turn<'_, T>, interrupt: Interrupt<'_>) -> Result<(), EigenError> {
         let order = self.d.len();
         if order <= LEAF {
             return self.solve_by_ql();
@@ -86,17 +96,17 @@ impl<'v, T: Real> Block<'_, 'v, T> {
         let (upper, lower) = self.split(cut);
         // Only the calling thread may ask the observer. A block this large keeps all threads busy.
         if !interrupt.is_one_slice(Work::of([order, order, COST_OF_AN_ENTRY + width])) {
-            upper.solve(interrupt)?;
-            lower.solve(interrupt)?;
+            upper.solve(None, interrupt)?;
+            lower.solve(None, interrupt)?;
         } else {
             let (upper, lower) = parallel::join(
                 Work::of([order, order, COST_OF_AN_ENTRY]),
-                || upper.solve(Interrupt::NEVER),
-                || lower.solve(Interrupt::NEVER),
+                || upper.solve(None, Interrupt::NEVER),
+                || lower.solve(None, Interrupt::NEVER),
             );
             upper.and(lower)?;
         }
-        self.merge(cut, coupling, interrupt)
+        self.merge(cut, coupling, turn, interrupt)
     }
 
     fn split(&mut self, cut: usize) -> (Block<'_, 'v, T>, Block<'_, 'v, T>) {
@@ -113,10 +123,18 @@ impl<'v, T: Real> Block<'_, 'v, T> {
         mut self,
         cut: usize,
         coupling: T,
+        turn: Turn<'_, T>,
         interrupt: Interrupt<'_>,
     ) -> Result<(), EigenError> {
         let mut z = self.entries_at_the_cut(cut);
         z[cut..].iter_mut().for_each(|entry| *entry *= T::ONE.copysign(coupling));
+        if let Some(turn) = turn {
+            let upper = self.vectors[..cut].iter().map(|vector| vector[..cut].iter().copied());
+            let turned = turn(matrix_of_rows(upper, cut))?;
+            for (vector, turned) in self.vectors.iter_mut().zip(turned.iter_rows()) {
+                vector[..cut].copy_from_slice(turned);
+            }
+        }
         let rows = self.first..self.first + self.d.len();
         let halves: [Range<usize>; 2] = match self.entries {
             Entries::All => [rows.start..rows.start + cut, rows.start + cut..rows.end],
