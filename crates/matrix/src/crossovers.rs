@@ -16,13 +16,16 @@ pub(crate) const BLOCKED_REFLECTORS_ROWS: usize = 32;
 pub(crate) const BLOCKED_REFLECTORS_LENGTH: usize = 96;
 
 /// From this many multiply-adds on, threads share a job. Less is over before a sleeping one can
-/// help. The second thread gains 1.6 on a product of order 512, and here it lost at 256: 0.8.
+/// help. The second thread gains 1.6 on a product of order 512.
 pub(crate) const WORTH_SHARING: f64 = 3e6;
+/// A caller outside the pool must wake all threads and then be woken, so its product needs this
+/// many. In the median, the second thread gains 0.7 at order 192, 0.9 at 256, and 1.3 at 320.
+pub(crate) const WORTH_WAKING: f64 = 2e7;
 
-/// A thin factor meets the other in place if that has lines of this length, and the sums have this
+/// A thin factor meets the other in place if that has lines of this many bytes, and the sums have this
 /// many terms. On a centred table of 5000 x 5000 that gains 2.0 to 2.4 for 12 vectors, and 1.3 to
 /// 1.8 for 24.
-pub(crate) const THIN_LINE: usize = 512;
+pub(crate) const THIN_LINE_BYTES: usize = 2048;
 pub(crate) const THIN_TERMS: usize = 96;
 
 /// AᵀA has a kernel of its own for rows of up to this many bytes, from this many rows on. The moments

@@ -10,7 +10,7 @@ mod pool;
 
 use alloc::vec::Vec;
 
-use crate::crossovers::WORTH_SHARING;
+use crate::crossovers::{WORTH_SHARING, WORTH_WAKING};
 
 /// Roughly how many multiply-adds a job takes, at the speed of a vector kernel.
 #[derive(Debug, Clone, Copy)]
@@ -31,6 +31,15 @@ impl Work {
     #[inline]
     pub(super) fn multiply_adds(self) -> f64 {
         self.0
+    }
+
+    /// No work, if the job is short and the caller is not a thread of the pool.
+    pub(crate) fn if_worth_waking(self) -> Self {
+        #[cfg(feature = "rayon")]
+        if self.0 >= WORTH_SHARING && pool::has_this_thread() {
+            return self;
+        }
+        if self.0 < WORTH_WAKING { Self::NONE } else { self }
     }
 
     /// How many threads can usefully share the job.

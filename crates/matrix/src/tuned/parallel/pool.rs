@@ -18,6 +18,10 @@ pub(super) fn threads() -> usize {
     rayon::current_num_threads()
 }
 
+pub(super) fn has_this_thread() -> bool {
+    rayon::current_thread_index().is_some()
+}
+
 fn for_each_index(count: usize, job: &(dyn Fn(usize) + Sync)) {
     let batch = count.div_ceil(BATCHES_PER_THREAD * threads()).max(1);
     (0..count).into_par_iter().with_max_len(batch).for_each(job);

@@ -121,7 +121,7 @@ fn add_shared_product<T: Real>(
     b: Operand<'_, T>,
 ) {
     let ((m, k), (_, n)) = (a.shape(), b.shape());
-    let work = Work::of([m, n, k]);
+    let work = Work::of([m, n, k]).if_worth_waking();
     let share_of = |length: usize| length.div_ceil(work.threads()).next_multiple_of(GRAIN);
     let mut rows: Vec<&mut [T]> = out.into_rows().collect();
     let share = share_of(n);

@@ -209,6 +209,26 @@ fn a_row_of_a_centred_table_gets_the_same_bits_alone_as_in_a_thin_product_with_o
         .for_each(|i| assert_eq!(super::product(z.block(i..i + 1, 0..700), &b).row(0), all.row(i)));
 }
 
+#[cfg(feature = "rayon")]
+#[test]
+fn thin_and_narrow_products_have_the_same_bits_in_a_pool_of_any_size() {
+    let random = &mut Random::new(6);
+    let [x, v] = [(1030, 1030), (1030, 13)].map(|(m, n)| random.normal_matrix::<f64>(m, n));
+    let narrow = x.view().block(0..1030, 0..101);
+    let pairs = [(x.view(), v.view()), (x.transposed(), v.view()), (v.transposed(), x.view())];
+    for (a, b) in pairs {
+        assert!(matches!(Blocks::of_product(Isa::best(), a.into(), b.into()).way, Way::Thin(_)));
+    }
+    assert_eq!(Blocks::of_triangle::<f64>(Isa::best(), narrow.shape()).way, Way::Narrow);
+    let [one, five] = [1, 5].map(|threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+            assert_eq!(Work::of([1030, 1030, 13]).if_worth_waking().threads(), threads);
+            (pairs.map(|(a, b)| a * b), super::symmetric_product(narrow))
+        })
+    });
+    assert_eq!(one, five);
+}
+
 #[test]
 fn a_narrow_table_has_its_own_way_to_a_triangle() {
     for (seed, shape) in (0..).zip([(4500, 1), (4201, 7), (257, 100), (300, 128), (999, 45)]) {
