@@ -3,8 +3,6 @@
 //! A row of a block is only a few vectors, so the whole step works in registers, and writes each of
 //! its two blocks once.
 
-#![expect(clippy::needless_range_loop, reason = "only constant indices keep a row in registers")]
-
 use super::band::{BAND_ROW, BANDWIDTH, GROUP, Group, Short};
 use super::lanes::{Lanes, Simd, Vector, lanes, load, splat, store};
 

@@ -53,10 +53,10 @@ impl<T: Real> SymmetricBand<T> {
     /// Takes the rows from `first` on, as far as they lie in the band and not above the diagonal.
     pub fn set_rows(&mut self, first: usize, rows: &Matrix<T>) {
         for (i, row) in (first..).zip(rows.iter_rows()) {
-            for j in i.saturating_sub(BANDWIDTH)..=i {
-                self.entries[place(i, j)] = row[j];
+            for (j, &entry) in row[..=i].iter().enumerate().skip(i.saturating_sub(BANDWIDTH)) {
+                self.entries[place(i, j)] = entry;
                 if i - j < BANDWIDTH {
-                    self.entries[place(j, i)] = row[j];
+                    self.entries[place(j, i)] = entry;
                 }
             }
         }
