@@ -13,14 +13,13 @@ use crate::manual;
 /// The jobs that the README shows above the worst ratio.
 const HEADLINES: [&str; 5] = ["eigen-1024", "pca-tall", "pca-images", "cells-30000", "program-csv"];
 
-/// The jobs of docs/performance.md: one or two of each kind, and the worst of each column.
-const SHOWN: [&str; 20] = [
+/// The jobs of docs/performance.md: one or two of each kind. The worst of each column joins them.
+const SHOWN: [&str; 26] = [
     "product-1024",
     "tiny-batch",
     "eigen-8",
     "eigen-128",
     "eigen-1024",
-    "eigen-4096",
     "top-16-1024",
     "svd",
     "grid-largest",
@@ -29,12 +28,19 @@ const SHOWN: [&str; 20] = [
     "pca-images",
     "pca-wide",
     "pca-square",
+    "pca-steep-3072",
+    "pca-steep-4096",
+    "transform-images",
+    "inverse-images",
     "cells-30000",
     "kernel",
     "factor",
+    "factor-wide",
     "program-csv",
     "program-parquet",
-    "program-npy",
+    "program-npy-tall",
+    "program-npy-embeddings",
+    "program-npy-images",
 ];
 
 /// A row of the table, which each column may have measured.
@@ -202,7 +208,34 @@ fn summary(columns: &[Column], all: &[Line<'_>]) -> String {
         Some(row(of_job.first()?.title.into(), &of_job))
     });
     let worst = row(format!("the worst of all {} races", races.len()), &races);
-    markdown(headings(&["job"], columns), headlines.chain([worst]))
+    let swept = swept(columns).into_iter().flat_map(|column| {
+        let mean = format!(
+            "PCA of {} tables against scikit-learn: the geometric mean",
+            column.sweep.len()
+        );
+        [mean, "the worst of those".into()].into_iter().enumerate().map(|(index, title)| {
+            let cell = |column: &Column| {
+                sweep::mean_and_least(&column.sweep).map(|both| figure(both[index]))
+            };
+            [title]
+                .into_iter()
+                .chain(columns.iter().map(|column| cell(column).unwrap_or_default()))
+                .collect()
+        })
+    });
+    markdown(headings(&["job"], columns), headlines.chain([worst]).chain(swept))
+}
+
+/// The jobs of docs/performance.md.
+fn shown<'a>(columns: &[Column], all: &[Line<'a>]) -> Vec<&'a str> {
+    let mut jobs = SHOWN.to_vec();
+    for column in columns {
+        let races = all.iter().filter(|line| line.is_race());
+        let ratios = races.filter_map(|line| Some((line.ratio(column)?, line.job)));
+        let worst = ratios.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, job)| job);
+        jobs.extend(worst.filter(|job| !jobs.contains(job)));
+    }
+    jobs
 }
 
 /// The names of all jobs. A number at the end is sorted by its value.
@@ -219,7 +252,8 @@ fn parts(columns: &[Column]) -> Result<Vec<Part>> {
     const ALL: &str = "`cargo xtask bench`";
     const SWEEP: &str = "`cargo xtask bench sweep`";
     let (jobs, first) = (jobs(columns), columns.first().context("nothing is recorded")?);
-    let (all, shown) = (lines(columns, &jobs), lines(columns, &SHOWN));
+    let all = lines(columns, &jobs);
+    let shown = lines(columns, &shown(columns, &all));
     let results = format!(
         "## Speed\n\n{}\n## Memory\n\n{}\n## Wrong answers of peers\n\n{}\n## Versions\n\n{}",
         speeds(columns, all.iter().copied(), Line::ratio_and_times),
@@ -297,10 +331,11 @@ mod tests {
         assert!(
             summary(&columns, &lines).ends_with("| the worst of all 2 races | 1.50 | 0.50 |\n")
         );
+        assert_eq!(shown(&columns, &lines)[SHOWN.len()..], ["a", "b"]);
     }
 
     #[test]
-    fn the_pages_show_what_is_recorded_and_hide_no_worst_race() {
+    fn the_pages_show_what_is_recorded() {
         let columns = Column::all().unwrap();
         for (page, _, part) in parts(&columns).unwrap() {
             let text = std::fs::read_to_string(crate::root().join(page)).unwrap();
@@ -309,9 +344,6 @@ mod tests {
                 "{page}: run `cargo xtask bench --rewrite`"
             );
         }
-        let [all, shown] =
-            [&jobs(&columns)[..], &SHOWN].map(|jobs| summary(&columns, &lines(&columns, jobs)));
-        assert_eq!(all.rsplit(" races ").next(), shown.rsplit(" races ").next());
     }
 
     #[test]

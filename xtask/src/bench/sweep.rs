@@ -109,16 +109,22 @@ impl Cell {
     }
 }
 
+/// The geometric mean of the ratios against scikit-learn, and the least of them.
+pub fn mean_and_least<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> Option<[f64; 2]> {
+    let ratios = Vec::from_iter(cells.into_iter().filter_map(Cell::ratio));
+    let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+    Some([mean, ratios.into_iter().reduce(f64::min)?])
+}
+
 /// The figures that have targets, for all cells and for the kinds that differ most.
 pub fn summary(cells: &[Cell]) -> String {
     let row = |title: &str, belongs: &dyn Fn(&Cell) -> bool| {
         let cells = Vec::from_iter(cells.iter().filter(|cell| belongs(cell)));
-        let ratios = Vec::from_iter(cells.iter().filter_map(|cell| cell.ratio()));
         let worst = cells.iter().map(|cell| cell.detour()).reduce(f64::max)?;
-        let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
         let misses = |count: usize| marked(&count.to_string(), count > 0);
-        let against_peer = ratios.iter().copied().reduce(f64::min).map(|least| {
-            let slow = ratios.iter().filter(|&&ratio| ratio < LEAST_RATIO).count();
+        let against_peer = mean_and_least(cells.iter().copied()).map(|[mean, least]| {
+            let ratios = cells.iter().filter_map(|cell| cell.ratio());
+            let slow = ratios.filter(|&ratio| ratio < LEAST_RATIO).count();
             [marked(&figure(mean), mean < MEAN_RATIO), figure(least), misses(slow)]
         });
         let detours = cells.iter().filter(|cell| cell.detour() > MOST_DETOUR).count();
