@@ -64,16 +64,18 @@ onPage("a file that was edited is read anew when it is chosen again", "table.htm
   writeFileSync(note("edited.csv"), `${FOUR}0,1\n2,5\n`);
   utimesSync(note("edited.csv"), 1, 1);
   await press(page, "Analyse");
-  assert.match(await problem(page), /edited\.csv .* Choose it again/);
+  // Chromium refuses a file that has changed, and Firefox reads it as it now is.
+  if (process.env.FIREFOX) assert.match(await reportText(page), /6 rows/);
+  else assert.match(await problem(page), /edited\.csv .* Choose it again/);
   await page.locator("#file").setInputFiles(note("edited.csv"));
   assert.match(await reportText(page), /6 rows/);
 
   await page.getByText("More options").click();
-  for (const column of ["kind", "sort"]) {
+  for (const column of ["kind", "variety"]) {
     writeFileSync(note("labels.csv"), `who,${column}\np,x\nq,x\nr,y\ns,y\n`);
     if (column === "kind") await choose(page, "named.csv", "who,a,b\np,4,2\nq,-4,-2\nr,1,-2\ns,-1,2\n");
     await page.getByLabel("File of more labels").setInputFiles(note("labels.csv"));
-    assert.match(await reportText(page), new RegExp(column));
+    await (await report(page)).getByText(`Labels: who, ${column}.`).waitFor();
   }
 });
 

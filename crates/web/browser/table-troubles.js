@@ -31,13 +31,14 @@ onPage("on a phone, an error with its buttons comes into view, and so does a rep
 
   // A reader who changes an option stays with it, unless it is wrong.
   const field = page.getByLabel("Components", { exact: true });
+  await field.click();
   await field.fill("2");
   const place = await field.boundingBox();
-  await field.blur();
+  await field.press("Tab");
   await report(page);
   assert.deepEqual(await field.boundingBox(), place);
   await field.fill("none");
-  await field.blur();
+  await field.press("Tab");
   assert.match(await problem(page), /“Components” must be/);
   await assertOnScreen(page, "#status");
 });
