@@ -4,6 +4,7 @@
 //! which is `null` if the job cannot run here. With `sweep`, it prints one for each cell of the sweep.
 //! To add jobs, write a module like `pca.rs`, its Python peers in `peers/`, and a line in `jobs`.
 
+mod bootstrap;
 mod categories;
 mod counts;
 mod data;
@@ -36,16 +37,17 @@ fn job(name: impl ToString, run: impl Fn() -> Value + 'static) -> Job {
 /// In the order in which they run.
 fn jobs() -> impl Iterator<Item = Job> {
     let modules = [
-        products::jobs, // Products and covariance
-        eigen::jobs,    // Dense eigenpairs and the SVD
-        tiny::jobs,     // Many 3 × 3 eigenproblems
-        pca::jobs,      // Plain PCA
-        maps::jobs,     // Scores, and rows from scores
-        sparse::jobs,   // Sparse tables and matrices
-        variants::jobs, // The other models
-        program::jobs,  // The program, from a file
+        products::jobs,   // Products and covariance
+        eigen::jobs,      // Dense eigenpairs and the SVD
+        tiny::jobs,       // Many 3 × 3 eigenproblems
+        pca::jobs,        // Plain PCA
+        maps::jobs,       // Scores, and rows from scores
+        sparse::jobs,     // Sparse tables and matrices
+        variants::jobs,   // The other models
+        bootstrap::jobs,  // Intervals
+        program::jobs,    // The program, from a file
         categories::jobs, // The program on categories
-        package::jobs,  // The Python package
+        package::jobs,    // The Python package
     ];
     modules.into_iter().flat_map(|jobs| jobs())
 }

@@ -29,11 +29,18 @@ pub fn moments(
     file: OutputFile,
     observer: &dyn Observer,
 ) -> Result<Outcome> {
-    if settings.missing == Some(MissingRule::Mean) {
+    let fault = match settings.missing {
+        Some(MissingRule::Mean) => {
+            Some(("mean", " would fill each shard with its own means; use "))
+        }
+        Some(MissingRule::Pairwise) => Some(("pairwise", " needs the whole table at once; use ")),
+        _ => None,
+    };
+    if let Some((rule, fault)) = fault {
         return Err(Error::Usage(message![
-            Setting::Missing.to("mean"),
-            " would fill each shard with its own means; use ",
-            Setting::Missing.to("drop"),
+            Setting::Missing.to(rule),
+            fault,
+            Setting::Missing.to("drop")
         ]));
     }
     let options = settings.options(Missing::Refuse);

@@ -72,7 +72,9 @@ impl Naming {
     fn explain_at(&self, error: Refusal, place: &dyn Fn(usize) -> String) -> Error {
         match error {
             Refusal::UnknownRows => Error::Usage(message![
-                "this rule needs the number of rows, which a covariance matrix does not tell; use ",
+                "this rule needs the number of rows, which a covariance matrix does not tell; give ",
+                Setting::Rows,
+                ", or use ",
                 Setting::Choose.to("kaiser"),
                 " or ",
                 Setting::Variance,
@@ -277,6 +279,25 @@ impl Naming {
                 "which could fit any values exactly; use ",
                 Setting::Components.to(limit),
                 " or fewer",
+            ],
+            Refusal::Indefinite { least } => message![
+                "the pairwise correlations contradict each other: their least eigenvalue is ",
+                format!("{}, and none can be negative; use ", rounded(least, 3)),
+                Setting::Missing.to("drop"),
+                ", or leave out the emptiest columns with ",
+                Setting::Ignore,
+            ],
+            Refusal::NoPairs { columns: [first, second] } => message![
+                format!("{} and {} ", column_name(first), column_name(second)),
+                "share under three rows, or do not vary in those, and so have no correlation; ",
+                "leave one out with ",
+                Setting::Ignore,
+            ],
+            Refusal::Resamples { ref cause } => message![
+                Setting::Bootstrap,
+                " cannot fit over a twentieth of its resamples, each of which lacks a third of the ",
+                "rows. In one of them, ",
+                self.fault(cause, place, column_name),
             ],
             Refusal::FlatLowRank => message![
                 "all of the variation was taken for outliers; use ",

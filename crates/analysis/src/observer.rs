@@ -42,6 +42,13 @@ pub enum Progress {
         /// The residual at which it will stop.
         tolerance: f64,
     },
+    /// A bootstrap.
+    Resamples {
+        /// Those that have been fitted.
+        done: usize,
+        /// Their whole number.
+        all: usize,
+    },
     /// The stage has ended, well or not.
     Done,
 }

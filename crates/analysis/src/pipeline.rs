@@ -12,7 +12,7 @@ use crate::input::Input;
 use crate::models::Method;
 use crate::moments::{Shards, merge};
 use crate::observer::Observer;
-use crate::settings::FitSettings;
+use crate::settings::{FitSettings, MissingRule};
 
 /// Fits a model to a table, to a covariance matrix, or to one file of [`moments`](crate::moments).
 ///
@@ -27,6 +27,7 @@ pub fn fit(
     observer: &dyn Observer,
 ) -> Result<Findings> {
     method.kind().check(settings, &files)?;
+    check_inference(method, settings)?;
     if settings.ranking != Ranking::Variance && settings.top.is_none() {
         let fault = message![Setting::TopBy, " needs the number of columns, as in "];
         return Err(Error::Usage(fault.then(Setting::Top.to(2000))));
@@ -51,7 +52,7 @@ pub fn fit(
         Input::for_fit(source, &table, gaps, observer)?
     };
     let subtracts_means = settings.center && (settings.scale || abilities.centres_unscaled_rows);
-    let job = Job { settings, input, files, subtracts_means };
+    let job = Job { settings, input, files, subtracts_means, moments: None };
     in_precision!(job.input.schema().precision, run(method, job))
 }
 
@@ -68,6 +69,23 @@ fn run<T: Real>(method: &Method, mut job: Job<'_>) -> Result<Findings> {
         said.has_loadings == model.has_loadings() && said.holds_rows == model.holds_rows()
     );
     finish(job, fitted)
+}
+
+/// Refuses intervals, pairwise correlations and a number of rows where they mean nothing.
+fn check_inference(method: &Method, settings: &FitSettings) -> Result<()> {
+    let is_pairwise = settings.table.missing == Some(MissingRule::Pairwise);
+    let fault = if is_pairwise && !method.kind().fits_correlations(settings) {
+        let (pca, factor) = (Setting::Command.to("pca"), Setting::Command.to("factor"));
+        let models = message![factor, ", and ", pca, " with ", Setting::Scale];
+        message![Setting::Missing.to("pairwise"), " gives correlations, which are for ", models]
+    } else if settings.bootstrap.is_some() && settings.covariance {
+        message![Setting::Bootstrap, " draws rows, and a covariance matrix has none"]
+    } else if settings.rows.is_some() && !settings.covariance {
+        message![Setting::Rows, " is for a matrix, which is read with ", Setting::Covariance]
+    } else {
+        return Ok(());
+    };
+    Err(Error::Usage(fault))
 }
 
 /// A setting that asks for a preparation, if one does.
@@ -98,6 +116,7 @@ fn refuse_what_needs_rows(settings: &FitSettings, files: &FitFiles) -> Result<()
         (Setting::Scores, files.scores.is_some()),
         (Setting::Diagnostics, files.diagnostics.is_some()),
         (Setting::Covariance, settings.covariance),
+        (Setting::Bootstrap, settings.bootstrap.is_some()),
         (Setting::Prepare, !settings.steps.is_empty()),
         (Setting::Top, settings.top.is_some()),
         (Setting::Weights, read.weights.is_some()),

@@ -25,6 +25,8 @@ pub enum MissingRule {
     Mean,
     /// Use 0.
     Zero,
+    /// Take each correlation from the rows that have both cells, and estimate it to score its row.
+    Pairwise,
 }
 
 impl TableSettings {
@@ -32,7 +34,7 @@ impl TableSettings {
     pub(crate) fn options(&self, unless_given: Missing) -> ReadOptions {
         let missing = self.missing.map_or(unless_given, |rule| match rule {
             MissingRule::Refuse => Missing::Refuse,
-            MissingRule::Drop | MissingRule::Mean | MissingRule::Zero => Missing::Keep,
+            _ => Missing::Keep,
         });
         ReadOptions { missing, ..self.read.clone() }
     }
@@ -45,6 +47,10 @@ pub struct FitSettings {
     pub table: TableSettings,
     /// The input is a covariance or correlation matrix, and not rows.
     pub covariance: bool,
+    /// The number of rows behind that matrix, if it is known.
+    pub rows: Option<u64>,
+    /// The number of resamples for 95% intervals, if any are wanted.
+    pub bootstrap: Option<usize>,
     /// What is done to each row first, in order.
     pub steps: Vec<RowStep>,
     /// After the steps, keep only so many columns, those that vary most.
@@ -81,6 +87,8 @@ impl Default for FitSettings {
         Self {
             table: TableSettings::default(),
             covariance: false,
+            rows: None,
+            bootstrap: None,
             steps: Vec::new(),
             top: None,
             ranking: Ranking::Variance,

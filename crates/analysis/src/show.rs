@@ -34,8 +34,11 @@ pub fn show(saved: &SavedModel<f64>, table: Source, read: ReadOptions) -> Result
     let gaps = if model.takes_gaps() { Missing::Keep } else { Missing::Refuse };
     let mut input = open_for(saved, table.rewindable()?, &settings.table, gaps, &Silent)?;
     input.naming.features = saved.features().into();
-    let mut job = Job { settings, input, files: FitFiles::default(), subtracts_means: center };
+    let mut job =
+        Job { settings, input, files: FitFiles::default(), subtracts_means: center, moments: None };
     let mut fitted = models::show(&mut job, model)?;
+    saved.goodness().into_iter().for_each(|goodness| fitted.findings.set_goodness(goodness));
+    saved.intervals().into_iter().for_each(|intervals| fitted.findings.set_intervals(intervals));
     if let Some(rows) = model.rows().filter(|&rows| rows != job.input.rows()) {
         let shown = job.input.rows();
         fitted.findings.note(format!("The fit had {rows} rows, and the pictures show {shown}."));

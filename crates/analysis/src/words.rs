@@ -26,6 +26,11 @@ pub fn hundredths(value: f64) -> String {
     format!("{value:.2}").replace("-0.00", "0.00")
 }
 
+/// "p = 0.042", or "p < 0.001".
+pub fn p_value(p: f64) -> String {
+    if p < 0.001 { "p < 0.001".to_owned() } else { format!("p = {p:.3}") }
+}
+
 /// A level of confidence as a percentage, with no more digits than it has.
 pub fn level(confidence: f64) -> String {
     format!("{}%", (1e6 * confidence).round() / 1e4)

@@ -45,6 +45,8 @@ pub fn flag(remedy: &Remedy) -> String {
         Setting::Components => "-k",
         Setting::Variance => "--variance",
         Setting::Choose => "--choose",
+        Setting::Bootstrap => "--bootstrap",
+        Setting::Rows => "--rows",
         Setting::Rotate => "--rotate",
         Setting::Scale => "--scale",
         Setting::Ddof => "--ddof",

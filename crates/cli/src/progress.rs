@@ -39,6 +39,11 @@ impl Observer for Terminal {
                     detail,
                 );
             }
+            Progress::Resamples { done, all } => {
+                let new =
+                    || bar("resampling", "{wide_bar} {pos}/{len}, {eta} left", Some(all as u64));
+                show(current.get_or_insert_with(new), done as u64, String::new());
+            }
             Progress::Done => *current = None,
         }
     }

@@ -29,6 +29,7 @@
 //! | fit more rows than memory holds | [`Moments`] |
 //! | take logarithms, scale rows or keep the most variable columns first | [`Preparation`] |
 //! | ask what a fit means | [`Interpret`] |
+//! | tell how far another sample could move it | [`Bootstrap`] |
 //! | find unusual rows | [`Baseline`], [`monitor`] |
 //! | compress an image | [`Patches`] |
 //! | apply a model without allocating | [`LinearMap`] |
@@ -60,7 +61,7 @@ pub mod saved;
 pub use any_model::AnyModel;
 pub use hotelling_autoencoder::{Autoencoder, AutoencoderOptions, Decoder, Optimizer};
 pub use hotelling_interpret::{
-    Adequacy, Baseline, Dependencies, Dependency, Interpret, RotatedPca, RotationMethod,
+    Adequacy, Baseline, Bootstrap, Dependencies, Dependency, Interpret, RotatedPca, RotationMethod,
     SupplementaryCategory, SupplementaryNumber, empirical_limit,
 };
 pub use hotelling_matrix::{

@@ -52,7 +52,7 @@ pub(crate) fn odds_nodes(a: f64, b: f64, count: usize) -> Vec<(f64, f64)> {
 }
 
 /// The chance that χ² with a whole number of degrees of `freedom` exceeds x, however small it is.
-pub(crate) fn chi_squared_above(x: f64, freedom: f64) -> f64 {
+pub fn chi_squared_above(x: f64, freedom: f64) -> f64 {
     let (x, mut a) = (0.5 * x, 0.5 * freedom);
     if x <= a {
         return 1.0 - gamma_below(x, a);

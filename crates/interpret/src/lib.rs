@@ -13,6 +13,7 @@ extern crate alloc;
 
 mod adequacy;
 mod baseline;
+mod bootstrap;
 mod calibration;
 mod contributions;
 mod dependencies;
@@ -31,9 +32,13 @@ mod supplementary;
 pub use adequacy::{Adequacy, Bartlett};
 pub use baseline::Baseline;
 #[cfg(feature = "serde")]
+pub use bootstrap::IntervalsRecord;
+pub use bootstrap::{Axes, Bootstrap, Estimates, Intervals, Refit, Resample};
+#[cfg(feature = "serde")]
 pub use calibration::CalibrationRecord;
 pub use calibration::{Basis, BlockMoments, Calibration};
 pub use dependencies::{Dependencies, Dependency};
+pub use distributions::chi_squared_above;
 pub use empirical::empirical_limit;
 pub use gaussian::Gaussian;
 pub use methods::Interpret;

@@ -75,6 +75,10 @@ pub enum Setting {
     Variance,
     /// The rule for the number of components.
     Choose,
+    /// The number of resamples for intervals.
+    Bootstrap,
+    /// The number of rows behind a covariance matrix.
+    Rows,
     /// The rotation.
     Rotate,
     /// Divide each column by its spread.

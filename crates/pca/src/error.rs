@@ -1,5 +1,7 @@
 //! Why a fit or a transform can fail.
 
+use alloc::boxed::Box;
+
 use hotelling_eigen::EigenError;
 use hotelling_matrix::{MatrixError, Stopped};
 
@@ -291,6 +293,28 @@ pub enum Error {
     /// A matrix given as a covariance has a direction of negative variance.
     #[error("this is not a covariance matrix: it gives some direction a negative variance")]
     NotCovariance,
+    /// Correlations that come from different rows contradict each other.
+    #[error(
+        "the pairwise correlations contradict each other, since their least eigenvalue is {least:.2e}: drop the rows with gaps, or leave out the emptiest columns"
+    )]
+    Indefinite {
+        /// That eigenvalue, which is negative.
+        least: f64,
+    },
+    /// Two columns have no correlation of their own.
+    #[error(
+        "the columns with the indices {columns:?} share under three rows, or do not vary in those: leave one of them out"
+    )]
+    NoPairs {
+        /// The columns.
+        columns: [usize; 2],
+    },
+    /// Over a twentieth of a bootstrap's fits failed.
+    #[error("too many resamples cannot be fitted, since each lacks a third of the rows: {cause}")]
+    Resamples {
+        /// Why the last of them did.
+        cause: Box<Error>,
+    },
     /// A covariance matrix does not say how many rows it came from.
     #[error(
         "this needs the number of rows, which a covariance matrix does not tell: fit the rows, or choose by Kaiser's rule or a share of the variance"

@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 
 use crate::call::Call;
 use crate::failure::{keyword, refusal};
-use crate::model::{Model, Number};
+use crate::model::{Model, Number, named};
 use crate::table::{Object, array, is_single, weights, with_rows};
 
 const KINDS: [(&str, Recoding); 3] =
@@ -55,7 +55,7 @@ fn fit_as<T: Number>(
             Some(weights) => fit.push_weighted(&rows.dense()?, &weights),
             None => fit.push(&rows.dense()?),
         }?;
-        Model::named(fit.finish::<T>()?.into(), None, names)
+        Ok(Model::new(named(fit.finish::<T>()?.into(), None, names)?))
     })
 }
 

@@ -101,7 +101,7 @@ pub fn keyword(Remedy { setting, value }: &Remedy) -> String {
         (Setting::LinearDecoder, _) => return "decoder=\"linear\"".into(),
         (Setting::Calibrate, _) => return "calibrate(X)".into(),
         (Setting::Ignore | Setting::SkipLines, _) => return "X.drop".into(),
-        (Setting::Missing, _) => return "X.dropna()".into(),
+        (Setting::Missing, Some("drop") | None) => return "X.dropna()".into(),
         (Setting::Variance, _) => return "a share as n_components".into(),
         (Setting::Command, Some("ppca")) => return "ProbabilisticPCA".into(),
         (Setting::Command, Some(name @ ("pca" | "famd" | "mca"))) => return name.to_uppercase(),

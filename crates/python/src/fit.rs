@@ -3,18 +3,17 @@
 use std::ops::ControlFlow;
 
 use hotelling::prelude::*;
+use hotelling::saved::SavedModel;
 use hotelling::{AnyModel, Decoder, Kernel, Optimizer, Real, Step};
 use pyo3::prelude::*;
 
 use crate::call::Call;
 use crate::failure::{Outcome, refusal};
-use crate::model::{Model as Fitted, Number};
+use crate::found::Found;
+use crate::model::{Model as Fitted, Number, named};
 use crate::options::{Options, chosen, given, last};
-use crate::pca::{self, Input};
 use crate::table::{Object, array, is_single, weights, with_rows};
-
-/// A model, and the tables that only its fit knows.
-type Fit<T> = (AnyModel<T>, Vec<Matrix<T>>);
+use crate::{factor, pca};
 
 #[pyfunction]
 pub fn fit<'py>(
@@ -35,16 +34,19 @@ fn fit_as<'py, T: Number>(
     let weights = weights::<T>(row_weights)?;
     let (model, tables) = with_rows(x, call, |rows| {
         let preparation = options.preparation(rows, weights.as_deref())?;
-        let (model, tables) =
-            rows.prepared(preparation.as_ref(), |rows| match &options.kind[..] {
-                "pca" => {
-                    let weights = weights.as_deref().map(|weights| last(weights, rows.shape().0));
-                    Ok((pca::fit(Input::Rows(rows, weights), options, call)?, Vec::new()))
-                }
-                "robust" => robust(rows.dense()?, options, call),
-                _ => Ok((other(rows.dense()?, options, call)?, Vec::new())),
-            })?;
-        Ok((Fitted::named(model, preparation, options.names.clone())?, tables))
+        let found = rows.prepared(preparation.as_ref(), |rows| match &options.kind[..] {
+            "pca" => {
+                let weights = weights.as_deref().map(|weights| last(weights, rows.shape().0));
+                pca::of_rows(rows, weights, options, call)
+            }
+            "factor" => factor::fit(rows.dense()?, options, call),
+            "robust" => robust(rows.dense()?, options, call),
+            _ => Ok(other(rows.dense()?, options, call)?.into()),
+        })?;
+        let saved = named(found.model, preparation, options.names.clone())?;
+        let saved = found.intervals.iter().try_fold(saved, SavedModel::with_intervals)?;
+        let saved = found.goodness.into_iter().fold(saved, SavedModel::with_goodness);
+        Ok((Fitted::new(saved), found.tables))
     })?;
     Ok((model, tables.into_iter().map(|table| array(x.py(), table)).collect::<PyResult<_>>()?))
 }
@@ -76,21 +78,17 @@ fn other<T: Real>(x: MatrixView<'_, T>, it: &Options, call: &Call) -> Outcome<An
             iterative!(layers, seed, step_size, batch_size, decoder = shape, optimizer = moves)
                 .into()
         }
-        "factor" => {
-            let model = iterative!(FactorAnalysis::options().allow_unidentified(true));
-            it.rotation()?.map_or(Ok(model.clone()), |method| model.rotated(method))?.into()
-        }
         "kernel" => kernel(x, it, call)?.into(),
         kind => return Err(refusal(format!("there is no model {kind:?}"))),
     })
 }
 
-fn robust<T: Real>(x: MatrixView<'_, T>, it: &Options, call: &Call) -> Outcome<Fit<T>> {
+fn robust<T: Real>(x: MatrixView<'_, T>, it: &Options, call: &Call) -> Outcome<Found<T>> {
     let options = given!(RobustPca::options(), it, components, standardize, seed, lambda);
     let options = given!(options, it, max_iterations, tolerance);
     let split = options.observe(call.observer()).fit(&x)?;
     let tables = vec![split.low_rank().clone(), split.outliers().clone()];
-    Ok((split.into_model()?.into(), tables))
+    Ok(Found { tables, ..AnyModel::from(split.into_model()?).into() })
 }
 
 fn kernel<T: Real>(x: MatrixView<'_, T>, it: &Options, call: &Call) -> Outcome<KernelPca<T>> {

@@ -17,9 +17,11 @@ macro_rules! in_precision {
 mod call;
 mod categorical;
 mod eigen;
+mod factor;
 mod failure;
 mod files;
 mod fit;
+mod found;
 mod model;
 mod moments;
 mod options;

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use crate::call::Call;
 use crate::failure::{Failure, refusal};
 use crate::files;
-use crate::model::{Model, Number};
+use crate::model::{Model, Number, named};
 use crate::options::Options;
 use crate::pca::{self, Input};
 use crate::table::{Object, array, weights, with_rows};
@@ -119,6 +119,7 @@ fn fit<T: Number>(
 ) -> PyResult<Model> {
     call.run(py, || {
         let model = pca::fit::<T>(Input::Moments(saved.moments()), options, call)?;
-        Model::named(model, options.steps(saved.features().len())?, Some(saved.features().into()))
+        let steps = options.steps(saved.features().len())?;
+        Ok(Model::new(named(model, steps, Some(saved.features().into()))?))
     })
 }

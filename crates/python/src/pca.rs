@@ -5,6 +5,7 @@ use hotelling::{AnyModel, Error, PcaOptions, Real};
 
 use crate::call::Call;
 use crate::failure::{Outcome, refusal};
+use crate::found::{Found, intervals};
 use crate::options::{Options, chosen, given};
 use crate::table::Rows;
 
@@ -34,8 +35,29 @@ pub enum Input<'a, T> {
     Moments(&'a Moments),
 }
 
+pub fn of_rows<T: Real>(
+    rows: Rows<'_, T>,
+    weights: Option<&[T]>,
+    options: &Options,
+    call: &Call,
+) -> Outcome<Found<T>> {
+    let gives_correlations = options.standardize == Some(true) && options.center != Some(false);
+    let model = match options.pairwise {
+        false => fit(Input::Rows(rows, weights), options, call)?,
+        true if gives_correlations => {
+            fit(Input::Moments(&Moments::pairwise(&rows.dense()?, weights)?), options, call)?
+        }
+        true => return Err(refusal("pairwise correlations need scale=True and center=True")),
+    };
+    let intervals = match model.pca().filter(|_| options.bootstrap.is_some()) {
+        Some(pca) => intervals(pca, rows.dense()?, weights, options, call)?,
+        None => None,
+    };
+    Ok(Found { intervals, ..model.into() })
+}
+
 pub fn fit<T: Real>(input: Input<'_, T>, options: &Options, call: &Call) -> Outcome<AnyModel<T>> {
-    let shared = given!(Pca::options(), options, center, standardize, ddof, seed);
+    let shared = given!(Pca::options(), options, center, standardize, ddof, seed, direct);
     let fit = |keep| input.fit(&shared.clone().keep(keep), call);
     let pca =
         match (options.components, options.share, chosen("n_components", &options.rule, &RULES)?) {

@@ -50,6 +50,7 @@ def test_every_form_gives_the_same_fit_and_scores(form):
     close(pca.transform(x), (X - X.mean(axis=0)) @ pca.components_.T)
 
 
+@pytest.mark.filterwarnings("ignore:.*feature names")
 @pytest.mark.parametrize("form", [np.array, pd.DataFrame, pl.DataFrame, scipy.sparse.csc_array])
 def test_single_precision_stays_single(form):
     single = form(X.astype(np.float32))

@@ -16,7 +16,7 @@ mod kernel;
 mod patches;
 
 pub use categorical::{CategoricalFit, CategoricalOptions, CategoricalPca, Recoding, Variable};
-pub use factor::{FactorAnalysis, FactorOptions};
+pub use factor::{FactorAnalysis, FactorOptions, Goodness};
 pub use kernel::{Kernel, KernelOptions, KernelPca};
 pub use patches::{Compressed, Patches};
 #[cfg(feature = "serde")]

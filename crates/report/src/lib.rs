@@ -22,6 +22,7 @@
 mod components;
 mod fit;
 mod html;
+mod intervals;
 mod loadings;
 mod monitor;
 mod pictures;

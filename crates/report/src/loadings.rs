@@ -77,8 +77,12 @@ fn loading_table(findings: &Findings, most_features: usize) -> Option<Table> {
     };
     let row = |&j: &usize| {
         let cells = (0..shown).map(|i| cell(i, j));
-        let uniqueness = findings.uniquenesses.get(j).map(|share| format!("{share:.2}"));
-        [printable(&findings.features()[j])].into_iter().chain(cells).chain(uniqueness).collect()
+        let shares =
+            findings.uniquenesses.get(j).into_iter().flat_map(|&own| [Some(1.0 - own), Some(own)]);
+        let shares =
+            shares.chain(findings.feature_kmo.get(j).copied().filter(|_| findings.has_factors()));
+        let shares = shares.map(|share| share.map_or_else(String::new, hundredths));
+        [printable(&findings.features()[j])].into_iter().chain(cells).chain(shares).collect()
     };
     let order = sorted_features(findings, matrix);
     let rows = order.iter().take(most_features).map(row).collect();
@@ -88,24 +92,30 @@ fn loading_table(findings: &Findings, most_features: usize) -> Option<Table> {
         let features = counted(order.len(), "feature");
         title += &format!(" (the start of {features} and {})", count_of(findings, findings.kept));
     }
-    Some(grid(findings, title, rows, findings.has_factors().then_some("uniqueness")))
+    let last: &[&str] = match (findings.has_factors(), findings.feature_kmo.is_empty()) {
+        (false, _) => &[],
+        (true, true) => &["communality", "uniqueness"],
+        (true, false) => &["communality", "uniqueness", "KMO"],
+    };
+    Some(grid(findings, title, rows, last))
 }
 
 /// The lower triangle, unless it would print as zeros.
 fn correlation_table(findings: &Findings) -> Option<Table> {
     let phi = findings.score_correlations.as_ref().filter(|_| findings.is_oblique())?;
-    let (names, shown) = (findings.score_names(), findings.kept.min(MOST_COMPONENTS));
+    let (names, shown) = (findings.component_names(), findings.kept.min(MOST_COMPONENTS));
     let row = |i: usize| {
         let cell = |j| if j <= i { hundredths(phi[(i, j)]) } else { String::new() };
         [names[i].clone()].into_iter().chain((0..shown).map(cell)).collect()
     };
     let title = format!("Correlations of the {}", findings.axes_noun());
-    Some(grid(findings, title, (0..shown).map(row).collect(), None))
+    Some(grid(findings, title, (0..shown).map(row).collect(), &[]))
 }
 
-/// Named rows under the components' names, and that of any `last` column.
-fn grid(findings: &Findings, title: String, rows: Vec<Vec<String>>, last: Option<&str>) -> Table {
-    let names = findings.score_names().into_iter().take(MOST_COMPONENTS);
-    let header = [String::new()].into_iter().chain(names).chain(last.map(String::from));
+/// Named rows under the components' names, and those of any `last` columns.
+fn grid(findings: &Findings, title: String, rows: Vec<Vec<String>>, last: &[&str]) -> Table {
+    let names = findings.component_names().into_iter().take(MOST_COMPONENTS);
+    let header =
+        [String::new()].into_iter().chain(names).chain(last.iter().map(|&name| name.into()));
     Table { title, header: header.collect(), rows }
 }

@@ -4,7 +4,7 @@ mod absent;
 mod columns;
 
 use hotelling::saved::SavedModel;
-use hotelling::{AnyModel, Model, Real};
+use hotelling::{AnyModel, Interpret, Model, Real};
 use hotelling_io::{Categories, Missing, OutputFile, Precision, ReadOptions, Source};
 
 use crate::Setting;
@@ -173,9 +173,13 @@ fn write<T: Real>(
         file.write(table.labels(), &scores)?;
         return file.finish().and(Ok(empty));
     }
+    let estimates_gaps = model.pca().filter(|_| input.rule == Some(MissingRule::Pairwise));
     input.each_batch("applying", &mut |rows| {
         empty.add(rows);
-        let scores = model.transform(&rows.view())?;
+        let scores = match estimates_gaps {
+            Some(pca) => model.transform(&pca.fill(&rows.view())?)?,
+            None => model.transform(&rows.view())?,
+        };
         match application {
             Application::Transform => file.write(rows, &scores),
             Application::Reconstruct => {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::Findings;
 use crate::Setting;
 use crate::error::Result;
-use crate::words::{number, thousands};
+use crate::words::{number, p_value, thousands};
 
 /// Scores that correlate by more than this have merged, and their loadings are large numbers that
 /// cancel.
@@ -100,10 +100,12 @@ impl Findings {
             let keys =
                 json!({ "chi_squared": statistic, "degrees_of_freedom": degrees, "p_value": p });
             self.set("bartlett", keys);
-            let p = if p < 0.001 { "< 0.001".to_owned() } else { format!("= {p:.3}") };
-            format!(" Bartlett's test: χ²({}) = {}, p {p}.", thousands(degrees), number(statistic))
+            let p = p_value(p);
+            format!(" Bartlett's test: χ²({}) = {}, {p}.", thousands(degrees), number(statistic))
         });
         self.set("kmo", adequacy.kmo);
+        self.feature_kmo.clone_from(&adequacy.feature_kmo);
+        self.set("feature_kmo", adequacy.feature_kmo.clone());
         self.note(format!("Kaiser-Meyer-Olkin measure: {:.2}.{test}", adequacy.kmo));
         if adequacy.kmo < LEAST_KMO {
             self.warn(format!(

@@ -1,12 +1,15 @@
 //! What any fit has found, in the one form from which any report of it is made.
 
+mod inference;
 mod loadings;
 mod map;
 mod rows;
 mod supplements;
 
 use hotelling::{Convergence, Dependency, Matrix, Pca, Real, RowStep};
+use hotelling_interpret::Intervals;
 use hotelling_io::{Dialect, printable};
+use hotelling_relatives::Goodness;
 use serde_json::Value;
 
 use crate::Setting;
@@ -47,6 +50,14 @@ pub struct Findings {
     pub is_rotated: bool,
     /// The share of each column that the factors leave. Only factor analysis has these.
     pub uniquenesses: Vec<f64>,
+    /// Each column's measure of sampling adequacy, if there are loadings to judge by it.
+    pub feature_kmo: Vec<Option<f64>>,
+    /// How well a factor model fits, if that can be tested.
+    pub goodness: Option<Goodness>,
+    /// Those of a bootstrap, if one was asked for.
+    pub intervals: Option<Intervals>,
+    /// Which variances it found too close to each other, as sentences.
+    pub ties: Vec<String>,
     /// Whether the scores are a network's codes, and not coordinates along the components.
     pub has_codes: bool,
     /// Whether the scores are plain coordinates along orthonormal components.
@@ -269,9 +280,15 @@ impl Findings {
         self.loadings.as_ref().map(|loadings| &loadings.matrix).or(self.components.as_ref())
     }
 
-    /// "PC1", or "code 1" for an autoencoder.
+    /// "PC1", or "F1" for a factor, or "code 1" for an autoencoder.
     pub fn component_name(&self, index: usize) -> String {
-        format!("{}{}", if self.has_codes { "code " } else { "PC" }, index + 1)
+        let plain = if self.has_factors() { "F" } else { "PC" };
+        format!("{}{}", if self.has_codes { "code " } else { plain }, index + 1)
+    }
+
+    /// Those of all the kept ones.
+    pub fn component_names(&self) -> Vec<String> {
+        (0..self.kept).map(|index| self.component_name(index)).collect()
     }
 
     /// PC1, PC2, …, as the files call the scores.

@@ -9,7 +9,7 @@ use crate::input::push;
 use crate::settings::Detail;
 
 /// The most columns that are examined, and the most that a mere summary is worth it for.
-const MOST_COLUMNS: usize = 2500;
+pub const MOST_COLUMNS: usize = 2500;
 const SUMMARY_COLUMNS: usize = 500;
 
 pub fn examine<T: Real>(remains: Remains<T>, detail: Detail, findings: &mut Findings) {

@@ -2,7 +2,7 @@
 
 use hotelling::monitor::Calibration;
 use hotelling::saved::{SavedError, SavedModel};
-use hotelling::{AnyModel, Real};
+use hotelling::{AnyModel, Moments, Real};
 use hotelling_io::same_name;
 
 use super::examine::examine;
@@ -22,7 +22,7 @@ pub fn finish<T: Real>(mut job: Job<'_>, mut fitted: Fitted<T>) -> Result<Findin
     if !matches!(fitted.remains, Remains::Covariance(_)) {
         visit_rows(&mut job, &mut fitted)?;
     }
-    conclude(job.settings, job.files, fitted, Some(&job.input))
+    conclude(job.settings, job.files, fitted, Some(&job.input), job.moments)
 }
 
 /// For a fit to moments, which has no table.
@@ -32,7 +32,7 @@ pub fn finish_without_rows(
     fitted: Fitted<f64>,
 ) -> Result<Findings> {
     check(&fitted.findings)?;
-    conclude(settings, files, fitted, None)
+    conclude(settings, files, fitted, None, None)
 }
 
 /// The part that needs no pass over the `input`.
@@ -41,6 +41,7 @@ fn conclude<T: Real>(
     mut files: FitFiles,
     Fitted { model, mut findings, remains, calibration, .. }: Fitted<T>,
     input: Option<&Input<'_>>,
+    moments: Option<Moments>,
 ) -> Result<Findings> {
     if let Some(file) = files.variables.take() {
         variables::write(file, &findings, &model, remains.dense())?;
@@ -55,7 +56,7 @@ fn conclude<T: Real>(
         findings.naming.columns.clone_from(&findings.naming.features);
         (findings.naming.units, findings.naming.gap_codes) = Default::default();
     }
-    examine(remains, settings.detail, &mut findings);
+    examine(moments.map_or(remains, Remains::Moments), settings.detail, &mut findings);
     if files.model.is_some() || settings.detail != Detail::Summary {
         check_json_memory(findings.kept, findings.features().len())?;
     }
@@ -140,7 +141,9 @@ fn write_model<T: Real>(
     }
     if let Some(file) = files.model {
         let saved = saved(model, &findings.naming, input, means)
-            .and_then(|saved| calibration.iter().try_fold(saved, SavedModel::with_calibration));
+            .and_then(|saved| calibration.iter().try_fold(saved, SavedModel::with_calibration))
+            .and_then(|saved| findings.intervals.iter().try_fold(saved, SavedModel::with_intervals))
+            .map(|saved| findings.goodness.into_iter().fold(saved, SavedModel::with_goodness));
         let saved = saved.map_err(Error::about(&findings.naming.file))?;
         file.finish_with(saved.to_json().as_bytes())?;
     }

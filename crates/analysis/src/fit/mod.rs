@@ -4,6 +4,7 @@ mod diagnostics;
 mod examine;
 mod finish;
 mod relations;
+mod resample;
 mod sample;
 mod variables;
 
@@ -20,6 +21,7 @@ use crate::input::{Input, Rows, SparseTable};
 use crate::observer::Stage;
 use crate::settings::{Detail, FitSettings};
 pub use diagnostics::DiagnosticsFile;
+pub use examine::MOST_COLUMNS;
 pub use finish::{finish, finish_without_rows};
 
 /// A fit that is under way.
@@ -30,6 +32,8 @@ pub struct Job<'a> {
     pub files: FitFiles,
     /// Whether the model will subtract each column's mean.
     pub subtracts_means: bool,
+    /// Those that the model was fitted to, if it has made them and the input would give others.
+    pub moments: Option<Moments>,
 }
 
 impl<'a> Job<'a> {

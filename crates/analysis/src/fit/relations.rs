@@ -108,7 +108,7 @@ impl Relations {
             }
         }
         if !rows.is_empty() {
-            let names = findings.score_names().into_iter().take(LEADING);
+            let names = findings.component_names().into_iter().take(LEADING);
             let header = [String::new(), String::new()].into_iter().chain(names).collect();
             findings.tables.push(Table { title: "Supplementary columns".to_owned(), header, rows });
             findings.set("supplementary", keys);

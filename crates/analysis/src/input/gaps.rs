@@ -97,6 +97,10 @@ impl Tally {
                 format!("Filled {cells} in {rows} with their columns' means.")
             }
             Some(MissingRule::Zero) => format!("Filled {cells} in {rows} with 0."),
+            Some(MissingRule::Pairwise) => format!(
+                "Each correlation comes from the rows that have both cells. For the scores, \
+                {cells} in {rows} are estimated."
+            ),
             _ => format!("Estimated {cells} in {rows}."),
         });
         dropped.into_iter().chain(filled).map(Message::from)

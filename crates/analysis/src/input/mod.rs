@@ -42,7 +42,7 @@ pub struct Input<'a> {
     pub table: Table,
     pub naming: Naming,
     pub observer: &'a dyn Observer,
-    rule: Option<MissingRule>,
+    pub rule: Option<MissingRule>,
     /// That of the batches, which have been through the preparation.
     schema: Schema,
     coding: Option<Coding>,

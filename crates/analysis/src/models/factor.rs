@@ -5,9 +5,9 @@ use hotelling::{FactorAnalysis, Real, RotationMethod};
 use super::convergence::{fewer, use_or_raise};
 use super::kind::{Abilities, Kind};
 use crate::Setting;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::findings::{Findings, Loadings, doubles};
-use crate::fit::{Fitted, Job, Remains};
+use crate::fit::{Fitted, Job, MOST_COLUMNS, Remains};
 use crate::message::Message;
 use crate::settings::FitSettings;
 use crate::words::{listed, number};
@@ -19,6 +19,8 @@ const METHOD: &str = "Factor analysis";
 pub struct FactorSettings {
     /// Turn the factors to axes that are easier to name.
     pub rotation: Option<RotationMethod>,
+    /// Let parallel analysis choose their number.
+    pub by_parallel_analysis: bool,
 }
 
 impl Kind for FactorSettings {
@@ -31,6 +33,10 @@ impl Kind for FactorSettings {
             holds_rows: false,
             has_categories: false,
         }
+    }
+
+    fn fits_correlations(&self, settings: &FitSettings) -> bool {
+        settings.center
     }
 
     /// Scaling would not help, since its answer is the same in any units.
@@ -47,25 +53,69 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &FactorSettings) -> Result<Fitted<T>
         components = settings.components,
         max_iterations = settings.max_iterations
     );
-    let (mut model, remains) = if settings.covariance {
-        let covariance = job.input.read_covariance::<T>(&settings.table)?;
-        let model = options.observe(job.observer()).fit_covariance(&covariance);
-        (model.map_err(|error| job.input.naming.explain(error))?, Remains::Covariance(covariance))
-    } else {
-        let rows = job.input.read::<T>()?;
-        let model = options.observe(job.observer()).fit(&rows.view());
-        (model.map_err(|error| job.input.naming.explain_in(&rows, error))?, Remains::Rows(rows))
+    let remains = read::<T>(job, own)?;
+    let explain = |error| job.input.naming.explain(error);
+    let options = match &job.moments {
+        _ if !own.by_parallel_analysis => options,
+        Some(moments) => {
+            let count = options.parallel_analysis(moments, settings.seed).map_err(explain)?;
+            options.components(refuse_none(job, count)?)
+        }
+        None => return Err(Error::Usage(message![Setting::Choose, " needs ", Setting::Rows])),
     };
+    let mut model = match (&job.moments, &remains) {
+        (Some(moments), _) => options.fit_moments_observed(moments, job.observer()),
+        (None, Remains::Covariance(c)) => options.observe(job.observer()).fit_covariance(c),
+        (None, Remains::Rows(rows)) => options.observe(job.observer()).fit(&rows.view()),
+        _ => unreachable!("`read` gives rows or a matrix"),
+    }
+    .map_err(explain)?;
+    let intervals = remains.dense().map(|rows| job.intervals(&model, own.rotation, rows));
+    let intervals = intervals.transpose()?.flatten();
 
     let mut findings = job.findings(METHOD);
     describe_unrotated(&mut findings, &model, own.advice(settings));
+    if own.by_parallel_analysis {
+        findings.set("components_passed", findings.kept);
+        findings.note("Parallel analysis keeps a factor for each eigenvalue that beats those of random, unrelated columns.");
+    }
+    let goodness = job.moments.as_ref().map(|moments| model.goodness(moments));
+    match goodness.transpose().map_err(explain)? {
+        Some(Some(goodness)) => findings.set_goodness(goodness),
+        None if settings.covariance => {
+            findings.note(message!["To test the fit, give ", Setting::Rows, "."])
+        }
+        _ => {}
+    }
     if let Some(method) = own.rotation {
-        model = model.rotated(method).map_err(|error| job.input.naming.explain(error))?;
+        model = model.rotated(method).map_err(explain)?;
         findings.set_rotation(method);
         findings.set("rotated_variance", doubles(model.explained_variance()));
     }
     describe_loadings(&mut findings, &model);
+    intervals.into_iter().for_each(|intervals| findings.set_intervals(intervals));
     Ok(Fitted::new(model, findings, remains))
+}
+
+/// Reads the input, and gives the job its moments unless a wide table is better off without.
+fn read<T: Real>(job: &mut Job<'_>, own: &FactorSettings) -> Result<Remains<T>> {
+    if job.settings.covariance {
+        let covariance = job.input.read_covariance::<T>(&job.settings.table)?;
+        job.moments = job.moments_of_matrix(&covariance)?;
+        return Ok(Remains::Covariance(covariance));
+    }
+    let rows = job.input.read::<T>()?;
+    let (m, d) = rows.view().shape();
+    let is_wanted = job.is_pairwise() || own.by_parallel_analysis || (d < m && d <= MOST_COLUMNS);
+    job.moments = is_wanted.then(|| job.moments(&rows)).transpose()?;
+    Ok(Remains::Rows(rows))
+}
+
+fn refuse_none(job: &Job<'_>, count: usize) -> Result<usize> {
+    let fault = "no factor passes parallel analysis: the columns correlate no more than unrelated \
+        ones would; to fit one all the same, use ";
+    let none = || job.input.naming.error(message![fault, Setting::Components.to(1)]);
+    (count > 0).then_some(count).ok_or_else(none)
 }
 
 /// The model does not know whether it has been rotated, and its loadings are shown as they are.

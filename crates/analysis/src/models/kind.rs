@@ -51,6 +51,11 @@ pub trait Kind {
         Ok(())
     }
 
+    /// Whether it needs nothing of the table but its correlations, which may then be pairwise.
+    fn fits_correlations(&self, _settings: &FitSettings) -> bool {
+        false
+    }
+
     /// For a kind that [takes moments](Abilities::takes_moments).
     fn fit_moments(
         &self,

@@ -14,7 +14,7 @@ const MOST_USED: &[&str] =
 /// The options by their fields' names. One that is not listed here stays on the first screen.
 const GROUPS: &[(&str, &[&str])] = &[
     ("Columns and rows", &["columns", "id", "supplementary", "labels", "weights", "totals"]),
-    ("Preparing", &["prepare", "top", "no_center", "covariance", "symmetrize"]),
+    ("Preparing", &["prepare", "top", "no_center", "covariance", "rows", "symmetrize"]),
     ("Tuning", &["whiten", "ddof", "solver", "max_iterations", "seed"]),
     (
         "More results (an OUT ending in .npy is a bare matrix, and - is standard output)",

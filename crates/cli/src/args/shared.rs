@@ -109,8 +109,8 @@ pub struct TableArgs {
     #[arg(long, value_name = "drop|keep")]
     pub totals: Option<Totals>,
 
-    /// At a missing cell: stop, drop its row, or use its column's mean or 0 [default: refuse, but
-    /// probabilistic and robust PCA estimate it]
+    /// At a missing cell: stop, drop its row, use its column's mean or 0, or correlate pairwise
+    /// [default: refuse, but probabilistic and robust PCA estimate it]
     #[arg(long, value_name = "RULE", ignore_case = true)]
     pub missing: Option<MissingRule>,
 
@@ -124,6 +124,7 @@ pub enum MissingRule {
     Drop,
     Mean,
     Zero,
+    Pairwise,
 }
 
 impl TableArgs {
@@ -141,6 +142,7 @@ impl TableArgs {
             MissingRule::Drop => analysis::MissingRule::Drop,
             MissingRule::Mean => analysis::MissingRule::Mean,
             MissingRule::Zero => analysis::MissingRule::Zero,
+            MissingRule::Pairwise => analysis::MissingRule::Pairwise,
         });
         TableSettings { read, missing, symmetrize: false }
     }

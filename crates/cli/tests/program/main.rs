@@ -14,6 +14,7 @@ mod reading;
 mod recipes;
 mod sparse_tables;
 mod supplementary;
+mod uncertainty;
 mod variants;
 
 use std::io::Write;

@@ -17,6 +17,7 @@
 //! # Ok::<(), hotelling::Error>(())
 //! ```
 
+mod inference;
 mod migration;
 mod model;
 mod moments;

@@ -4,10 +4,12 @@ use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use hotelling_interpret::CalibrationRecord;
+use hotelling_interpret::{CalibrationRecord, Intervals, IntervalsRecord};
 use hotelling_pca::saved::Precision;
+use hotelling_relatives::Goodness;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::inference::{GoodnessRecord, InferenceRecord};
 use super::names::{check_table, checked_names, strings};
 use super::preparation::{PreparationRecord, Prepared};
 use super::record::Record;
@@ -70,6 +72,7 @@ pub(super) struct Details {
     #[serde(deserialize_with = "Option::deserialize")]
     pub(super) units: Option<Vec<String>>,
     pub(super) supplementary: Vec<String>,
+    pub(super) inference: InferenceRecord,
 }
 
 impl File {
@@ -207,6 +210,22 @@ impl<T: Real> SavedModel<T> {
         Ok(Self { calibration: Some(checked?), ..self })
     }
 
+    /// Records the intervals of a [`Bootstrap`](crate::Bootstrap).
+    ///
+    /// # Errors
+    /// If they are of a model of another shape.
+    pub fn with_intervals(mut self, intervals: &Intervals) -> Result<Self, SavedError> {
+        self.details.inference.intervals = Some(IntervalsRecord::of(intervals));
+        self.checked()
+    }
+
+    /// Records [how well](crate::FactorAnalysis::goodness) a factor model fits its table.
+    #[must_use]
+    pub fn with_goodness(mut self, goodness: Goodness) -> Self {
+        self.details.inference.fit = GoodnessRecord::of(goodness);
+        self
+    }
+
     /// Names the features X1, X2 and so on, as the program does for a table without names.
     pub fn unnamed(model: impl Into<AnyModel<T>>) -> Self {
         let model = model.into();
@@ -281,6 +300,16 @@ impl<T: Real> SavedModel<T> {
         &self.details.supplementary
     }
 
+    /// The intervals of a bootstrap, if they were recorded.
+    pub fn intervals(&self) -> Option<Intervals> {
+        self.details.inference.intervals((self.model.code_length(), self.features.len())).ok()?
+    }
+
+    /// How well a factor model fitted its table, if that was recorded.
+    pub fn goodness(&self) -> Option<Goodness> {
+        self.details.inference.fit.map(GoodnessRecord::restore)
+    }
+
     /// The control limits, if they were recorded.
     pub fn calibration(&self) -> Option<&Calibration> {
         self.calibration.as_ref()
@@ -306,6 +335,7 @@ impl<T: Real> SavedModel<T> {
 
     /// Checks the details against the features.
     fn checked(self) -> Result<Self, SavedError> {
+        self.details.inference.intervals((self.model.code_length(), self.features.len()))?;
         let features = self.input_features();
         check_table(features, self.table_columns(), self.units())?;
         let fits = |means: &[f64]| {

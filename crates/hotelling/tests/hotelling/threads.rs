@@ -102,3 +102,12 @@ fn the_decompositions_have_the_same_bits_on_any_number_of_threads() {
         LanczosOptions::largest(2).decompose(&a).unwrap()
     });
 }
+
+#[test]
+fn a_bootstrap_has_the_same_bits_on_any_number_of_threads() {
+    let x = decaying(50, 4);
+    let pca = Pca::options().components(2).fit(&x).unwrap();
+    // It shares its resamples out however small they are.
+    let intervals = || hotelling::Bootstrap::new(100).intervals(&pca, &x, None).unwrap();
+    assert_eq!(same_bits([1 << 10; 3], intervals).resamples, 100);
+}

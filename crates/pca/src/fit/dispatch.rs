@@ -169,9 +169,11 @@ impl PcaOptions {
         Pca::assemble(self, &frame, spectrum, T::EPSILON.to_f64())
     }
 
-    /// The number of pairs to find among `width` columns, if a number was asked for.
+    /// The number of pairs to find among `width` columns, if a number was asked for and an
+    /// iteration may find them.
     fn few(&self, width: usize) -> Option<usize> {
-        if let Keep::Components(count) = self.keep { Some(count.min(width)) } else { None }
+        let Keep::Components(count) = self.keep else { return None };
+        (!self.is_direct || self.solver != Solver::Auto).then(|| count.min(width))
     }
 }
 

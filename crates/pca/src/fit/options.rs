@@ -18,6 +18,7 @@ pub struct PcaOptions {
     pub(crate) keep: Keep,
     pub(crate) whiten: bool,
     pub(crate) solver: Solver,
+    pub(crate) is_direct: bool,
 }
 
 impl Pca<f64> {
@@ -55,6 +56,12 @@ impl PcaOptions {
     /// Chooses the solver for a fit to rows.
     pub fn solver(self, solver: Solver) -> Self {
         Self { solver, ..self }
+    }
+
+    /// Whether the automatic solver must do without an iteration, which ends at a residual of 10⁻⁹.
+    /// That gives the last digits too, and can take far longer.
+    pub fn direct(self, is_direct: bool) -> Self {
+        Self { is_direct, ..self }
     }
 
     /// The plain PCA from which another model starts.

@@ -8,6 +8,7 @@ mod hard_tables;
 mod moments;
 mod observers;
 mod options;
+mod pairwise;
 mod paper;
 mod prepare;
 mod probabilistic;

@@ -43,7 +43,7 @@ class Model:
     def fact(self, name: str) -> Any: ...
     def apply(
         self,
-        job: Literal["transform", "inverse_transform", "fill", "t2", "q"],
+        job: Literal["transform", "transform_gaps", "inverse_transform", "fill", "t2", "q"],
         x: _Table,
         call: Call,
     ) -> _Array: ...

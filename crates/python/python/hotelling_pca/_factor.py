@@ -5,29 +5,31 @@ import warnings
 from numpy.typing import ArrayLike
 
 from ._likelihood import Gaussian
-from ._parameters import Options, Seed, Steps, optional, whole, word
+from ._parameters import Options, Seed, Steps, optional, seed, whole, word
 from ._tables import Array, Table
+from ._uncertainty import Uncertain
 
 DEFAULT_CAP = 1000
 
 
-class FactorAnalysis(Gaussian):
+class FactorAnalysis(Uncertain, Gaussian):
     """A few hidden factors that explain the correlations, in place of scikit-learn's.
 
     The fit goes on to the maximum of the likelihood, from several starts.
 
     Parameters
     ----------
-    n_components : int, optional
-        The number k of factors. The default is the number d of features. Unless
-        ``(d - k)**2 >= d + k``, many sets of loadings fit equally well, and there is a warning.
+    n_components : int or "parallel", optional
+        The number k of factors, or that of parallel analysis. The default is d, the number of
+        features. Unless ``(d - k)**2 >= d + k``, many sets of loadings fit equally well, and there
+        is a warning.
     max_iter : int, default=1000
         The cap on steps from each start. Reaching the default is an error, and any other a warning.
     rotation : {"varimax", "quartimax", "promax", "oblimin"}, optional
         As in R, varimax and quartimax give every feature the same say, whatever its unit.
-    tol, copy, noise_variance_init, svd_method, iterated_power, random_state
+    tol, copy, noise_variance_init, svd_method, iterated_power
         scikit-learn's, which change nothing.
-    scale, prepare, n_jobs, verbose
+    bootstrap, missing, random_state, scale, prepare, n_jobs, verbose
         As in `PCA`. The scores and `loadings_` are the same with or without scaling.
 
     Attributes
@@ -40,6 +42,13 @@ class FactorAnalysis(Gaussian):
         The same two for features of variance one, as R's ``factanal`` prints them.
     factor_correlations_ : array of shape (n_components, n_components)
         The correlations of the factors, which an oblique rotation allows.
+    goodness_ : dict or None
+        The test of the model, as R's psych gives it: "chi_squared", "degrees_of_freedom",
+        "p_value", "rmsea", "tli" and "bic".
+    kmo_ : array of shape (n_features,)
+        Each feature's measure of sampling adequacy, or NaN. `save` does not write it.
+    intervals_ : dict
+        The ends of the 95% intervals, after a `bootstrap`.
     loglike_ : list of float
         The log-likelihood of the fitted rows, as its only entry.
     n_iter_ : int
@@ -59,7 +68,7 @@ class FactorAnalysis(Gaussian):
 
     def __init__(
         self,
-        n_components: int | None = None,
+        n_components: int | str | None = None,
         *,
         tol: float = 1e-2,
         copy: bool = True,
@@ -69,6 +78,8 @@ class FactorAnalysis(Gaussian):
         iterated_power: int = 3,
         rotation: str | None = None,
         random_state: Seed = 0,
+        bootstrap: int | None = None,
+        missing: str | None = None,
         scale: bool = False,
         prepare: Steps = None,
         n_jobs: int | None = None,
@@ -95,6 +106,13 @@ class FactorAnalysis(Gaussian):
         return correlations
 
     @property
+    def goodness_(self) -> dict[str, float] | None:
+        """The test of the model, unless it has no degree of freedom or the table is too wide."""
+        names = ("chi_squared", "degrees_of_freedom", "p_value", "rmsea", "tli", "bic")
+        numbers = self._fit["goodness"]
+        return dict(zip(names, numbers, strict=True)) if numbers else None
+
+    @property
     def loglike_(self) -> list[float]:
         """The log-likelihood of the fitted rows, as its only entry."""
         return [self._fit["log_likelihood"]]
@@ -108,22 +126,26 @@ class FactorAnalysis(Gaussian):
         cap = whole("max_iter", self.max_iter)
         return {
             "kind": "factor",
-            "components": min(self._width(0), self._most),
+            "rule": self.n_components if isinstance(self.n_components, str) else None,
+            "components": min(self._width(1), self._most),
+            "seed": seed(self.random_state),
             "max_iterations": None if cap == DEFAULT_CAP else cap,
             "rotation": optional(word, "rotation", self.rotation),
         }
 
     def _width(self, count: int) -> int:
+        if isinstance(self.n_components, str):
+            return count
         d = int(self.n_features_in_)
         return d if self.n_components is None else whole("n_components", self.n_components, 1, d)
 
     def _fit_table(self, table: Table, weights: Array | None = None) -> list[Array]:
         # So many factors give every covariance exactly, and any more would be zero.
         self._most = min(table.shape) - 1
-        tables = super()._fit_table(table)
+        self.kmo_ = super()._fit_table(table)[0][0]
         d, k = table.shape[1], self.n_components_
         if (d - k) ** 2 < d + k:
             most = sum((d - j) ** 2 >= d + j for j in range(1, d))
             fault = f"{d} columns identify at most {most} factor(s), and not {k}"
             warnings.warn(f"{fault}; other loadings would fit as well as these", stacklevel=3)
-        return tables
+        return []

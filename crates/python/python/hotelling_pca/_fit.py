@@ -57,7 +57,7 @@ class Fit:
 
     def apply(
         self,
-        job: Literal["transform", "fill", "t2", "q"],
+        job: Literal["transform", "transform_gaps", "fill", "t2", "q"],
         table: Table,
         n_jobs: object = None,
         first_row: int = 0,
@@ -70,7 +70,9 @@ class Fit:
             names=self.names,
             first_row=first_row,
         )
-        return aligned(resized(result, self.width) if job == "transform" else result, table)
+        return aligned(
+            resized(result, self.width) if job.startswith("transform") else result, table
+        )
 
 
 def frozen(value: Any) -> Any:

@@ -8,8 +8,11 @@ from ._fit import Fit
 from ._likelihood import Gaussian
 from ._parameters import Options, Seed, Steps, kept, optional, seed, switch, whole, word
 from ._plain import Plain
+from ._uncertainty import Uncertain
 
 SOLVERS = ("auto", "full", "covariance_eigh", "arpack", "randomized")
+# Up to so many columns, a direct solver takes a fraction of a second more than an iteration.
+NARROW = 1000
 RANKINGS = ("variance", "dispersion")
 
 
@@ -37,7 +40,7 @@ class Centred(Plain, Gaussian):
         return 0 if isinstance(self.n_components, Integral) and self.n_components == 0 else count
 
 
-class PCA(Centred):
+class PCA(Uncertain, Centred):
     """Principal component analysis, in place of scikit-learn's. The answer is always exact.
 
     Parameters
@@ -48,10 +51,13 @@ class PCA(Centred):
         The default is ``min(n_samples, n_features)``.
     whiten : bool, default=False
         Whether to give each score variance one. A score without variance becomes 0.
-    copy, svd_solver, tol, iterated_power, n_oversamples, power_iteration_normalizer
-        scikit-learn's, which change nothing. The solver is chosen by the table's shape.
+    svd_solver : str, default="auto"
+        "auto" and "randomized" take the fastest way, which may be an iteration to nine digits.
+        "full" and "covariance_eigh" ask for all digits, and so does "arpack" up to 1,000 columns.
+    copy, tol, iterated_power, n_oversamples, power_iteration_normalizer
+        scikit-learn's, which change nothing.
     random_state : int or RandomState, optional
-        The seed of "parallel" and "cv". It changes at most the last digits of any other fit.
+        The seed of the bootstrap and the rules. It changes only the last digits of other fits.
     scale : bool, default=False
         Whether to divide each column by its standard deviation, as columns in different units need.
     center : bool, default=True
@@ -66,6 +72,11 @@ class PCA(Centred):
         columns of like mean, as in scanpy's ``highly_variable_genes``.
     rotation : {"varimax", "quartimax", "promax", "oblimin"}, optional
         Turn the components until each is about a few features. The scores then have variance one.
+    bootstrap : int, optional
+        The number of resamples for `intervals_`, such as 1000. The rows must be independent. There
+        is a warning if two variances are too close to tell their directions apart.
+    missing : {"pairwise"}, optional
+        With `scale`, take NaN as a gap, and each correlation from the rows that have both cells.
     ddof : {0, 1}, default=1
         Variances are divided by ``n_samples - ddof``. Weights that are shares need 0.
     n_jobs : int, optional
@@ -118,6 +129,8 @@ class PCA(Centred):
         top: int | None = None,
         top_by: str = "variance",
         rotation: str | None = None,
+        bootstrap: int | None = None,
+        missing: str | None = None,
         ddof: int = 1,
         n_jobs: int | None = None,
         verbose: bool = False,
@@ -173,11 +186,13 @@ class PCA(Centred):
         return narrow
 
     def _options(self) -> Options:
-        word("svd_solver", self.svd_solver, SOLVERS)
+        solver = word("svd_solver", self.svd_solver, SOLVERS)
+        is_narrow = solver == "arpack" and self.n_features_in_ <= NARROW
         if word("top_by", self.top_by, RANKINGS) != "variance" and self.top is None:
             raise ValueError("top_by needs the number of columns, as in top=2000")
         return {
             **super()._options(),
+            "direct": is_narrow or solver in ("full", "covariance_eigh"),
             "center": switch("center", self.center),
             "ddof": whole("ddof", self.ddof, 0, 1),
             "top": optional(whole, "top", self.top),

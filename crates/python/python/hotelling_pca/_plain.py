@@ -146,6 +146,8 @@ class Plain(Estimator):
     def _model_of(self, moments: Moments, options: Options) -> native.Model:
         if options.get("top") is not None:
             raise ValueError("top ranks the columns of a table in memory; choose them first")
+        if options.get("bootstrap") or options.get("pairwise"):
+            raise ValueError("bootstrap and missing need a dense table in memory")
         summary = moments._of_rows()
         return run(
             lambda call: summary.fit(options, moments._is_single, call),

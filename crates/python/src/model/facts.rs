@@ -1,7 +1,9 @@
 //! What a model knows of its fit, by name and in scikit-learn's conventions.
 
 use hotelling::{AnyModel, Matrix, Model as _, Real};
+use hotelling_interpret::Intervals;
 use hotelling_pca::support::{Fitted, PcaParts};
+use hotelling_relatives::Goodness;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
@@ -40,6 +42,18 @@ pub fn fact<'py, T: Number>(py: Python<'py>, owner: &Model, name: &str) -> PyRes
         ("rows", _) => model.rows().into_bound_py_any(py),
         ("convergence", _) => (convergence.converged, convergence.iterations, convergence.residual)
             .into_bound_py_any(py),
+        ("intervals", _) => {
+            saved.intervals().map(|it| ends(py, it)).transpose()?.into_bound_py_any(py)
+        }
+        ("resampling", _) => {
+            saved.intervals().map(|it| (it.ties, it.failures)).into_bound_py_any(py)
+        }
+        ("goodness", _) => {
+            let numbers = |it: Goodness| {
+                (it.chi_squared, it.degrees_of_freedom, it.p_value, it.rmsea, it.tli, it.bic)
+            };
+            saved.goodness().map(numbers).into_bound_py_any(py)
+        }
         ("is_calibrated", _) => saved.calibration().is_some().into_bound_py_any(py),
         ("holds_rows", _) => model.holds_rows().into_bound_py_any(py),
         ("has_loadings", _) => model.has_loadings().into_bound_py_any(py),
@@ -103,6 +117,17 @@ pub fn fact<'py, T: Number>(py: Python<'py>, owner: &Model, name: &str) -> PyRes
         (_, AnyModel::Categorical(it)) => crate::categorical::fact(py, it, name),
         _ => Err(PyKeyError::new_err(name.to_owned())),
     }
+}
+
+/// Both ends of the components, and of the loadings with their variances and their shares.
+fn ends(py: Python<'_>, intervals: Intervals) -> PyResult<[[Object<'_>; 2]; 4]> {
+    let Intervals { components: [least, most], loadings: [low, high], .. } = intervals;
+    Ok([
+        [array(py, least.vectors)?, array(py, most.vectors)?],
+        [array(py, low.vectors)?, array(py, high.vectors)?],
+        [low.variances, high.variances].map(|end| vector(py, end)),
+        [low.shares, high.shares].map(|end| vector(py, end)),
+    ])
 }
 
 fn times<T: Real>(values: &[T], factor: f64) -> Vec<T> {

@@ -55,23 +55,6 @@ impl Model {
         model
     }
 
-    /// `names` are those of the columns before the `preparation`.
-    pub fn named<T: Number>(
-        model: AnyModel<T>,
-        preparation: Option<Preparation>,
-        names: Option<Vec<String>>,
-    ) -> Outcome<Self> {
-        let columns = preparation.as_ref().map_or(model.mean().len(), Preparation::columns);
-        let names = names.unwrap_or_else(|| files::numbered(columns));
-        Ok(Self::new(match preparation {
-            None => SavedModel::new(model, names)?,
-            Some(preparation) => {
-                let kept = preparation.kept().iter().map(|&j| &names[j]);
-                SavedModel::new(model, kept)?.with_preparation(preparation, &names)?
-            }
-        }))
-    }
-
     pub fn saved<T: Number>(&self) -> Outcome<&SavedModel<T>> {
         if let Some(saved) = T::slot(self).get() {
             return Ok(saved);
@@ -87,6 +70,23 @@ impl Model {
             false => files::packed(self.saved::<f64>()?),
         }
     }
+}
+
+/// `names` are those of the columns before the `preparation`.
+pub fn named<T: Number>(
+    model: AnyModel<T>,
+    preparation: Option<Preparation>,
+    names: Option<Vec<String>>,
+) -> Outcome<SavedModel<T>> {
+    let columns = preparation.as_ref().map_or(model.mean().len(), Preparation::columns);
+    let names = names.unwrap_or_else(|| files::numbered(columns));
+    Ok(match preparation {
+        None => SavedModel::new(model, names)?,
+        Some(preparation) => {
+            let kept = preparation.kept().iter().map(|&j| &names[j]);
+            SavedModel::new(model, kept)?.with_preparation(preparation, &names)?
+        }
+    })
 }
 
 fn plain<T: Real>(model: &AnyModel<T>) -> Outcome<&Pca<T>> {

@@ -51,7 +51,10 @@ pub fn apply<'py, T: Number>(
                 }
                 // The library would take NaN as a gap, which scikit-learn's class must not.
                 ("transform", AnyModel::Factor(it)) => Ok(it.transform(&rows.complete()?)?),
-                ("transform", _) => rows.scores(model),
+                ("transform_gaps", _) if model.pca().is_some() => {
+                    Ok(model.transform(&plain(model)?.fill(&rows.dense()?)?)?)
+                }
+                ("transform" | "transform_gaps", _) => rows.scores(model),
                 ("q", _) => column(rows.squared_residuals(model)?),
                 ("t2", _) => column(plain(model)?.baseline().t2(&rows.scores(plain(model)?)?)?),
                 _ => Err(refusal(format!("this model has no {job}"))),

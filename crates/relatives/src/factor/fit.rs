@@ -36,7 +36,7 @@ const MANY_FOR_TALL: usize = 256;
 
 /// The most factors that d features identify: the model must not have more unknowns than their
 /// covariance matrix has entries, so (d − k)² ≥ d + k (Ledermann 1937).
-fn most_factors(d: usize) -> usize {
+pub(super) fn most_factors(d: usize) -> usize {
     (1..d).take_while(|&k| (d - k).saturating_mul(d - k) >= d + k).count()
 }
 
@@ -74,7 +74,8 @@ pub(super) fn fit_moments<T: Real>(
     let standardized = Preprocessing { standardize: true, ..options.shared.preprocessing };
     let c = moments.in_frame(&moments.frame::<f64>(standardized)?, &frame.varying)?;
     let (cholesky, k) = (Cholesky::new(&c).ok(), problem.k);
-    let usual = starts::from_regressions(cholesky.as_ref(), k, d);
+    let usual = options.start.clone();
+    let usual = usual.unwrap_or_else(|| starts::from_regressions(cholesky.as_ref(), k, d));
     let mut misfit: Box<dyn Misfit> = match cholesky.filter(|_| d > MANY_FOR_TALL) {
         Some(cholesky) => Box::new(OfRows::new(cholesky.l().transposed().to_matrix(), k)),
         None => Box::new(OfMatrix { c, k }),
@@ -88,11 +89,13 @@ struct Problem<T> {
     columns: Columns<T>,
     rows: Option<u64>,
     stopping: Stopping,
+    /// Whether the first start is to be the only one.
+    has_start: bool,
 }
 
 impl<T: Real> Problem<T> {
     fn new(options: &FactorOptions, frame: &Frame, rows: Option<u64>) -> Result<Self, Error> {
-        let (&FactorOptions { shared, allows_unidentified }, d) = (options, frame.mean.len());
+        let (&FactorOptions { shared, allows_unidentified, .. }, d) = (options, frame.mean.len());
         let (stopping, columns) = (shared.stopping(DEFAULT_STOPPING)?, Columns::of(frame));
         let requested = shared.components.unwrap_or(1);
         let limit = if allows_unidentified { d - 1 } else { most_factors(d) };
@@ -102,7 +105,7 @@ impl<T: Real> Problem<T> {
         let k = shared.count(frame.limit.min(limit).max(1))?;
         match columns.constant().first() {
             Some(&column) => Err(Error::ConstantColumn { column }),
-            None => Ok(Self { k, columns, rows, stopping }),
+            None => Ok(Self { k, columns, rows, stopping, has_start: options.start.is_some() }),
         }
     }
 
@@ -117,7 +120,8 @@ impl<T: Real> Problem<T> {
         let first = self.search(misfit, usual.clone(), &mut monitor)?;
         let is_clear = first.1.is_clear();
         let further = starts::from_features(&usual).take_while(|_| !is_clear);
-        let starts = [starts::from_pca(usual.len())].into_iter().chain(further);
+        let starts =
+            [starts::from_pca(usual.len())].into_iter().chain(further).filter(|_| !self.has_start);
         let search = |start, monitor: &mut Monitor<'_, T>| self.search(misfit, start, monitor);
         let best = monitor.best_of(first, TIE, starts, search)?;
         self.assemble(&best, monitor.finish()?)

@@ -11,10 +11,12 @@
 
 mod covariance;
 mod fit;
+mod goodness;
 mod likelihood;
 mod options;
 #[cfg(feature = "serde")]
 mod record;
+mod refit;
 mod rows;
 mod scoring;
 mod starts;
@@ -31,6 +33,7 @@ use hotelling_matrix::{Cholesky, Matrix, Real};
 use hotelling_pca::support::{Columns, Fitted, unit_rows};
 use hotelling_pca::{Convergence, Error, LinearMap, column_accessors};
 
+pub use goodness::Goodness;
 pub use options::FactorOptions;
 #[cfg(feature = "serde")]
 pub use record::FactorRecord;

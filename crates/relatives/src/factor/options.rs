@@ -1,5 +1,6 @@
 //! The options of factor analysis, and its entry points.
 
+use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use hotelling_matrix::{AsMatrix, MatrixView, Real};
@@ -19,13 +20,15 @@ use super::fit::{fit_moments, fit_rows};
 pub struct FactorOptions {
     pub(super) shared: SharedOptions,
     pub(super) allows_unidentified: bool,
+    /// The logarithms of the uniquenesses, if the search is to start from nowhere else.
+    pub(super) start: Option<Vec<f64>>,
 }
 
 impl Default for FactorOptions {
     fn default() -> Self {
         let preprocessing = Preprocessing { ddof: 0, ..Preprocessing::default() };
         let shared = SharedOptions { preprocessing, ..SharedOptions::default() };
-        Self { shared, allows_unidentified: false }
+        Self { shared, allows_unidentified: false, start: None }
     }
 }
 
@@ -82,6 +85,26 @@ impl FactorOptions {
         let x = x.as_matrix();
         self.shared.preprocessing.component_limit(x.rows(), x.columns())?;
         fit_rows(self, x, &mut observer)
+    }
+
+    /// Fits the rows that `moments` has seen, which may be [pairwise](Moments::pairwise).
+    ///
+    /// # Errors
+    /// Those of [`fit`](Self::fit).
+    pub fn fit_moments<T: Real>(&self, moments: &Moments) -> Result<FactorAnalysis<T>, Error> {
+        self.fit_moments_observed(moments, ignore)
+    }
+
+    /// The same, with an observer as in [`fit_observed`](Self::fit_observed).
+    ///
+    /// # Errors
+    /// Those of [`fit`](Self::fit).
+    pub fn fit_moments_observed<T: Real>(
+        &self,
+        moments: &Moments,
+        mut observer: impl FnMut(&Step<'_, T>) -> ControlFlow<()>,
+    ) -> Result<FactorAnalysis<T>, Error> {
+        fit_moments(self, moments, Some(moments.rows()), &mut observer)
     }
 
     /// Fits a covariance or correlation matrix. The model's mean is zero.

@@ -209,3 +209,30 @@ fn more_factors_than_are_identified_give_every_covariance() {
     let model = options(7).allow_unidentified(true).standardize(true).fit(&x).unwrap();
     assert!(distance(&model.covariance().unwrap(), &moments.covariance(0).unwrap()) < 1e-6);
 }
+
+#[test]
+fn the_test_of_a_true_model_has_its_distribution() {
+    let trials = (0..40).map(|seed| {
+        let mut moments = hotelling_pca::Moments::new(8);
+        moments.push(&table(seed)).unwrap();
+        let test = |k| options(k).fit_moments::<f64>(&moments).unwrap().goodness(&moments);
+        let [too_few, enough] = [1, 2].map(|k| test(k).unwrap().unwrap());
+        assert!(too_few.p_value < 1e-3 && too_few.tli < enough.tli && too_few.bic > enough.bic);
+        assert_eq!(enough.degrees_of_freedom, 13);
+        enough.chi_squared
+    });
+    // The mean of 40 has the standard error √(2·13/40) = 0.8.
+    assert!((trials.sum::<f64>() / 40.0 - 13.0).abs() < 2.0);
+}
+
+#[test]
+fn resampled_factors_stay_with_their_features() {
+    let (x, varimax) = (table(1), RotationMethod::Varimax);
+    let model = options(2).fit(&x).unwrap();
+    let bootstrap = hotelling_interpret::Bootstrap::new(40).rotation(varimax);
+    let [low, _] = bootstrap.intervals(&model, &x, None).unwrap().loadings;
+    let own = model.rotated(varimax).unwrap().loadings();
+    let is_main = |(own, _): &(&f64, &f64)| **own > 0.6;
+    let main = Vec::from_iter(own.as_slice().iter().zip(low.vectors.as_slice()).filter(is_main));
+    assert!(main.len() == 8 && main.iter().all(|(_, low)| **low > 0.4), "{main:?}");
+}

@@ -6,6 +6,7 @@ use maud::html;
 use super::dependencies::formulas;
 use super::sentences::{columns, components, sentences, subtitle};
 use crate::html::{figures, grid, list, page, table};
+use crate::intervals;
 use crate::loadings::loading_tables;
 use crate::pictures::{Shown, outlying_rows, plots};
 use crate::{Wording, worded};
@@ -23,6 +24,7 @@ pub fn write(findings: &Findings, wording: Wording<'_>) -> String {
         (figures(&plots(findings)))
         @if let Some(components) = components(findings) { (table(&components)) }
         @for loadings in loading_tables(findings, MOST_FEATURES) { (grid(&loadings)) }
+        @for intervals in intervals::tables(findings, MOST_FEATURES) { (grid(&intervals)) }
         @if let Some(rows) = outlying_rows(findings, &shown) { (table(&rows)) }
         @for own in &findings.tables { (table(own)) }
         @if let Some(dependencies) = formulas(findings) {

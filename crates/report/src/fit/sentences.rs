@@ -35,7 +35,11 @@ pub fn sentences(findings: &Findings, shown: &Shown<'_>) -> Vec<String> {
         outliers(findings),
         sample,
     ];
-    found.into_iter().flatten().chain(findings.relations.iter().cloned()).collect()
+    found
+        .into_iter()
+        .flatten()
+        .chain(findings.ties.iter().chain(&findings.relations).cloned())
+        .collect()
 }
 
 fn variance(findings: &Findings) -> String {

@@ -6,6 +6,7 @@ use hotelling_io::printable;
 
 use super::dependencies::formulas;
 use crate::components::{advice, count_of, strongest};
+use crate::intervals;
 use crate::loadings::loadings_as_text;
 
 /// The share of the variance for which the summary counts components.
@@ -34,6 +35,7 @@ pub fn summary(findings: &Findings) -> Message {
         all.push(format!("\n{}\n\n{}", component_table(findings), coverage(findings)).into());
     }
     all.extend(advice(findings).map(Message::from));
+    all.extend(intervals::as_text(findings).map(|text| format!("\n{text}").into()));
     all.extend(loadings_as_text(findings).map(|tables| format!("\n{tables}").into()));
     for extra in &findings.tables {
         let header: Vec<_> = extra.header.iter().map(String::as_str).collect();
@@ -52,8 +54,11 @@ pub fn summary(findings: &Findings) -> Message {
 
 fn component_table(findings: &Findings) -> String {
     // An autoencoder finds the span of the principal components, and not those themselves.
-    let names =
-        if findings.has_codes { numbered("axis ", findings.kept) } else { findings.score_names() };
+    let names = if findings.has_codes {
+        numbered("axis ", findings.kept)
+    } else {
+        findings.component_names()
+    };
     let (shares, running) = (findings.shares(), findings.running_shares());
     let row = |i: usize| {
         vec![

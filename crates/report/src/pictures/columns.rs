@@ -62,7 +62,7 @@ pub fn arrows(findings: &Findings, tips: &[Point]) -> Vec<Mark> {
     drawn.iter().zip(distinct_names(findings, &drawn)).flat_map(arrow).collect()
 }
 
-fn distinct_names(findings: &Findings, columns: &[usize]) -> Vec<String> {
+pub fn distinct_names(findings: &Findings, columns: &[usize]) -> Vec<String> {
     let name = |&j: &usize| findings.weighted_names()[j].clone();
     without_shared_ends(columns.iter().map(name).collect(), ARROW_NAME_LENGTH)
 }
@@ -133,15 +133,7 @@ pub fn correlation_circle(findings: &Findings) -> Option<Plot> {
 pub fn heat_map(findings: &Findings) -> Option<Plot> {
     let loadings = findings.shown_loadings().filter(|matrix| !matrix.as_slice().is_empty())?;
     let components = leading_and_axes(findings, MAP_COLUMNS);
-    let mut features: Vec<usize> = match loadings.columns() {
-        count @ ..=WHOLE_MAP_ROWS => (0..count).collect(),
-        _ => heaviest_columns(loadings, &components),
-    };
-    if findings.loadings.is_some() {
-        let chosen = BTreeSet::from_iter(features);
-        features = sorted_features(findings, loadings);
-        features.retain(|j| chosen.contains(j));
-    }
+    let features = mapped_features(findings, loadings, &components);
 
     let mut note = String::new();
     if components.len() < loadings.rows() {
@@ -170,6 +162,24 @@ pub fn heat_map(findings: &Findings) -> Option<Plot> {
         findings.noun()
     );
     Some(Plot { name: "loadings", caption, picture })
+}
+
+/// The columns that a picture of these `components` has room for, in its order.
+pub fn mapped_features(
+    findings: &Findings,
+    loadings: &Matrix<f64>,
+    components: &[usize],
+) -> Vec<usize> {
+    let mut features: Vec<usize> = match loadings.columns() {
+        count @ ..=WHOLE_MAP_ROWS => (0..count).collect(),
+        _ => heaviest_columns(loadings, components),
+    };
+    if findings.loadings.is_some() {
+        let chosen = BTreeSet::from_iter(features);
+        features = sorted_features(findings, loadings);
+        features.retain(|j| chosen.contains(j));
+    }
+    features
 }
 
 /// The columns for the map, in the table's order. The components take turns to name their

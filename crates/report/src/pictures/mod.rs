@@ -4,6 +4,7 @@ mod columns;
 mod curves;
 mod diagnostics;
 mod groups;
+mod intervals;
 mod layout;
 mod map;
 mod rows;
@@ -23,7 +24,7 @@ pub use time::time_axis;
 
 impl Plot {
     /// The name of every picture that a fit may have.
-    pub const NAMES: [&str; 11] = [
+    pub const NAMES: [&str; 12] = [
         "map",
         "spectra",
         "scree",
@@ -31,6 +32,7 @@ impl Plot {
         "biplot",
         "correlations",
         "loadings",
+        "intervals",
         "outliers",
         "pairs",
         "curves",
@@ -58,6 +60,7 @@ pub fn plots(findings: &Findings) -> Vec<Plot> {
         biplot,
         columns::correlation_circle(findings),
         columns::heat_map(findings),
+        intervals::plot(findings),
         diagnostics::plot(findings, &Shown::with_outlying(findings)),
         scores::grid(findings, &even),
         (spectra.is_none() && !has_map).then(|| curves::plot(findings)).flatten(),

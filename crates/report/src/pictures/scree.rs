@@ -35,6 +35,13 @@ pub fn plot(findings: &Findings) -> Option<Plot> {
         let color = if index < passed { kept } else { dropped };
         marks.push(Mark::rectangle((x - 0.4, 0.0), (x + 0.4, height)).color(color));
     }
+    if let Some([low, high]) = findings.shown_intervals() {
+        let ends = low.shares.iter().zip(&high.shares).take(shares.len()).enumerate();
+        marks.extend(ends.map(|(index, (&low, &high))| {
+            let line = Mark::line([low, high].map(|share| in_percent((index, share)))).size(2.0);
+            if index == 0 { line.named("95% interval") } else { line }
+        }));
+    }
     let points = |shares: &[f64], count: usize| {
         Vec::from_iter(shares.iter().copied().take(count).enumerate().map(in_percent))
     };

@@ -80,6 +80,7 @@ const MISSING: Kind = choice(&[
     ("drop", "leave their rows out"),
     ("mean", "fill in the mean"),
     ("zero", "fill in 0"),
+    ("pairwise", "correlate pairwise"),
 ]);
 const RULES: Kind = choice(&[
     ("", "none"),
@@ -139,6 +140,7 @@ pub static FIELDS: &[Field] = &[
     field(Setting::Variance, "variance", "Share of variance to keep", text("such as 0.95")),
     field(Setting::Choose, "choose", "Rule for the components", RULES),
     field(Setting::Rotate, "rotate", "Rotation", ROTATIONS),
+    field(Setting::Bootstrap, "bootstrap", "Resamples for intervals", text("such as 1000")),
     field(Setting::Solver, "solver", "Solver", SOLVERS),
     field(Setting::L1, "l1", "Lasso penalty", text("in place of a count")),
     field(Setting::Lambda, "lambda", "Price of an outlier", text("automatic")),
@@ -164,6 +166,7 @@ pub static FIELDS: &[Field] = &[
     field(Setting::Visible, "visible", "Leave out hidden cells", Kind::Check),
     field(Setting::Transpose, "transpose", "The points are columns", Kind::Check),
     field(Setting::Covariance, "covariance", "It is a covariance matrix", Kind::Check),
+    field(Setting::Rows, "rows", "Rows behind that matrix", text("for its tests")),
     field(Setting::Symmetrize, "symmetrize", "Make that matrix symmetric", Kind::Check),
 ];
 
@@ -173,7 +176,8 @@ pub fn is_of_one_table(setting: Setting) -> bool {
     use Setting::{Lambda, MaxIterations, Nonzeros, Rotate, Scale, Solver, Variance};
     let of_the_count = [Components, Variance, Choose, Axes];
     let of_any_method = [Command, Scale, Ddof, Confidence, MaxIterations];
-    let of_some_methods = [Rotate, Solver, Nonzeros, L1, Lambda, Kernel, Gamma, Degree];
+    let of_some_methods =
+        [Rotate, Setting::Bootstrap, Solver, Nonzeros, L1, Lambda, Kernel, Gamma, Degree];
     ![&of_the_count[..], &of_any_method, &of_some_methods].concat().contains(&setting)
 }
 

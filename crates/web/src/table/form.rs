@@ -53,6 +53,8 @@ impl Form {
         Ok(FitSettings {
             table: self.table()?,
             covariance: self.text(Setting::Covariance).is_some(),
+            rows: self.read(Setting::Rows, WHOLE, count)?.map(|rows| rows as u64),
+            bootstrap: self.read(Setting::Bootstrap, WHOLE, count)?,
             steps: (self.read(
                 Setting::Prepare,
                 "steps such as log, log1p, sqrt, clr, total=N, unit, snv, msc, difference or \
@@ -90,8 +92,12 @@ impl Form {
         read.transpose = self.text(Setting::Transpose).is_some();
         read.as_is = self.text(Setting::AsIs).is_some();
         read.visible = self.text(Setting::Visible).is_some();
-        let rules =
-            [("drop", MissingRule::Drop), ("mean", MissingRule::Mean), ("zero", MissingRule::Zero)];
+        let rules = [
+            ("drop", MissingRule::Drop),
+            ("mean", MissingRule::Mean),
+            ("zero", MissingRule::Zero),
+            ("pairwise", MissingRule::Pairwise),
+        ];
         let symmetrize = self.text(Setting::Symmetrize).is_some();
         Ok(TableSettings { read, missing: self.pick(Setting::Missing, &rules)?, symmetrize })
     }

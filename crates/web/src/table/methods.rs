@@ -2,8 +2,8 @@
 
 use hotelling::{Keep, Kernel, Recoding, RotationMethod, Solver};
 use hotelling_analysis::Setting::{
-    Categories, Choose, Covariance, Degree, Gamma, IgnoreCase, L1, Lambda, MaxIterations, Nonzeros,
-    Rotate, Symmetrize, Variance, Weights,
+    Bootstrap, Categories, Choose, Covariance, Degree, Gamma, IgnoreCase, L1, Lambda,
+    MaxIterations, Nonzeros, Rotate, Rows, Symmetrize, Variance, Weights,
 };
 use hotelling_analysis::{
     CategoricalSettings, Error, FactorSettings, KernelSettings, Message, Method, PcaSettings,
@@ -26,7 +26,17 @@ pub const OFFERS: &[Offer] = &[
     Offer {
         name: "pca",
         label: "PCA",
-        controls: &[Weights, Variance, Choose, Rotate, Setting::Solver, Covariance, Symmetrize],
+        controls: &[
+            Weights,
+            Variance,
+            Choose,
+            Rotate,
+            Bootstrap,
+            Setting::Solver,
+            Covariance,
+            Rows,
+            Symmetrize,
+        ],
         read: |form| pca(form).map(Method::Pca),
     },
     Offer {
@@ -52,8 +62,16 @@ pub const OFFERS: &[Offer] = &[
     Offer {
         name: "factor",
         label: "factor analysis",
-        controls: &[Rotate, MaxIterations, Covariance, Symmetrize],
-        read: |form| Ok(Method::Factor(FactorSettings { rotation: rotation(form)? })),
+        controls: &[Choose, Rotate, Bootstrap, MaxIterations, Covariance, Rows, Symmetrize],
+        read: |form| {
+            let rule = form.read(Choose, "parallel analysis for factors", |rule| {
+                (rule == "parallel").then_some(())
+            })?;
+            Ok(Method::Factor(FactorSettings {
+                rotation: rotation(form)?,
+                by_parallel_analysis: rule.is_some(),
+            }))
+        },
     },
     Offer {
         name: "kernel",

@@ -72,7 +72,7 @@ pub fn check_without_rows(own: &PcaSettings, settings: &FitSettings) -> Result<(
     let other = if settings.covariance { "kaiser" } else { "parallel" };
     Err(Error::Usage(message![
         Setting::Choose.to("cv"),
-        " holds out cells, and so needs the table itself; fit that, or use ",
+        " holds out cells, and so needs the table itself, without gaps; fit that, or use ",
         Setting::Choose.to(other),
     ]))
 }

@@ -2,6 +2,7 @@
 
 mod choice;
 mod limits;
+mod pairwise;
 mod rotation;
 mod sparse_table;
 mod stream;
@@ -17,7 +18,7 @@ use crate::findings::Findings;
 use crate::fit::{DiagnosticsFile, Fitted, Job, Remains};
 use crate::message::Message;
 use crate::naming::Naming;
-use crate::settings::FitSettings;
+use crate::settings::{FitSettings, MissingRule};
 use limits::Fit;
 
 const METHOD: &str = "PCA";
@@ -53,6 +54,17 @@ impl Kind for PcaSettings {
         message!["Try ", fewer(), "."]
     }
 
+    fn check(&self, settings: &FitSettings, _: &FitFiles) -> Result<()> {
+        match settings.table.missing {
+            Some(MissingRule::Pairwise) => choice::check_without_rows(self, settings),
+            _ => Ok(()),
+        }
+    }
+
+    fn fits_correlations(&self, settings: &FitSettings) -> bool {
+        settings.scale && settings.center
+    }
+
     fn fit_moments(
         &self,
         settings: &FitSettings,
@@ -75,7 +87,16 @@ impl Kind for PcaSettings {
 
 pub fn fit<T: Real>(job: &mut Job<'_>, own: &PcaSettings) -> Result<Fitted<T>> {
     let fitted = if job.settings.covariance { of_covariance(job, own) } else { of_table(job, own) };
-    rotation::rotated(fitted?, own.rotation)
+    let (mut fitted, mut intervals) = (fitted?, None);
+    if let (Some(pca), Remains::Rows(rows)) = (fitted.model.pca(), &mut fitted.remains) {
+        intervals = job.intervals(pca, own.rotation, rows)?;
+        if job.is_pairwise() {
+            pairwise::fill(job, pca, rows)?;
+        }
+    }
+    let mut fitted = rotation::rotated(fitted, own.rotation)?;
+    intervals.into_iter().for_each(|intervals| fitted.findings.set_intervals(intervals));
+    Ok(fitted)
 }
 
 /// What [`fit`] would say of this model.
@@ -136,6 +157,13 @@ fn of_table<T: Real>(job: &mut Job<'_>, own: &PcaSettings) -> Result<Fitted<T>> 
 
 fn fit_rows<T: Real>(job: &mut Job<'_>, own: &PcaSettings) -> Result<Fit<T>> {
     let options = options(own, job.settings);
+    if job.is_pairwise() {
+        return pairwise::fit(job, &options);
+    }
+    if job.settings.bootstrap.is_some() {
+        let rows = job.input.read::<T>()?;
+        return Ok(Fit::new(job, stream::fit_held(job, &options, &rows)?, Remains::Rows(rows)));
+    }
     match sparse_table::fit(job, &options, choice::keep(own, job.settings))? {
         Some((pca, remains)) => Ok(Fit::new(job, pca, remains)),
         None => stream::fit(job, &options, own.solver),
@@ -145,7 +173,11 @@ fn fit_rows<T: Real>(job: &mut Job<'_>, own: &PcaSettings) -> Result<Fit<T>> {
 fn of_covariance<T: Real>(job: &mut Job<'_>, own: &PcaSettings) -> Result<Fitted<T>> {
     choice::check_without_rows(own, job.settings)?;
     let covariance = job.input.read_covariance::<T>(&job.settings.table)?;
-    let pca = options(own, job.settings).fit_covariance(&covariance);
+    job.moments = job.moments_of_matrix(&covariance)?;
+    let pca = match &job.moments {
+        Some(moments) => options(own, job.settings).fit_moments(moments),
+        None => options(own, job.settings).fit_covariance(&covariance),
+    };
     let pca = pca.map_err(|error| job.input.explain_covariance(&covariance, error))?;
     let mut findings = job.findings(METHOD);
     let advice = "A covariance matrix does not hold them; fit the rows to get them.";

@@ -93,7 +93,7 @@ pub fn fit_validated<T: Real>(
     Ok((Fit::new(job, pca, Remains::Rows(held)), Some(validation)))
 }
 
-fn fit_held<T: Real>(job: &Job<'_>, options: &PcaOptions, held: &Batch<T>) -> Result<Pca<T>> {
+pub fn fit_held<T: Real>(job: &Job<'_>, options: &PcaOptions, held: &Batch<T>) -> Result<Pca<T>> {
     let pca = match held.weights() {
         Some(weights) => options.observe(job.observer()).fit(&Weighted::new(&held.view(), weights)),
         None => options.observe(job.observer()).fit(&held.view()),

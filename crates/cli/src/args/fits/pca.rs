@@ -7,7 +7,7 @@ use hotelling::{Keep, Solver};
 use hotelling_analysis::{FitFiles, FitSettings, Method, PcaSettings, Result};
 
 use super::{FitCommand, Opener};
-use crate::args::shared::{FitArgs, Rotation, share};
+use crate::args::shared::{FitArgs, Rotation, count, share};
 
 #[derive(Debug, Args)]
 pub struct PcaArgs {
@@ -39,9 +39,17 @@ pub struct PcaArgs {
     #[arg(long, value_name = "COLUMN")]
     pub weights: Option<String>,
 
+    /// Give 95% intervals, from N resamples of the rows, such as 1000
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub bootstrap: Option<usize>,
+
     /// FILE is a covariance or correlation matrix
     #[arg(long, conflicts_with_all = ["weights", "scores", "diagnostics", "no_center", "group", "missing"])]
     pub covariance: bool,
+
+    /// The number of rows that the matrix came from, for tests and rules
+    #[arg(long, value_name = "N", requires = "covariance")]
+    pub rows: Option<u64>,
 
     /// Replace each entry of that matrix by the mean of it and its mirror image
     #[arg(long, requires = "covariance")]
@@ -116,7 +124,12 @@ impl FitCommand for PcaArgs {
         let mut settings = self.fit.settings();
         settings.table.read.weights.clone_from(&self.weights);
         settings.table.symmetrize = self.symmetrize;
-        FitSettings { covariance: self.covariance, ..settings }
+        FitSettings {
+            covariance: self.covariance,
+            rows: self.rows,
+            bootstrap: self.bootstrap,
+            ..settings
+        }
     }
 
     fn own_files(&self, open: Opener<'_>) -> Result<FitFiles> {
