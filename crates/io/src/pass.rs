@@ -22,6 +22,7 @@ const MOST_SLOTS: usize = 9;
 
 /// What has been made of a batch, of a type that only the caller knows.
 pub(crate) type Digest = Option<Box<dyn Any + Send>>;
+type AnyDigester<'a> = &'a (dyn Fn(&dyn Any) -> Digest + Sync);
 
 /// What a pass does with each batch. They are not generic, so that the parsers are compiled here,
 /// optimised, and not with each caller.
@@ -29,7 +30,7 @@ pub(crate) struct Visitors<'a> {
     /// The bytes of the number type.
     pub number_size: usize,
     /// Takes several batches at once, in any order.
-    pub digest: Option<&'a (dyn Fn(&dyn Any) -> Digest + Sync)>,
+    pub digest: Option<AnyDigester<'a>>,
     /// Is shown each in order, with the stored bytes read so far, and tells whether to go on.
     pub visit: &'a mut (dyn FnMut(&dyn Any, Digest, u64) -> bool + Send),
 }

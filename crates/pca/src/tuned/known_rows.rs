@@ -36,7 +36,7 @@ impl KnownRows {
             match new[..] {
                 // A product would copy F first.
                 [j] => {
-                    known.extend([(j, f.iter_rows().map(|other| dot(other, f.row(j))).collect())])
+                    known.extend([(j, f.iter_rows().map(|other| dot(other, f.row(j))).collect())]);
                 }
                 _ => {
                     let rows = f.select_rows(&new) * f.transposed();

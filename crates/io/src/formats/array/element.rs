@@ -54,6 +54,7 @@ impl Element {
     }
 
     /// The memory of the `values`, if they are stored just as these elements are.
+    #[expect(clippy::ptr_arg, reason = "only a sized value can be downcast")]
     pub fn bytes_of<T: Real>(self, values: &mut Vec<T>) -> Option<&mut [u8]> {
         let is_native =
             self.class == Class::Float && self.big_endian == cfg!(target_endian = "big");
