@@ -82,6 +82,25 @@ def test_what_cannot_be_analysed_is_named():
 
 
 @pytest.mark.filterwarnings("ignore:X does not have valid|X has feature names")
-@pytest.mark.parametrize("estimator", [FAMD(), MCA(), CA()], ids=repr)
-def test_an_estimator_keeps_scikit_learn_s_conventions(estimator):
-    estimator_checks.check_estimator(estimator, on_skip=None)
+@pytest.mark.parametrize(
+    ("estimator", "refused"),
+    [
+        (FAMD(), []),
+        # These checks pass measurements, each of which is a category of its own.
+        (MCA(), ["sample_weight_equivalence_on_dense_data", "estimators_nan_inf"]),
+        # These pass a row without counts, or expect other words for a negative one.
+        (
+            CA(),
+            [
+                "estimators_dtypes",
+                "fit2d_1feature",
+                "sample_weights_pandas_series",
+                "sample_weights_not_an_array",
+                "positive_only_tag_during_fit",
+            ],
+        ),
+    ],
+)
+def test_an_estimator_keeps_scikit_learn_s_conventions(estimator, refused):
+    expected = {f"check_{name}": "the table is refused" for name in refused}
+    estimator_checks.check_estimator(estimator, expected_failed_checks=expected, on_skip=None)

@@ -69,7 +69,8 @@ fn the_same_answers_give_the_same_fit_however_they_are_kept() {
         (table(&format!("{HEADER},n"), |_, cells| format!("{cells},2.5")), "--weights n"),
         (format!("A survey\n\n{}Source: us,,\n", plain()), ""),
         (table(HEADER, untidy), ""),
-        (table(HEADER, coded), ""),
+        (table(HEADER, coded), "--group pet"),
+        (plain(), "--group pet"),
         (
             table(HEADER, |i, it| if i % 3 == 0 { it.to_lowercase() } else { it.into() }),
             "--ignore-case",
@@ -113,7 +114,11 @@ fn what_cannot_be_analysed_is_named() {
     for (text, command, phrases) in [
         (plain() + "red,,S\n", "mca", &["line 42, column \"pet\"", "--missing zero"][..]),
         (plain() + "red,cat,m\n", "mca", &["\"M\" and \"m\"", "--ignore-case", "--as-is"]),
-        (plain() + "red,cat\nred,cat,S\n", "mca", &["line 42 has 2 cells"]),
+        (
+            plain() + "red,cat\nred,cat,S\n",
+            "mca",
+            &["line 42 has 2 cells", "t.csv --skip-lines 42"],
+        ),
         (plain() + &plain(), "mca", &["repeats the header", "--skip-lines 42"]),
         (rows().join("\n"), "mca", &["--header no"]),
         (notes, "famd", &["column \"note\" has 38 categories in 40 rows"]),
@@ -124,6 +129,10 @@ fn what_cannot_be_analysed_is_named() {
         ("s,a,b\nx,1,2\ny,3,-1\n".into(), "ca", &["line 3, column \"b\"", "negative"]),
         ("s,a,b\nx,1,2\ny,0,0\nz,4,1\n".into(), "ca", &["line 3: every count is 0"]),
         ("s,a,b,c\nx,1,0,5\ny,3,0,1\n".into(), "ca", &["column \"b\" is 0"]),
+        ("s,a,b\nw,0,0\nx,1,2\ny,0,0\nz,4,1\n".into(), "ca", &["t.csv --skip-lines 2,4"]),
+        ("s,a,b,c,d\nx,1,0,5,0\ny,3,0,1,0\n".into(), "ca", &["t.csv --ignore b,d"]),
+        ("class,a,b\n1,5,4\n2,7,2\n3,1,9\n".into(), "ca", &["t.csv --id class"]),
+        (",1,2,3\n0,5,4,1\n1,7,2,3\n2,1,1,9\n".into(), "ca", &["t.csv --header yes"]),
         ("s,a,b\nx,1,\ny,3,1\n".into(), "ca", &["t.csv --missing zero"]),
         ("s,a,b,Total\nx,1,2,9\ny,3,1,8\n".into(), "ca", &["--ignore Total"]),
     ] {
@@ -171,4 +180,13 @@ fn the_report_maps_the_categories_and_warns_of_a_rare_one_that_takes_an_axis() {
     // One component has a map too.
     desk.run("mca t.csv -k 1 --supplementary size --report r.html");
     assert_says(&desk.read("r.html"), &["Map of the rows and categories", "size=M"]);
+}
+
+#[test]
+fn labels_are_joined_by_their_key_to_a_table_without_numbers() {
+    let desk = Desk::new();
+    desk.write("t.csv", table(&format!("who,{HEADER}"), |i, cells| format!("p{i},{cells}")));
+    desk.write("l.csv", table("who,town", |i, _| format!("p{0},town of p{0}", 39 - i)));
+    desk.run("mca t.csv --labels l.csv --scores z.csv");
+    assert_says(&desk.read("z.csv"), &["\np3,town of p3,"]);
 }

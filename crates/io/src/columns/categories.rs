@@ -33,6 +33,8 @@ pub(super) fn offer(
         if listed.contains(&index) || is_marked || is_eligible(column, survey) {
             (survey.columns[index].content, roles[index]) = (Content::Text, Role::Feature(0));
             offered.push(index);
+        } else if options.categories == Categories::All && roles[index] == Role::Feature(0) {
+            offered.push(index);
         }
     }
     offered

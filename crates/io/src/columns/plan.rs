@@ -65,7 +65,15 @@ impl Plan {
             .into_iter()
             .for_each(|it| roles[it] = Role::Label);
         ignored.iter().for_each(|&column| roles[column] = Role::Unused);
-        asked.iter().chain(&key).for_each(|&column| roles[column] = Role::Label);
+        // Colouring the rows by a category does not take it out of the fit.
+        let stays = |it: &usize| {
+            offered.contains(it)
+                && !is_ignored(it)
+                && !supplementary.contains(it)
+                && id != Some(*it)
+        };
+        let apart = asked.iter().filter(|&it| Some(*it) != group || !stays(it));
+        apart.chain(&key).for_each(|&column| roles[column] = Role::Label);
         weights.into_iter().for_each(|column| roles[column] = Role::Weight);
         let by_rule = options.columns.is_empty() && options.model_features.is_empty();
         if by_rule && options.categories.are_unexpected() {

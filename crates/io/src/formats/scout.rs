@@ -8,7 +8,7 @@ use crate::cells::number::is_gap;
 use crate::cells::row::{Cell, Kind};
 use crate::columns::plan::Plan;
 use crate::error::Result;
-use crate::options::ReadOptions;
+use crate::options::{Categories, ReadOptions};
 use crate::survey::{Content, Survey};
 
 /// The cells of a column that are enough to judge it by.
@@ -26,7 +26,10 @@ impl Reader {
     ) -> Result<Option<Vec<Vec<String>>>> {
         let mut survey = survey.clone();
         columns.iter().for_each(|&column| survey.columns[column].content = Content::Codes);
-        let plain = ReadOptions { is_matrix: true, as_is: true, ..ReadOptions::default() };
+        let categories =
+            if options.categories.are_read() { Categories::All } else { Categories::None };
+        let plain =
+            ReadOptions { is_matrix: true, as_is: true, categories, ..ReadOptions::default() };
         let Ok(plan) = Plan::new(&mut survey, &[], None, &plain) else { return Ok(None) };
         // The pass that follows reports any fault.
         let lenient = ReadOptions { keep_bad_rows: true, ..options.clone() };

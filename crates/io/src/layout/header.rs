@@ -19,7 +19,7 @@ use crate::formula::restore_name;
 use crate::lines::Lines;
 use crate::message::{Message, Remarks};
 use crate::names::are_distinct;
-use crate::options::ReadOptions;
+use crate::options::{Categories, ReadOptions};
 use crate::words::Word;
 use crate::{Doubt, Setting};
 
@@ -261,6 +261,7 @@ impl Sample<'_> {
             && could_be_column_numbers(&first, &others);
         if words > 0
             || numbered
+            || (options.categories == Categories::OfCounts && row.cell(0).is_empty())
             || could_be_an_axis(&first, &others)
             || could_be_codes(&first, &others)
             || (has_heading && could_be_names(&first))

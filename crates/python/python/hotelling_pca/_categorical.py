@@ -152,6 +152,8 @@ class Categorical(Estimator):
         case = optional(switch, "ignore_case", getattr(self, "ignore_case", None))
         table = np.empty((len(columns[0].cells) if columns else 0, len(columns)), order="F")
         weights = as_weights(sample_weight, table)
+        if weights is not None and not weights.any():
+            raise ValueError("every sample_weight is zero")
         categories: Categories = [None] * len(columns)
         for j, is_category in enumerate(self._are_categories(columns)):
             if is_category:

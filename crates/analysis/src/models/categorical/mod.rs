@@ -1,5 +1,6 @@
 //! PCA of categories and counts: FAMD, MCA and correspondence analysis.
 
+mod margins;
 mod reading;
 mod supplementary;
 
@@ -18,6 +19,7 @@ use crate::message::Message;
 use crate::settings::FitSettings;
 use crate::spelling::Case;
 use crate::words::{number, rounded, thousands};
+use margins::Margins;
 
 /// A sparse table of more columns than this is fitted only if it is small enough to be dense.
 const FEW_COLUMNS: usize = 2048;
@@ -102,18 +104,19 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &CategoricalSettings) -> Result<Fitt
     // The model holds the mean of the rows' shares, and a gap is filled with a count.
     input.wants_means = has_counts && job.files.model.is_some();
     let options = CategoricalOptions::new(own.recoding, input.variables());
-    let (mut fit, mut total) =
-        (given_options!(options, components = job.settings.components).begin()?, 0.0);
+    let mut fit = given_options!(options, components = job.settings.components).begin()?;
+    let mut margins = has_counts.then(|| Margins::new(input.variables().len()));
+    let naming = input.naming.clone();
     input.each_batch("reading", &mut |rows: &Batch<T>| {
-        if has_counts {
-            let masses = rows.weighted_by_sums();
-            total += masses.weights().into_iter().flatten().map(|it| it.to_f64()).sum::<f64>();
-        }
-        Ok(match rows.weights() {
+        let filled = margins.as_mut().and_then(|margins| margins.add(rows));
+        let rows = filled.as_ref().unwrap_or(rows);
+        let pushed = match rows.weights() {
             Some(weights) => fit.push_weighted(&rows.view(), weights),
             None => fit.push(&rows.view()),
-        }?)
+        };
+        pushed.map_err(|error| naming.explain_in(rows, error))
     })?;
+    let total = margins.map(|margins| margins.total(input)).transpose()?;
     let model = fit.finish::<T>().map_err(|error| match error {
         hotelling::Error::NoVariance if has_counts => input
             .naming
@@ -121,7 +124,7 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &CategoricalSettings) -> Result<Fitt
         error => input.naming.explain(error),
     })?;
     let mut fitted = show(job, &model)?;
-    if has_counts {
+    if let Some(total) = total {
         describe_independence(&mut fitted.findings, total);
     }
     if let Some(column) = &job.settings.table.read.weights {

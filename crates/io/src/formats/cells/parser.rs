@@ -229,7 +229,8 @@ impl<'a> Parser<'a> {
         let trouble = format!("{place} {line} has {cells} where the table has {width} columns");
         let (mut doubt, lacking) =
             (Doubt::new(trouble).at(line), row.cells.len().min(width)..width);
-        if !lacking.is_empty() && lacking.clone().all(|it| self.plan.roles[it] == Role::Label) {
+        let is_label = |it: usize| self.plan.roles[it] == Role::Label && !self.plan.is_category[it];
+        if !lacking.is_empty() && lacking.clone().all(is_label) {
             let names = self.plan.schema.columns[lacking].join(",");
             doubt = doubt.or("if only labels are missing", Setting::Ignore.to(names));
         }
