@@ -53,7 +53,7 @@ pub fn run() -> Result<()> {
     let program =
         std::env::var_os("HOTELLING").map_or_else(build_program, |path| Ok(path.into()))?;
     let server = Server::bind(0)?;
-    let address = server.address();
+    let address = server.address.clone();
     std::thread::spawn(move || server.serve(&book));
 
     let notes = root.join("target/browser");

@@ -47,7 +47,7 @@ pub fn run(options: &Options) -> Result<()> {
     write(&out, modules.as_ref())?;
     if options.serve {
         let server = serve::Server::bind(options.port)?;
-        println!("The book is at {}. Press Ctrl-C to stop.", server.address());
+        println!("The book is at {}. Press Ctrl-C to stop.", server.address);
         server.serve(&out);
     }
     Ok(())

@@ -1,6 +1,9 @@
 //! The book without its modules, and single pages of it.
 
+use std::io::Write;
+use std::net::TcpStream;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -194,5 +197,20 @@ fn the_server_names_no_file_outside_its_folder() {
     assert_eq!(serve::file_of(folder, "/a/b.html?x=1"), Some(folder.join("a/b.html")));
     for url in ["/../Cargo.toml", "/a/../../Cargo.toml", "//a"] {
         assert_eq!(serve::file_of(folder, url), None, "{url}");
+    }
+}
+
+#[test]
+fn the_server_answers_while_a_burst_of_connections_stays_open() {
+    let server = serve::Server::bind(0).unwrap();
+    let host = server.address.trim_start_matches("http://").trim_end_matches('/').to_owned();
+    let burst = Vec::from_iter((0..20).map(|_| TcpStream::connect(&host).unwrap()));
+    std::thread::spawn(move || server.serve(&crate::root()));
+    let cases = [("/README.md", "200 OK", "# Hotelling"), ("/gone", "404", "no such page")];
+    for (mut stream, (url, status, text)) in burst.iter().rev().zip(cases) {
+        stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
+        write!(stream, "GET {url} HTTP/1.1\r\nHost: {host}\r\n\r\n").unwrap();
+        let reply = std::io::read_to_string(stream).unwrap();
+        assert!(reply.starts_with(&format!("HTTP/1.1 {status}")) && reply.contains(text), "{url}");
     }
 }
