@@ -64,7 +64,7 @@ onPage("the walk finds each kind of flaw, once the style that prevents it is und
       [".live figcaption { position: static !important }", /^numbers off the screen/],
     ],
     "docs/command-line.html": [
-      [".cards, .cards * { display: revert !important }", /^cut off/],
+      ["table, table * { display: revert !important; white-space: nowrap }", /^cut off/],
       [".whole { white-space: normal !important }", /^broken flag/],
     ],
   };
