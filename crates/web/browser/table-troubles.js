@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-import { DESK, PHONE, note, onPage } from "./session.js";
+import { DESK, PHONE, needsChromium, note, onPage } from "./session.js";
 import { FOUR, choose, problem, report, thirtyRows } from "./table-steps.js";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -30,15 +30,15 @@ onPage("on a phone, an error with its buttons comes into view, and so does a rep
   await assertOnScreen(page, "#downloads");
 
   // A reader who changes an option stays with it, unless it is wrong.
+  needsChromium("a change when a filled field is left");
   const field = page.getByLabel("Components", { exact: true });
-  await field.click();
   await field.fill("2");
   const place = await field.boundingBox();
-  await field.press("Tab");
+  await field.blur();
   await report(page);
   assert.deepEqual(await field.boundingBox(), place);
   await field.fill("none");
-  await field.press("Tab");
+  await field.blur();
   assert.match(await problem(page), /“Components” must be/);
   await assertOnScreen(page, "#status");
 });
