@@ -21,7 +21,6 @@ mod distributions;
 mod empirical;
 mod gaussian;
 mod limits;
-mod made_by_steps;
 mod methods;
 mod monitor;
 mod regression;

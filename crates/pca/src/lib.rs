@@ -27,6 +27,7 @@ mod error;
 mod fit;
 mod fitted;
 mod frame;
+mod given_moments;
 mod linear;
 mod location;
 mod model;

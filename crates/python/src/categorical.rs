@@ -1,20 +1,16 @@
 //! PCA of categories and counts. The package finds each column's distinct values, and passes codes.
 
-use hotelling::{CategoricalOptions, CategoricalPca, Real, Recoding, Variable};
+use hotelling::{CategoricalOptions, Variable};
 use hotelling_analysis::spelling::{self, Case, Spellings};
 use hotelling_io::{Decimal, Delimiter, ReadOptions, Source, Totals};
 use hotelling_report::Illustrated;
-use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 
 use crate::call::Call;
 use crate::failure::{keyword, refusal};
+use crate::model::categories::KINDS;
 use crate::model::{Model, Number, named};
-use crate::table::{Object, array, is_single, weights, with_rows};
-
-const KINDS: [(&str, Recoding); 3] =
-    [("famd", Recoding::Famd), ("mca", Recoding::Mca), ("ca", Recoding::Ca)];
+use crate::table::{Object, is_single, weights, with_rows};
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -105,27 +101,4 @@ pub fn show_categories(
         let categories = findings.keys.get("categories").map(ToString::to_string);
         Ok((findings.to_html(&keyword), categories.unwrap_or_default()))
     })
-}
-
-pub fn kind<T: Real>(model: &CategoricalPca<T>) -> &'static str {
-    KINDS.iter().find(|(_, recoding)| *recoding == model.recoding()).map_or("", |(name, _)| name)
-}
-
-/// What only such a model knows.
-pub fn fact<'py, T: Number>(
-    py: Python<'py>,
-    model: &CategoricalPca<T>,
-    name: &str,
-) -> PyResult<Object<'py>> {
-    match name {
-        "categories" => {
-            Vec::from_iter(model.variables().iter().map(Variable::categories)).into_bound_py_any(py)
-        }
-        "coordinates" => array(py, model.coordinates()),
-        "contributions" => array(py, model.contributions()),
-        "squared_cosines" => array(py, model.squared_cosines()),
-        "associations" => array(py, model.associations()),
-        "total_variance" => model.total_variance().to_f64().into_bound_py_any(py),
-        _ => Err(PyKeyError::new_err(name.to_owned())),
-    }
 }

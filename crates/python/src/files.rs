@@ -1,15 +1,15 @@
-//! The program's files, and the same records in a compact form for `pickle`.
+//! Opening the program's files, and pickles.
 
 use hotelling::saved::{SavedModel, SavedMoments};
 use hotelling_io::Source;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::failure::{Failure, Outcome, refusal};
+use crate::failure::{Failure, refusal};
 use crate::model::Model;
 use crate::moments::Moments;
+use crate::pickle::unpacked;
 use crate::table::Object;
 
 /// The keys that say how to load a file. Loading it tells what is wrong if they cannot be read.
@@ -49,22 +49,4 @@ pub fn unpickle_model(bytes: &[u8], is_single: bool) -> PyResult<Model> {
 #[pyfunction]
 pub fn unpickle_moments(bytes: &[u8]) -> PyResult<Moments> {
     Ok(Moments(unpacked(bytes)?))
-}
-
-pub fn packed(record: &impl Serialize) -> Outcome<Vec<u8>> {
-    postcard::to_allocvec(record).map_err(|error| refusal(format!("cannot pickle this: {error}")))
-}
-
-fn unpacked<R: DeserializeOwned>(bytes: &[u8]) -> Outcome<R> {
-    postcard::from_bytes(bytes).or(Err(refusal("this pickle is damaged, or from a later version")))
-}
-
-/// One of this module's functions, which a pickle names.
-pub fn function<'py>(py: Python<'py>, name: &str) -> PyResult<Object<'py>> {
-    py.import("_hotelling_pca.native")?.getattr(name)
-}
-
-/// What the program calls the columns of a table without names.
-pub fn numbered(columns: usize) -> Vec<String> {
-    hotelling_analysis::words::numbered("X", columns)
 }

@@ -26,6 +26,7 @@ mod model;
 mod moments;
 mod options;
 mod pca;
+mod pickle;
 mod table;
 
 use std::ffi::OsString;

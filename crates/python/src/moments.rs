@@ -2,15 +2,16 @@
 
 use hotelling::saved::SavedMoments;
 use hotelling::{Matrix, Real};
+use hotelling_analysis::words::numbered;
 use hotelling_matrix::vector::dot;
 use pyo3::prelude::*;
 
 use crate::call::Call;
 use crate::failure::{Failure, refusal};
-use crate::files;
 use crate::model::{Model, Number, named};
 use crate::options::Options;
 use crate::pca::{self, Input};
+use crate::pickle;
 use crate::table::{Object, array, weights, with_rows};
 
 #[derive(Debug)]
@@ -35,7 +36,7 @@ impl Moments {
                 Some(weights) => Ok(moments.push_weighted(&rows.dense()?, weights)?),
                 None => Ok(moments.push(&rows.dense()?)?),
             })?;
-            let names = options.names.unwrap_or_else(|| files::numbered(columns));
+            let names = options.names.unwrap_or_else(|| numbered("X", columns));
             Ok(Self(SavedMoments::new(moments, names)?))
         })
     }
@@ -107,7 +108,7 @@ impl Moments {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, (Vec<u8>,))> {
-        Ok((files::function(py, "unpickle_moments")?, (files::packed(&self.0)?,)))
+        Ok((pickle::function(py, "unpickle_moments")?, (pickle::packed(&self.0)?,)))
     }
 }
 

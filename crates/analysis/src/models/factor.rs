@@ -83,7 +83,7 @@ pub fn fit<T: Real>(job: &mut Job<'_>, own: &FactorSettings) -> Result<Fitted<T>
     match goodness.transpose().map_err(explain)? {
         Some(Some(goodness)) => findings.set_goodness(goodness),
         None if settings.covariance => {
-            findings.note(message!["To test the fit, give ", Setting::Rows, "."])
+            findings.note(message!["To test the fit, give ", Setting::Rows, "."]);
         }
         _ => {}
     }

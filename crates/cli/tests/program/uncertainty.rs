@@ -7,7 +7,7 @@ use crate::*;
 const SURVEY: &str = "SURVEY --na -9 --ignore age";
 
 fn on_survey(desk: &Desk, command: &str, flags: &str) -> String {
-    desk.write("SURVEY", &std::fs::read_to_string(bundled("simulated/survey.csv")).unwrap());
+    desk.write("SURVEY", std::fs::read_to_string(bundled("simulated/survey.csv")).unwrap());
     format!("{command} {SURVEY} {flags}")
 }
 

@@ -34,7 +34,7 @@ fn equal_variances_are_named_and_their_directions_are_in_doubt() {
     let [low, high] = &intervals.components;
     let width = |i, j| high.vectors[(i, j)] - low.vectors[(i, j)];
     assert_eq!(intervals.ties, [1]);
-    assert!(width(0, 1) < 0.2 && width(1, 1).max(width(1, 2)) > 0.6);
+    assert!(width(0, 1) < 0.2 && width(1, 1).max(width(1, 2)) > 0.6, "{low:?} {high:?}");
 }
 
 #[test]

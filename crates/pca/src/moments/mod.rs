@@ -9,7 +9,6 @@
 //! which only adds. A batch of m rows takes md² operations and O(d²) memory.
 
 pub(crate) mod batch;
-mod given;
 mod row;
 
 use alloc::vec::Vec;

@@ -5,6 +5,7 @@
 //! must go through the same. It takes O(md) operations, or O(stored entries) for a sparse table.
 
 mod ranking;
+mod row;
 mod savgol;
 mod scatter;
 mod step;
@@ -21,9 +22,10 @@ use crate::model::check_width;
 use crate::options::require;
 use crate::{Error, RowStep};
 pub use ranking::Ranking;
+use row::Refusal;
 use savgol::Filter;
 use scatter::Reference;
-use step::{Refusal, Tool, sparse_difference};
+use step::{Tool, sparse_difference};
 pub use top::TopColumns;
 
 /// Steps for each row of a table, and the columns that are kept after them.

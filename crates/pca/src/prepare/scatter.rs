@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use hotelling_matrix::vector::{dot, normalize};
 use hotelling_matrix::{AsMatrix, Real};
 
-use super::step::{Refusal, center, divide};
+use super::row::{Refusal, center, divide};
 use super::{Preparation, TopColumns};
 use crate::options::require;
 use crate::{Error, RowStep};

@@ -8,7 +8,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 
-use super::{Model, Number};
+use super::{Model, Number, categories};
 use crate::table::{Object, array, vector};
 
 pub fn fact<'py, T: Number>(py: Python<'py>, owner: &Model, name: &str) -> PyResult<Object<'py>> {
@@ -114,7 +114,7 @@ pub fn fact<'py, T: Number>(py: Python<'py>, owner: &Model, name: &str) -> PyRes
         ("components", _) => {
             model.components().map(|u| array(py, u.clone())).transpose()?.into_bound_py_any(py)
         }
-        (_, AnyModel::Categorical(it)) => crate::categorical::fact(py, it, name),
+        (_, AnyModel::Categorical(it)) => categories::fact(py, it, name),
         _ => Err(PyKeyError::new_err(name.to_owned())),
     }
 }
@@ -142,7 +142,7 @@ fn kind<T: Real>(model: &AnyModel<T>) -> &'static str {
         AnyModel::Autoencoder(_) => "autoencoder",
         AnyModel::Factor(_) => "factor",
         AnyModel::Kernel(_) => "kernel",
-        AnyModel::Categorical(it) => crate::categorical::kind(it),
+        AnyModel::Categorical(it) => categories::kind(it),
         _ => "pca",
     }
 }

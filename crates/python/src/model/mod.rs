@@ -1,5 +1,6 @@
 //! A fitted model of any kind, in whichever number type its rows have.
 
+pub mod categories;
 mod facts;
 mod monitor;
 mod rows;
@@ -8,6 +9,7 @@ use std::sync::OnceLock;
 
 use hotelling::saved::SavedModel;
 use hotelling::{AnyModel, Pca, Preparation, Real};
+use hotelling_analysis::words::numbered;
 use hotelling_io::{LabelSheet, ReadOptions, Source};
 use hotelling_report::Illustrated;
 use numpy::Element;
@@ -15,7 +17,7 @@ use pyo3::prelude::*;
 
 use crate::call::Call;
 use crate::failure::{Outcome, keyword, refusal};
-use crate::files;
+use crate::pickle;
 use crate::table::{Object, is_single};
 
 #[derive(Debug, Default)]
@@ -66,8 +68,8 @@ impl Model {
 
     fn to_bytes(&self) -> Outcome<Vec<u8>> {
         match self.is_single {
-            true => files::packed(self.saved::<f32>()?),
-            false => files::packed(self.saved::<f64>()?),
+            true => pickle::packed(self.saved::<f32>()?),
+            false => pickle::packed(self.saved::<f64>()?),
         }
     }
 }
@@ -79,7 +81,7 @@ pub fn named<T: Number>(
     names: Option<Vec<String>>,
 ) -> Outcome<SavedModel<T>> {
     let columns = preparation.as_ref().map_or(model.mean().len(), Preparation::columns);
-    let names = names.unwrap_or_else(|| files::numbered(columns));
+    let names = names.unwrap_or_else(|| numbered("X", columns));
     Ok(match preparation {
         None => SavedModel::new(model, names)?,
         Some(preparation) => {
@@ -96,7 +98,7 @@ fn plain<T: Real>(model: &AnyModel<T>) -> Outcome<&Pca<T>> {
 #[pymethods]
 impl Model {
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, (Vec<u8>, bool))> {
-        Ok((files::function(py, "unpickle_model")?, (self.to_bytes()?, self.is_single)))
+        Ok((pickle::function(py, "unpickle_model")?, (self.to_bytes()?, self.is_single)))
     }
 
     fn to_json(&self) -> PyResult<String> {

@@ -10,6 +10,7 @@
 //! `rows.rs` in that order.
 
 mod covariance;
+mod entry;
 mod fit;
 mod goodness;
 mod likelihood;

@@ -10,15 +10,23 @@ use hotelling_pca::support::{
 };
 use hotelling_pca::{Convergence, Error};
 
+use super::KernelPca;
 use super::function::Function;
 use super::matrix::CenteredKernel;
-use super::{KernelOptions, KernelPca};
 
 /// Each entry of K̃ is rounded at about this share of K's largest, and m of them add up.
 const ROUNDING: f64 = 8.0 * f64::EPSILON;
 
+/// What the caller has asked for, besides the kernel.
+#[derive(Clone, Copy)]
+pub(super) struct Request {
+    pub shared: SharedOptions,
+    pub chose_gamma: bool,
+    pub allows_fewer: bool,
+}
+
 pub(super) fn fit<T: Real>(
-    &KernelOptions { shared, gamma, allows_fewer, .. }: &KernelOptions,
+    Request { shared, chose_gamma, allows_fewer }: Request,
     function: Function,
     x: MatrixView<'_, T>,
     observer: Observer<'_, T>,
@@ -36,7 +44,7 @@ pub(super) fn fit<T: Real>(
     memory::check::<f64>([m, x.columns(), 4])?;
     let rows = columns.standardized(x.to_matrix());
     let kernel = CenteredKernel::new(&function, &function.fitted_points(rows.cast()))?;
-    if gamma.is_none() && function.is_too_narrow(&kernel.means) {
+    if !chose_gamma && function.is_too_narrow(&kernel.means) {
         return Err(Error::NarrowKernel);
     }
     let divisor = (m - shared.preprocessing.ddof) as f64;

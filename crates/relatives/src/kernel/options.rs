@@ -6,7 +6,7 @@ use hotelling_matrix::{AsMatrix, Real};
 use hotelling_pca::support::{SharedOptions, ignore, require};
 use hotelling_pca::{Error, Step, shared_setters};
 
-use super::fit::fit;
+use super::fit::{Request, fit};
 use super::function::Function;
 use super::{Kernel, KernelPca};
 
@@ -17,12 +17,12 @@ const DEFAULT_DEGREE: u32 = 3;
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct KernelOptions {
-    pub(super) shared: SharedOptions,
+    shared: SharedOptions,
     kernel: Kernel,
-    pub(super) gamma: Option<f64>,
+    gamma: Option<f64>,
     degree: Option<u32>,
     constant: Option<f64>,
-    pub(super) allows_fewer: bool,
+    allows_fewer: bool,
 }
 
 impl KernelOptions {
@@ -99,7 +99,9 @@ impl KernelOptions {
             require(!self.shared.preprocessing.standardize, "a precomputed kernel", "unscaled")?;
             hotelling_eigen::check_symmetric(x)?;
         }
-        fit(self, Function { kernel: self.kernel, gamma, degree, constant }, x, &mut observer)
+        let Self { shared, allows_fewer, .. } = *self;
+        let request = Request { shared, chose_gamma: self.gamma.is_some(), allows_fewer };
+        fit(request, Function { kernel: self.kernel, gamma, degree, constant }, x, &mut observer)
     }
 }
 

@@ -171,7 +171,8 @@ fn what_a_kernel_cannot_do_is_refused_by_name() {
 #[test]
 fn a_kernel_with_a_constant_is_that_of_its_matrix() {
     let (x, new) = (table(20, 1), table(5, 2));
-    let kernels: [(Kernel, fn(f64) -> f64); 2] = [
+    type Function = fn(f64) -> f64;
+    let kernels: [(Kernel, Function); 2] = [
         (Kernel::Polynomial, |xy| (0.1 * xy + 0.3).powi(3)),
         (Kernel::Sigmoid, |xy| (0.1 * xy + 0.3).tanh()),
     ];

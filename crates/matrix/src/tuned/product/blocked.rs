@@ -8,10 +8,10 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::blocks::{Blocks, Way};
+use super::blocks::{Blocks, Way, stride_for};
 use super::{narrow, thin};
 use crate::block::pieces;
-use crate::kernels::{BURST, CACHE_LINE_BYTES, Sum, Target, Tile, Upcoming};
+use crate::kernels::{BURST, Sum, Target, Tile, Upcoming};
 use crate::tuned::aligned::Aligned;
 use crate::view::Order;
 use crate::{MatrixView, Operand, Real};
@@ -39,14 +39,6 @@ fn bursts(tile: Tile, rows: usize, columns: usize, depth: usize) -> usize {
 /// The stretch of `length` that follows `range`, as far as `end` allows.
 fn following(range: &Range<usize>, length: usize, end: usize) -> Range<usize> {
     range.end.min(end)..(range.end + length).min(end)
-}
-
-/// The distance between copied lines of this length: an odd number of cache lines.
-///
-/// At a power of two, the lines would compete for the same few places in the cache.
-pub(super) fn stride_for<T>(length: usize) -> usize {
-    let cache_line = CACHE_LINE_BYTES / size_of::<T>();
-    (length.div_ceil(cache_line) | 1) * cache_line
 }
 
 /// Room for one packed block of B or of Aᵀ.

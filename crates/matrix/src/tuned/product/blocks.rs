@@ -5,8 +5,8 @@
 //! follow the cache.
 
 use super::cache::second_level_bytes;
-use super::{narrow, thin};
-use crate::kernels::{BURST, Isa, Tile};
+use crate::crossovers::{NARROW_BYTES, NARROW_TERMS, THIN_LINE_BYTES, THIN_TERMS};
+use crate::kernels::{BURST, CACHE_LINE_BYTES, Isa, MOST_THIN, Tile};
 use crate::view::Order;
 use crate::{Operand, Real};
 
@@ -23,6 +23,15 @@ const DEPTH_OF_ROWS: usize = 256;
 const LARGEST_BLOCK_BYTES: usize = 768 << 10;
 /// Rows of a column-major A that are packed at once. Every tile's sides divide it.
 const PACKED_ROWS: usize = 48;
+/// The rows of a narrow table that are summed at once. Adding them to M then takes little time.
+const NARROW_DEPTH: usize = 4096;
+/// Beside a thin factor, the rows of the other that are summed before their share is added to M.
+/// `f32` can afford no more.
+const DEPTH_OF_SUMS: usize = 512;
+/// The same for inner products, whose terms are spread over the lanes of a vector.
+const DEPTH_OF_DOTS: usize = 4096;
+/// The few long vectors take this much of the second-level cache. A third as much loses a tenth.
+const THIN_BYTES: usize = 384 << 10;
 
 /// The sizes of one product's blocks.
 #[derive(Debug, Clone, Copy)]
@@ -60,7 +69,7 @@ impl Blocks {
     /// For A·B.
     pub(super) fn of_product<T: Real>(isa: Isa, a: Operand<'_, T>, b: Operand<'_, T>) -> Self {
         let ((m, k), (_, n), tile) = (a.shape(), b.shape(), T::tile(isa));
-        if let Some((side, depth)) = thin::suits(a, b) {
+        if let Some((side, depth)) = thin_factor(a, b) {
             return Self { way: Way::Thin(side), ..Self::new::<T>(isa, tile, k, depth) };
         }
         let row_bytes = n.next_multiple_of(tile.width) * size_of::<T>();
@@ -80,8 +89,8 @@ impl Blocks {
     /// For a triangle of AᵀA, where A has this shape.
     pub(super) fn of_triangle<T: Real>(isa: Isa, shape: (usize, usize)) -> Self {
         let tile = T::tile(isa);
-        if narrow::suits::<T>(shape) {
-            return Self { way: Way::Narrow, ..Self::new::<T>(isa, tile, shape.0, narrow::DEPTH) };
+        if shape.0 >= NARROW_TERMS && (1..=NARROW_BYTES / size_of::<T>()).contains(&shape.1) {
+            return Self { way: Way::Narrow, ..Self::new::<T>(isa, tile, shape.0, NARROW_DEPTH) };
         }
         Self::new::<T>(isa, tile, shape.0, tile.depth)
     }
@@ -101,5 +110,36 @@ impl Blocks {
             rows: PACKED_ROWS,
             way: Way::Packed,
         }
+    }
+}
+
+/// The distance between copied lines of this length: an odd number of cache lines.
+///
+/// At a power of two, the lines would compete for the same few places in the cache.
+pub(super) fn stride_for<T>(length: usize) -> usize {
+    let cache_line = CACHE_LINE_BYTES / size_of::<T>();
+    (length.div_ceil(cache_line) | 1) * cache_line
+}
+
+/// The length of the few long vectors.
+pub(super) fn longest<T>(count: usize) -> usize {
+    THIN_BYTES / (count * size_of::<T>())
+}
+
+/// The thin factor of A·B and the depth of a block, if the product is faster without packing.
+///
+/// For a centred table in rows the answer does not depend on their number, so neither do its bits.
+fn thin_factor<T: Real>(a: Operand<'_, T>, b: Operand<'_, T>) -> Option<(Side, usize)> {
+    let ((m, k), (_, n)) = (a.shape(), b.shape());
+    let line = THIN_LINE_BYTES / size_of::<T>();
+    let depth = |count: usize, z: Operand<'_, T>| match z.order() {
+        _ if count > MOST_THIN => None,
+        Order::RowMajor => (z.shape().1 >= line && k >= THIN_TERMS).then_some(DEPTH_OF_SUMS),
+        Order::ColumnMajor => (k >= line).then(|| longest::<T>(count).min(DEPTH_OF_DOTS)),
+    };
+    if m < n && a.plain().is_some() {
+        depth(m, b).map(|depth| (Side::Left, depth))
+    } else {
+        depth(n, a.transposed()).map(|depth| (Side::Right, depth))
     }
 }

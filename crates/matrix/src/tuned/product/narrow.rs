@@ -2,28 +2,19 @@
 
 use alloc::vec::Vec;
 
-use super::blocked::stride_for;
-use super::blocks::Blocks;
+use super::blocks::{Blocks, stride_for};
 use crate::block::pieces;
-use crate::crossovers::{NARROW_BYTES, NARROW_TERMS};
 use crate::kernels::{CACHE_LINE_BYTES, Narrow, Sum};
 use crate::tuned::aligned::Aligned;
 use crate::view::Order;
 use crate::{Operand, Real};
 
-/// The rows that are summed before their share is added to M, which then takes little of the time.
-pub(super) const DEPTH: usize = 4096;
 /// The room for the centred rows, in a first-level cache of 32 KiB. Twice as much gains nothing.
 const ROWS_BYTES: usize = 27 << 10;
 /// With fewer rows at once, adding the tiles to the products would take too long.
 const FEWEST_ROWS: usize = 32;
 /// `f32` can afford no longer sums in a register.
 const MOST_ROWS: usize = 256;
-
-/// Whether a table of this shape is faster this way.
-pub(super) fn suits<T>((terms, order): (usize, usize)) -> bool {
-    terms >= NARROW_TERMS && (1..=NARROW_BYTES / size_of::<T>()).contains(&order)
-}
 
 /// Does the work of [`add_triangular_product`](super::blocked::add_triangular_product).
 pub(super) fn add_triangular_product<T: Real>(

@@ -4,44 +4,12 @@
 //! read along its lines in memory. If those are its rows, combinations of them are added up. If they
 //! are its columns, each has an inner product with each row of V.
 
-use super::blocks::{Blocks, Side};
+use super::blocks::{Blocks, Side, longest};
 use crate::block::pieces;
-use crate::crossovers::{THIN_LINE_BYTES, THIN_TERMS};
-use crate::kernels::{MOST_THIN, STRIP_LINES, Sum};
+use crate::kernels::{STRIP_LINES, Sum};
 use crate::tuned::aligned::Aligned;
 use crate::view::Order;
 use crate::{Operand, Real};
-
-/// The rows of Z that are summed before their share is added to M. `f32` can afford no more.
-const DEPTH_OF_SUMS: usize = 512;
-/// The same for inner products, whose terms are spread over the lanes of a vector.
-const DEPTH_OF_DOTS: usize = 4096;
-
-/// The few long vectors take this much of the second-level cache. A third as much loses a tenth.
-const THIN_BYTES: usize = 384 << 10;
-
-/// The length of the few long vectors.
-fn longest<T>(count: usize) -> usize {
-    THIN_BYTES / (count * size_of::<T>())
-}
-
-/// The thin factor of A·B and the depth of a block, if the product is faster this way.
-///
-/// For a centred table in rows the answer does not depend on their number, so neither do its bits.
-pub(super) fn suits<T: Real>(a: Operand<'_, T>, b: Operand<'_, T>) -> Option<(Side, usize)> {
-    let ((m, k), (_, n)) = (a.shape(), b.shape());
-    let line = THIN_LINE_BYTES / size_of::<T>();
-    let depth = |count: usize, z: Operand<'_, T>| match z.order() {
-        _ if count > MOST_THIN => None,
-        Order::RowMajor => (z.shape().1 >= line && k >= THIN_TERMS).then_some(DEPTH_OF_SUMS),
-        Order::ColumnMajor => (k >= line).then(|| longest::<T>(count).min(DEPTH_OF_DOTS)),
-    };
-    if m < n && a.plain().is_some() {
-        depth(m, b).map(|depth| (Side::Left, depth))
-    } else {
-        depth(n, a.transposed()).map(|depth| (Side::Right, depth))
-    }
-}
 
 /// Sums A·B into M on one thread, where M is given as its rows.
 pub(super) fn add_product<T: Real>(

@@ -11,13 +11,13 @@ use alloc::vec::Vec;
 use hotelling_pca::{Error, Moments, RowStep};
 use libm::sqrt;
 
-use crate::Dependency;
+use super::Dependency;
 
 /// Terms cancel if their sum is under this share of their sizes, and agree if they lose less.
 const SMALL_SHARE: f64 = 0.1;
 
 /// Those of the dependencies `found` in some `moments` that the `steps` have not made.
-pub(crate) fn without_those_of(
+pub(super) fn without_those_of(
     mut found: Vec<Dependency>,
     moments: &Moments,
     steps: &[RowStep],

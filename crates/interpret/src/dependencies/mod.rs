@@ -7,6 +7,8 @@
 //!
 //! All of it uses the correlation matrix, so units do not matter. It takes about 2d³/3 operations.
 
+mod made_by_steps;
+
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -15,8 +17,8 @@ use hotelling_pca::support::{Frame, MomentsParts, Preprocessing};
 use hotelling_pca::{Error, Moments, RowStep};
 use libm::sqrt;
 
+use self::made_by_steps::without_those_of;
 use crate::distributions::beta_below;
-use crate::made_by_steps::without_those_of;
 use crate::regression::{Predictors, Relation};
 
 /// A dependency leaves at most this share of a column's variance: a variance inflation of 100.

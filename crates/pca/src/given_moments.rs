@@ -6,12 +6,11 @@ use alloc::vec::Vec;
 use hotelling_eigen::SymmetricEigen;
 use hotelling_matrix::{AsMatrix, Matrix, Real, memory};
 
-use super::Moments;
 use crate::choose::ROUNDING;
 use crate::error::check_order;
 use crate::table::Table;
 use crate::tally::Tally;
-use crate::{Error, Pca};
+use crate::{Error, Moments, Pca};
 
 /// Two rows always correlate by ±1.
 const FEWEST_SHARED: f64 = 3.0;
