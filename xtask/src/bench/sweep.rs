@@ -197,7 +197,7 @@ pub fn heat_map(cells: &[Cell], heading: &str) -> Picture {
         .shading(Shading::FullAt(1.5))
         .cell_text(|log| format!("{:.*}", usize::from(log < 1.0), 10f64.powf(log)))
         .outline(slow)
-        .size(840.0, 19.0)
+        .size(960.0, 19.0)
         .draw()
 }
 
