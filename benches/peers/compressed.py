@@ -1,4 +1,4 @@
-"""PCA of a sparse table, and a few eigenpairs of a sparse matrix. Each gets its favourite layout."""
+"""PCA of a sparse table, and a few eigenpairs of a sparse matrix, each in its best layout."""
 
 import shutil
 import subprocess
@@ -32,7 +32,9 @@ def by_scranpy(k, **entries):
 
 def by_irlba(k, **entries):
     def r(*arguments):
-        return subprocess.run(["Rscript", *map(str, arguments)], stdout=subprocess.PIPE, text=True, check=True).stdout
+        return subprocess.run(
+            ["Rscript", *map(str, arguments)], stdout=subprocess.PIPE, text=True, check=True
+        ).stdout
 
     if not shutil.which("Rscript") or not r("-e", "cat(system.file(package = 'irlba'))"):
         raise ImportError("no Rscript with irlba is on the PATH")
@@ -42,7 +44,9 @@ def by_irlba(k, **entries):
         with TemporaryDirectory() as folder:
             path = Path(folder) / "table"
             path.write_bytes(b"".join([x.indptr.astype("i4"), x.indices.astype("i4"), x.data]))
-            versions, seconds, *variances = r(Path(__file__).with_name("irlba.R"), path, *x.shape, k).splitlines()
+            versions, seconds, *variances = r(
+                Path(__file__).with_name("irlba.R"), path, *x.shape, k
+            ).splitlines()
         other_versions.update(versions.split(","))
         return Timed(float(seconds), variances)
 
@@ -65,6 +69,14 @@ def by_eigsh(exact, k, **entries):
             if copies:
                 wanted.remove(copies[0])
         repeated = sum(np.count_nonzero(np.abs(exact - value) < 1e-9) > 1 for value in wanted)
-        return f"missed {len(wanted)} of the {k} eigenvalues, {repeated} of them repeated ones" if wanted else found
+        return (
+            f"missed {len(wanted)} of the {k} eigenvalues, {repeated} of them repeated ones"
+            if wanted
+            else found
+        )
 
-    return on_blas("eigsh"), lambda: eigsh(a, k, which="SA" if sign > 0 else "LA", tol=1e-9, v0=start), answer
+    return (
+        on_blas("eigsh"),
+        lambda: eigsh(a, k, which="SA" if sign > 0 else "LA", tol=1e-9, v0=start),
+        answer,
+    )

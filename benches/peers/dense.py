@@ -26,7 +26,11 @@ def leading_pairs(a, k):
     from scipy.linalg import eigh
 
     last = [len(a) - k, len(a) - 1]
-    return on_blas("dsyevr"), lambda: eigh(a, subset_by_index=last, check_finite=False), lambda result: result[0][::-1]
+    return (
+        on_blas("dsyevr"),
+        lambda: eigh(a, subset_by_index=last, check_finite=False),
+        lambda result: result[0][::-1],
+    )
 
 
 def svd_by_jacobi(a):
@@ -38,4 +42,8 @@ def svd_by_jacobi(a):
 
 
 def svd_by_division(a):
-    return on_blas("dgesdd"), lambda: np.linalg.svd(a, full_matrices=False), lambda result: result[1]
+    return (
+        on_blas("dgesdd"),
+        lambda: np.linalg.svd(a, full_matrices=False),
+        lambda result: result[1],
+    )

@@ -18,7 +18,11 @@ def pca_of_npy(path, k):
 def pca_of_csv(path, k):
     from pandas import read_csv
 
-    return on_blas("scikit-learn"), lambda: PCA(k).fit(StandardScaler().fit_transform(read_csv(path).to_numpy())), shares_of_variance
+    return (
+        on_blas("scikit-learn"),
+        lambda: PCA(k).fit(StandardScaler().fit_transform(read_csv(path).to_numpy())),
+        shares_of_variance,
+    )
 
 
 def write_parquet(path, group, count):

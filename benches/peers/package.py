@@ -1,8 +1,8 @@
 """Hotelling's own Python package."""
 
 import numpy as np
-from hotelling_pca import PCA
 
+from hotelling_pca import PCA
 from support import Entry
 
 

@@ -25,7 +25,11 @@ NAP_SECONDS, MOST_NAPS = 0.005, 60
 
 
 def peak_memory():
-    line = next(line for line in Path("/proc/self/status").read_text().splitlines() if line.startswith("VmHWM"))
+    line = next(
+        line
+        for line in Path("/proc/self/status").read_text().splitlines()
+        if line.startswith("VmHWM")
+    )
     return 1024 * int(line.split()[1])
 
 
@@ -65,10 +69,15 @@ def reply(value):
 
 def enter(request):
     """Replies with the peer's first run, and returns its job."""
-    arrays = {name: np.fromfile(a["path"], a["dtype"]).reshape(a["shape"]) for name, a in request["arrays"].items()}
+    arrays = {
+        name: np.fromfile(a["path"], a["dtype"]).reshape(a["shape"])
+        for name, a in request["arrays"].items()
+    }
     module, function = request["function"].split(".")
     try:
-        name, job, answer = getattr(importlib.import_module(module), function)(**arrays, **request["values"])
+        name, job, answer = getattr(importlib.import_module(module), function)(
+            **arrays, **request["values"]
+        )
     except ImportError as error:
         print(f"Skipped {request['function']} in {sys.executable}: {error}", file=sys.stderr)
         return reply(None)
@@ -77,7 +86,11 @@ def enter(request):
     (seconds, result), peak = first_run(job)
     found = answer(result)
     del result
-    verdict = {"answer": [], "fault": found} if isinstance(found, str) else {"answer": np.asarray(found, dtype=float).tolist()}
+    verdict = (
+        {"answer": [], "fault": found}
+        if isinstance(found, str)
+        else {"answer": np.asarray(found, dtype=float).tolist()}
+    )
     reply({"name": name, "seconds": seconds, "bytes": peak, "versions": versions(), **verdict})
     return job
 

@@ -18,7 +18,15 @@ Entry = tuple[str, Callable[[], Any], Callable[[Any], Any]]
 version = cache(metadata.version)
 
 # The packages whose versions are recorded, by the names of their modules.
-PACKAGES = {"numpy": "numpy", "scipy": "scipy", "pandas": "pandas", "pyarrow": "pyarrow", "sklearn": "scikit-learn", "scranpy": "scranpy", "prince": "prince"}
+PACKAGES = {
+    "numpy": "numpy",
+    "scipy": "scipy",
+    "pandas": "pandas",
+    "pyarrow": "pyarrow",
+    "sklearn": "scikit-learn",
+    "scranpy": "scranpy",
+    "prince": "prince",
+}
 
 # Those of programs that a peer has run.
 other_versions = set()
@@ -35,7 +43,9 @@ def libraries():
 def blas():
     """The name of the BLAS that numpy runs on."""
     names = {"openblas": "OpenBLAS", "mkl": "MKL"}
-    return next((names.get(pool["internal_api"], pool["internal_api"]) for pool in libraries()), "BLAS")
+    return next(
+        (names.get(pool["internal_api"], pool["internal_api"]) for pool in libraries()), "BLAS"
+    )
 
 
 def on_blas(name):
@@ -45,6 +55,12 @@ def on_blas(name):
 
 def versions():
     """The packages that were imported, and the kernels that OpenBLAS really chose."""
-    packages = [f"{name} {version(name)}" for module, name in PACKAGES.items() if module in sys.modules]
+    packages = [
+        f"{name} {version(name)}" for module, name in PACKAGES.items() if module in sys.modules
+    ]
     kernel = lambda pool: f" ({pool['architecture']} kernel)" if "architecture" in pool else ""
-    return packages + sorted(other_versions) + [f"{blas()} {pool['version']}{kernel(pool)}" for pool in libraries()]
+    return (
+        packages
+        + sorted(other_versions)
+        + [f"{blas()} {pool['version']}{kernel(pool)}" for pool in libraries()]
+    )

@@ -34,7 +34,11 @@ fn equal_variances_are_named_and_their_directions_are_in_doubt() {
     let [low, high] = &intervals.components;
     let width = |i, j| high.vectors[(i, j)] - low.vectors[(i, j)];
     assert_eq!(intervals.ties, [1]);
-    assert!(width(0, 1) < 0.2 && width(1, 1).max(width(1, 2)) > 0.6, "{low:?} {high:?}");
+    assert!(width(1, 1).max(width(1, 2)) > 0.6);
+    // The first direction is well apart, and has the standard error of Anderson (1963).
+    let (first, second) = (pca.explained_variance()[0], pca.explained_variance()[1]);
+    let expected = 2.0 * 1.96 * (first * second / 400.0).sqrt() / (first - second);
+    assert!((width(0, 1) / expected - 1.0).abs() < 0.25, "{} and {expected}", width(0, 1));
 }
 
 #[test]

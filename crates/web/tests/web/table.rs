@@ -70,7 +70,10 @@ fn every_choice_of_the_form_is_one_that_the_settings_know() {
         for option in field["options"].as_array().unwrap() {
             let name = field["name"].as_str().unwrap();
             let top = if name == "top-by" { "1" } else { "" };
-            let form = json!({ name: option[0], "nonzeros": "1", "top": top });
+            let mut form = json!({ name: option[0], "nonzeros": "1", "top": top });
+            if option[0] == "pairwise" {
+                form["scale"] = "on".into();
+            }
             // An empty file is refused after the form has been read, and before any fit.
             let message = answer("", &form).message;
             assert!(message.starts_with("t.csv"), "{form}: {message}");
