@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result};
 
@@ -37,7 +38,9 @@ pub fn run(options: &Options) -> Result<()> {
         .arg(profile)
         .arg("--out")
         .arg(&wheels)
-        .env("CARGO_TARGET_DIR", crate::root().join("target"));
+        .env("CARGO_TARGET_DIR", crate::root().join("target"))
+        // Otherwise the unpacked files have an old date, and cargo takes an earlier build for theirs.
+        .env("SOURCE_DATE_EPOCH", UNIX_EPOCH.elapsed()?.as_secs().to_string());
     build.run()?;
     let mut files = fs::read_dir(&wheels)?.filter_map(|entry| Some(entry.ok()?.path()));
     let wheel = files.find(|path| path.extension() == Some("whl".as_ref())).context("no wheel")?;
