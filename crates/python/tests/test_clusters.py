@@ -12,7 +12,7 @@ import scipy.sparse
 from distributed import Client
 
 from hotelling_pca import PCA, IncrementalPCA, Moments, TruncatedSVD
-from support import WEATHER, close, table, variances
+from support import ROOT, WEATHER, close, table, variances
 
 X = table(400) + 1e6
 
@@ -89,19 +89,24 @@ class TestDask:
 
 
 @pytest.fixture(scope="module")
-def spark():
+def spark(tmp_path_factory):
     os.environ.update(SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
     builder = pytest.importorskip("pyspark.sql").SparkSession.builder.master("local[2]")
-    return builder.config("spark.ui.enabled", "false").getOrCreate()
+    # Java stays in the folder where it starts, and the manual's example reads a file from there.
+    folder = tmp_path_factory.mktemp("spark")
+    (folder / "docs").symlink_to(ROOT / "docs")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        return builder.config("spark.ui.enabled", "false").getOrCreate()
 
 
 @pytest.mark.spark
 class TestSpark:
     def test_columns_are_fitted_exactly_and_the_others_are_carried(self, spark):
         local = WEATHER.rename(columns={"wind": "wind.`speed`"})
-        frame = spark.createDataFrame(local.assign(day=range(365))).repartition(20)
-        pca = PCA(2, scale=True).fit(frame.drop("day"))
-        scores = pca.transform(frame).toPandas().sort_values("day")
+        frame = spark.createDataFrame(local.assign(**{"day.1": range(365)})).repartition(20)
+        pca = PCA(2, scale=True).fit(frame.drop("day.1"))
+        scores = pca.transform(frame).toPandas().sort_values("day.1")
         close(scores[["pca0", "pca1"]], PCA(2, scale=True).fit_transform(local))
 
     def test_a_column_of_arrays_is_fitted_with_weights(self, spark):

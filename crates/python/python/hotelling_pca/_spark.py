@@ -46,7 +46,7 @@ def moments(X: Any, sample_weight: Any, steps: list[str], n_jobs: object) -> Mom
     rows = X.select(*as_floats(X, features), *rest)
     # Spark runs one task for each core already.
     job = functools.partial(of_partition, names, steps, n_jobs or 1)
-    parts = rows.toDF(*map(str, range(len(features) + 2))).mapInArrow(job, PARTS)
+    parts = numbered(rows).mapInArrow(job, PARTS)
     groups = parts.repartition(BRANCHES, "place").sortWithinPartitions("place")
     merged = groups.mapInArrow(of_group, PARTS).collect()
     return _moments.merge(unpacked(row.moments) for row in sorted(merged))
@@ -60,9 +60,15 @@ def transform(X: Any, fit: Fit, headings: list[str], n_jobs: object) -> Any:
     if clashes := [it.name for it in others if it.name in headings]:
         raise ValueError(f"the table has a column {clashes[0]!r} already; drop or rename it")
     scores = [types.StructField(name, types.DoubleType()) for name in headings]
-    rows = X.select(*(X[quoted(it.name)] for it in others), *as_floats(X, features))
+    rows = numbered(X.select(*(X[quoted(it.name)] for it in others), *as_floats(X, features)))
     job = functools.partial(scores_of_partition, fit, len(others), headings, n_jobs or 1)
-    return rows.mapInArrow(job, types.StructType(others + scores))
+    schema = types.StructType(rows.schema.fields[: len(others)] + scores)
+    return rows.mapInArrow(job, schema).toDF(*(it.name for it in others), *headings)
+
+
+def numbered(rows: Any) -> Any:
+    """Name the columns by their places, since ``mapInArrow`` fails on a name with a dot."""
+    return rows.toDF(*map(str, range(len(rows.columns))))
 
 
 def quoted(name: str) -> str:
