@@ -8,6 +8,7 @@ use super::column::Column;
 use super::record::{Record, Row};
 use super::sweep;
 use super::words::{figure, markdown, marked, time};
+use crate::figures::{NARROW_FOLDER, PHONE};
 use crate::manual;
 
 /// The jobs that the README shows above the worst ratio.
@@ -285,7 +286,9 @@ pub fn write() -> Result<()> {
     let columns = Column::all()?;
     if let Some(column) = swept(&columns) {
         let map = sweep::heat_map(&column.sweep, &column.heading());
-        std::fs::write(crate::root().join("docs/figures/sweep.svg"), map.to_svg())?;
+        let folder = crate::root().join("docs/figures");
+        std::fs::write(folder.join("sweep.svg"), map.to_svg())?;
+        std::fs::write(folder.join(NARROW_FOLDER).join("sweep.svg"), map.narrowed(PHONE).to_svg())?;
     }
     let rewrite =
         |(page, author, text): Part| manual::rewrite(page, author, &format!("\n{text}\n"));

@@ -17,6 +17,8 @@ use draw::FIGURES;
 
 /// The folder, beside the figures, of the forms that the book shows on a phone.
 pub const NARROW_FOLDER: &str = "narrow";
+/// The width of those forms.
+pub const PHONE: f64 = 360.0;
 
 #[derive(Debug, Default, clap::Args)]
 pub struct Options {

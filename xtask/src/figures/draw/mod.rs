@@ -112,13 +112,12 @@ impl Figure {
 
     /// The contents of the figure's file, and of its form for a phone.
     pub fn render(&self, data: &Data) -> Result<[Vec<u8>; 2]> {
-        const PHONE: f64 = 360.0;
         let is_png = self.file.ends_with(".png");
         let bytes = |picture: &Picture| {
             if is_png { picture.to_png(1) } else { Ok(picture.to_svg().into()) }
         };
         let picture = (self.draw)(data)?;
-        Ok([bytes(&picture)?, bytes(&picture.narrowed(PHONE))?])
+        Ok([bytes(&picture)?, bytes(&picture.narrowed(super::PHONE))?])
     }
 }
 
