@@ -185,13 +185,13 @@ pub fn heat_map(cells: &[Cell], heading: &str) -> Picture {
         slow.extend((ratio < LEAST_RATIO).then_some((i, j)));
     }
     let row_names = rows.iter().map(|&(m, rung)| match rung {
-        0 => format!("{m} rows, {}", RUNGS[0]),
+        0 => format!("{m}, {}", RUNGS[0]),
         _ => RUNGS[rung].into(),
     });
     HeatMap::new(ratios)
         .title("PCA: how many times as fast as scikit-learn")
         .note(format!(
-            "The table's columns and type run across. A box marks a ratio under {LEAST_RATIO}. {heading}."
+            "Rows and k run down, and columns and type across. A box marks a ratio under {LEAST_RATIO}. {heading}."
         ))
         .names(row_names, columns.iter().map(|(d, number)| format!("{d} {number}")))
         .shading(Shading::FullAt(1.5))
