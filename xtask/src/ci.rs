@@ -7,16 +7,6 @@ use clap::ValueEnum;
 
 use crate::process::{Run, cargo, task};
 
-/// These read files outside their own folders, or are not installed from crates.io.
-const UNPUBLISHED: [&str; 6] = [
-    "hotelling-glue",
-    "hotelling-labs",
-    "hotelling-python",
-    "hotelling-testkit",
-    "hotelling-web",
-    "xtask",
-];
-
 /// Which checks to run.
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -87,11 +77,7 @@ impl Step {
             Self::Labs => task("labs --check").run(),
             Self::Browser => task("browser").run(),
             Self::Python => task("python").run(),
-            Self::Package => cargo("package --quiet --workspace --allow-dirty")
-                .args(UNPUBLISHED.iter().flat_map(|name| ["--exclude", name]))
-                // A package has none of the workspace's profiles, and debug information is slow.
-                .env("CARGO_PROFILE_DEV_DEBUG", "false")
-                .run(),
+            Self::Package => crate::package::check(),
             Self::Targets => task("targets").run(),
         }
     }

@@ -7,6 +7,7 @@ mod ci;
 mod figures;
 mod labs;
 mod manual;
+mod package;
 mod process;
 mod python;
 mod screenshot;

@@ -293,11 +293,18 @@ impl Naming {
                 "leave one out with ",
                 Setting::Ignore,
             ],
-            Refusal::Resamples { ref cause } => message![
+            Refusal::Resamples { constant } => message![
                 Setting::Bootstrap,
                 " cannot fit over a twentieth of its resamples, each of which lacks a third of the ",
-                "rows. In one of them, ",
-                self.fault(cause, place, column_name),
+                "rows; ",
+                match constant {
+                    Some(column) => message![
+                        column_name(column),
+                        " varies in too few rows, so leave it out with ",
+                        Setting::Ignore,
+                    ],
+                    None => message!["keep fewer components with ", Setting::Components],
+                },
             ],
             Refusal::FlatLowRank => message![
                 "all of the variation was taken for outliers; use ",

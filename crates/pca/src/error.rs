@@ -1,7 +1,5 @@
 //! Why a fit or a transform can fail.
 
-use alloc::boxed::Box;
-
 use hotelling_eigen::EigenError;
 use hotelling_matrix::{MatrixError, Stopped};
 
@@ -310,10 +308,12 @@ pub enum Error {
         columns: [usize; 2],
     },
     /// Over a twentieth of a bootstrap's fits failed.
-    #[error("too many resamples cannot be fitted, since each lacks a third of the rows: {cause}")]
+    #[error(
+        "too many resamples cannot be fitted, since each lacks a third of the rows: keep fewer components, or leave out columns that vary in only a few rows"
+    )]
     Resamples {
-        /// Why the last of them did.
-        cause: Box<Error>,
+        /// The column that was constant in the last of them, if that is why it failed.
+        constant: Option<usize>,
     },
     /// A covariance matrix does not say how many rows it came from.
     #[error(

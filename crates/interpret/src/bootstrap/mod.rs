@@ -144,7 +144,10 @@ impl Bootstrap {
                 match outcome {
                     Ok(estimates) => fits.push(estimates),
                     Err(_) if FAILURES * (failures + 1) <= resamples => failures += 1,
-                    Err(cause) => return Err(Error::Resamples { cause: cause.into() }),
+                    Err(Error::ConstantColumn { column }) => {
+                        return Err(Error::Resamples { constant: Some(column) });
+                    }
+                    Err(_) => return Err(Error::Resamples { constant: None }),
                 }
             }
         }

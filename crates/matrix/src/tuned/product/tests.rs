@@ -146,18 +146,27 @@ fn square_and_thin_products_are_right_across_blocks_of_every_side() {
 
 #[test]
 fn a_thin_factor_meets_the_other_in_place_on_either_side_and_in_either_order() {
-    let shapes = [(31, 1700, 523), (523, 1700, 31), (32, 515, 1700), (1, 513, 512), (600, 600, 7)];
-    for (m, k, n) in shapes {
-        for order in [true, false] {
-            let (a, b) = (Matrix::<f64>::zeros(m, k), Matrix::zeros(k, n));
-            let (at, bt) = (Matrix::zeros(k, m), Matrix::zeros(n, k));
-            let (a, b) = (either(&a, &at, order).into(), either(&b, &bt, order).into());
-            let blocks = Blocks::of_product(Isa::best(), a, b);
-            assert_eq!(blocks.way, Way::Thin(if m < n { Side::Left } else { Side::Right }));
-            assert!(blocks.depth < k || k < 1700);
-            check_product::<f64>((m, k, n), [order, order], 1);
-            check_product::<f32>((m, k, n), [order, !order], 2);
-        }
+    // The shape, whether the large factor lies in rows, and whether the sums take several blocks.
+    let cases = [
+        ((31, 515, 523), true, true),
+        ((31, 1700, 45), false, true),
+        ((45, 1700, 31), true, true),
+        ((523, 515, 31), false, true),
+        ((32, 100, 1700), true, false),
+        ((1, 513, 512), true, true),
+        ((1, 513, 512), false, false),
+        ((600, 600, 7), true, false),
+        ((600, 600, 7), false, true),
+    ];
+    for ((m, k, n), order, is_cut) in cases {
+        let (a, b) = (Matrix::<f64>::zeros(m, k), Matrix::zeros(k, n));
+        let (at, bt) = (Matrix::zeros(k, m), Matrix::zeros(n, k));
+        let (a, b) = (either(&a, &at, order).into(), either(&b, &bt, order).into());
+        let blocks = Blocks::of_product(Isa::best(), a, b);
+        assert_eq!(blocks.way, Way::Thin(if m < n { Side::Left } else { Side::Right }));
+        assert_eq!(blocks.depth < k, is_cut);
+        check_product::<f64>((m, k, n), [order, order], 1);
+        check_product::<f32>((m, k, n), if m < n { [!order, order] } else { [order, !order] }, 2);
     }
 }
 
