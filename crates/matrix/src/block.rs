@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 pub use crate::view_mut::{BlockMut, pieces};
-use crate::{Matrix, Real};
+use crate::{Matrix, MatrixView, Real};
 
 impl<'a, T: Real> BlockMut<'a, T> {
     /// The part of `matrix` where a range of rows crosses a range of columns.
@@ -67,4 +67,16 @@ pub fn keep_rows<T: Real>(mut matrix: Matrix<T>, order: &[usize], count: usize) 
         }
     }
     matrix
+}
+
+/// Runs `job` on a copy of `a` in another precision, which lies in the same order in memory.
+pub fn with_cast<T: Real, U: Real, R>(
+    a: MatrixView<'_, T>,
+    job: impl FnOnce(MatrixView<'_, U>) -> R,
+) -> R {
+    let mut values = Vec::with_capacity(a.rows() * a.columns());
+    for line in (0..a.lines()).map(|index| a.line(index)) {
+        values.extend(line.iter().map(|value| U::from_f64(value.to_f64())));
+    }
+    job(MatrixView::strided(&values, a.shape(), values.len() / a.lines().max(1), a.order))
 }

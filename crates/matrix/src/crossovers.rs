@@ -22,10 +22,11 @@ pub(crate) const WORTH_SHARING: f64 = 3e6;
 /// many. In the median, the second thread gains 0.7 at order 192, 0.9 at 256, and 1.3 at 320.
 pub(crate) const WORTH_WAKING: f64 = 2e7;
 
-/// A thin factor meets the other in place if that has lines of this many bytes, and the sums have this
-/// many terms. On a centred table of 5000 x 5000 that gains 2.0 to 2.4 for 12 vectors, and 1.3 to
-/// 1.8 for 24.
-pub(crate) const THIN_LINE_BYTES: usize = 2048;
+/// A thin factor meets the other in place if that has lines of so many bytes for each vector, within
+/// these bounds, and the sums have this many terms. On a centred table of 5000 x 5000 that gains 2.0
+/// to 2.4 for 12 vectors, and 1.3 to 1.8 for 24. With 200 columns it gains 1.04 for 10, and 0.9 for 24.
+pub(crate) const THIN_BYTES_PER_VECTOR: usize = 128;
+pub(crate) const THIN_LINE_BYTES: (usize, usize) = (1024, 2048);
 pub(crate) const THIN_TERMS: usize = 96;
 
 /// AᵀA has a kernel of its own for rows of up to this many bytes, from this many rows on. The moments

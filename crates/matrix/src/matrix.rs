@@ -179,9 +179,7 @@ impl<T: Real> Matrix<T> {
     /// # Panics
     /// If one of them does not exist.
     pub fn select_rows(&self, rows: &[usize]) -> Self {
-        let mut values = Vec::with_capacity(rows.len().saturating_mul(self.columns));
-        rows.iter().for_each(|&i| values.extend_from_slice(self.row(i)));
-        Self { values, rows: rows.len(), columns: self.columns }
+        self.view().select_rows(rows)
     }
 }
 
@@ -248,6 +246,20 @@ impl<'a, T: Real> MatrixView<'a, T> {
             }
         }
         copy
+    }
+
+    /// A copy of the given rows, in the given order.
+    ///
+    /// # Panics
+    /// If one of them does not exist.
+    pub fn select_rows(self, rows: &[usize]) -> Matrix<T> {
+        assert!(rows.iter().all(|&i| i < self.rows()), "there are only {} rows", self.rows());
+        if self.order == Order::ColumnMajor {
+            return Matrix::from_fn(rows.len(), self.columns(), |i, j| self[(rows[i], j)]);
+        }
+        let mut values = Vec::with_capacity(rows.len().saturating_mul(self.columns()));
+        rows.iter().for_each(|&i| values.extend_from_slice(self.line(i)));
+        Matrix { values, rows: rows.len(), columns: self.columns() }
     }
 }
 

@@ -18,6 +18,7 @@ impl Random {
     }
 
     /// A draw from the uniform distribution on [0, 1).
+    #[inline]
     pub fn uniform(&mut self) -> f64 {
         self.0.random()
     }

@@ -15,9 +15,19 @@ fn lines<'a, T: Real>(a: MatrixView<'a, T>) -> impl Iterator<Item = &'a [T]> {
         .chain((0..if whole.is_some() { 0 } else { a.lines() }).map(move |line| a.line(line)))
 }
 
+/// The same in pieces for threads, which stay in the cache while they are looked at twice.
+fn stretches<'a, T: Real>(a: MatrixView<'a, T>) -> impl Iterator<Item = &'a [T]> {
+    lines(a).flat_map(|line| line.chunks(1 << 14))
+}
+
 /// The row and column of the first entry, in reading order, that is infinite or NaN.
 pub fn first_not_finite<T: Real>(a: MatrixView<'_, T>) -> Option<(usize, usize)> {
-    if lines(a).all(vector::is_finite) {
+    let work = Work::of([a.rows(), a.columns(), MEMORY_COST]).if_worth_waking();
+    let is_finite = match work.threads() {
+        1 => lines(a).all(vector::is_finite),
+        _ => !parallel::map(stretches(a), work, vector::is_finite).contains(&false),
+    };
+    if is_finite {
         return None;
     }
     let mut places = (0..a.rows()).flat_map(|i| (0..a.columns()).map(move |j| (i, j)));
@@ -34,15 +44,12 @@ pub fn largest_magnitude<T: Real>(a: MatrixView<'_, T>) -> T {
 /// # Errors
 /// The place of [`first_not_finite`], if there is one.
 pub fn largest_if_finite<T: Real>(a: MatrixView<'_, T>) -> Result<T, (usize, usize)> {
-    /// The entries that are looked at twice, and stay in the cache meanwhile.
-    const STRETCH: usize = 1 << 14;
     let largest = |x: &[T]| vector::is_finite(x).then(|| vector::largest_magnitude(x));
     let work = Work::of([a.rows(), a.columns(), MEMORY_COST]);
-    let stretches = lines(a).flat_map(|line| line.chunks(STRETCH));
     let larger = |peak: T, own: Option<T>| Some(peak.max(own?));
     let found = match work.threads() {
-        1 => stretches.map(largest).try_fold(T::ZERO, larger),
-        _ => parallel::map(stretches, work, largest).into_iter().try_fold(T::ZERO, larger),
+        1 => stretches(a).map(largest).try_fold(T::ZERO, larger),
+        _ => parallel::map(stretches(a), work, largest).into_iter().try_fold(T::ZERO, larger),
     };
     found.ok_or_else(|| first_not_finite(a).unwrap_or_default())
 }

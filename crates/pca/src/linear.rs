@@ -112,7 +112,9 @@ impl<'a, T: Real> LinearMap<'a, T> {
         for (&entry, direction) in code.iter().zip(self.decoder.chunks_exact(x.len())) {
             add_multiple(x, entry, direction);
         }
-        self.restore_units(x);
+        for (entry, (&mean, &scale)) in x.iter_mut().zip(self.mean.iter().zip(self.scale)) {
+            *entry = mean + scale * *entry;
+        }
         check_row(code, x)
     }
 
@@ -136,12 +138,6 @@ impl<'a, T: Real> LinearMap<'a, T> {
     fn check_row_widths(&self, x: &[T], code: &[T]) -> Result<(), Error> {
         check_width(x.len(), self.mean.len())?;
         check_width(code.len(), self.code_length())
-    }
-
-    fn restore_units(&self, row: &mut [T]) {
-        for (entry, (&mean, &scale)) in row.iter_mut().zip(self.mean.iter().zip(self.scale)) {
-            *entry = mean + scale * *entry;
-        }
     }
 
     /// The squared residuals of `x`, in half the operations if its `codes` are known.
@@ -221,16 +217,15 @@ impl<T: Real> Model<T> for LinearMap<'_, T> {
         check_width(codes.columns(), decoder.rows())?;
         memory::check::<T>([codes.rows(), decoder.columns()])?;
         let ((m, k), d) = (codes.shape(), decoder.columns());
+        let (zeros, column_factors) = (&vec![T::ZERO; d], self.scale);
+        let units = Centering { mean: zeros, remainder: zeros, column_factors, row_factors: None };
+        let decoder = Operand::centered(decoder, units);
         let (mut x, height) = (Matrix::zeros(m, d), band_height(d, k));
         let bands = BlockMut::from(&mut x).into_bands(height).zip(pieces(0..m, height));
         let are_finite = parallel::map(bands, Work::of([m, d, k + WRITING]), |(mut band, rows)| {
-            // Fresh memory that is read before it is written is mapped twice.
-            band.columns(0..d).into_rows().for_each(|row| row.fill(T::ZERO));
+            band.columns(0..d).into_rows().for_each(|row| row.copy_from_slice(self.mean));
             add_product(band.columns(0..d), T::ONE, codes.block(rows, 0..k), decoder);
-            band.into_rows().all(|row| {
-                self.restore_units(row);
-                is_finite(row)
-            })
+            band.into_rows().all(|row| is_finite(row))
         });
         if are_finite.contains(&false) {
             check_output(codes, x.view())?;

@@ -5,6 +5,7 @@ use core::ops::Range;
 
 use hotelling_matrix::columns::{self, MEMORY_COST};
 use hotelling_matrix::parallel::Work;
+use hotelling_matrix::vector::largest_magnitude;
 use hotelling_matrix::{Centering, Matrix, MatrixView, Operand, Real, scan};
 
 use crate::Error;
@@ -50,8 +51,14 @@ impl<'a, T: Real> Table<'a, T> {
             return job(Table { x, weights: Some(weights) });
         }
         Table::new(x).check_finite()?;
-        let kept: Vec<usize> = (0..x.rows()).filter(|&i| weights[i] > T::ZERO).collect();
-        let x = Matrix::from_fn(kept.len(), x.columns(), |i, j| x[(kept[i], j)]);
+        // Without a branch, since nothing foretells which rows a resample has drawn.
+        let (mut kept, mut count) = (alloc::vec![0; x.rows()], 0);
+        for (row, &weight) in weights.iter().enumerate() {
+            kept[count] = row;
+            count += usize::from(weight > T::ZERO);
+        }
+        kept.truncate(count);
+        let x = x.select_rows(&kept);
         job(Table { x: x.view(), weights: Some(&Vec::from_iter(kept.iter().map(|&i| weights[i]))) })
     }
 
@@ -70,9 +77,14 @@ impl<'a, T: Real> Table<'a, T> {
     /// The heaviest row, and each weight as a share of that row's, which no sum can overflow.
     fn relative_weights(&self) -> (usize, Option<Vec<T>>) {
         let Some(weights) = self.weights else { return (0, None) };
-        let heaviest =
-            (0..weights.len()).fold(0, |best, i| if weights[i] > weights[best] { i } else { best });
-        (heaviest, Some(weights.iter().map(|&weight| weight / weights[heaviest]).collect()))
+        let most = largest_magnitude(weights);
+        let heaviest = weights.iter().position(|&weight| weight == most).unwrap_or(0);
+        (heaviest, Some(weights.iter().map(|&weight| weight / most).collect()))
+    }
+
+    /// What the rows count for, under any `relative` weights.
+    fn count(&self, relative: Option<&[T]>) -> f64 {
+        relative.map_or(self.x.rows() as f64, |weights| weights.iter().map(|w| w.to_f64()).sum())
     }
 
     /// The means, from one pass over at least one row. A cell that is not finite shows as overflow.
@@ -85,7 +97,7 @@ impl<'a, T: Real> Table<'a, T> {
         if let Some(column) = sums.iter().position(|sum| !sum.is_finite()) {
             return Err(Error::Overflow { column });
         }
-        let count = Tally::of(rows, relative.as_deref()).weight;
+        let count = self.count(relative.as_deref());
         let (mean, remainder) = origin
             .iter()
             .zip(sums)
@@ -110,9 +122,7 @@ impl<'a, T: Real> Table<'a, T> {
             remainder: (0..mean.len()).map(left_over).collect(),
             mean: rounded,
             column_factors: factors.map(T::from_f64).collect(),
-            count: relative
-                .as_ref()
-                .map_or(self.x.rows() as f64, |w| w.iter().map(|w| w.to_f64()).sum()),
+            count: self.count(relative.as_deref()),
             row_factors: relative.map(|weights| weights.into_iter().map(T::sqrt).collect()),
         }
     }

@@ -165,7 +165,7 @@ fn draw<T: Real>(m: usize, weights: Option<&[T]>, random: &mut Random) -> Vec<T>
     }
     let mut drawn = vec![T::ZERO; m];
     for _ in 0..m {
-        let row = (random.uniform() * m as f64) as usize;
+        let row = (random.uniform() * m as f64) as isize as usize;
         drawn[row] += weights.map_or(T::ONE, |weights| weights[row]);
     }
     drawn

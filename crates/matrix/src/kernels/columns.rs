@@ -73,7 +73,7 @@ pub(super) fn column_offsets<S: Simd, T: Lanes>(
         for j in vectors * lanes::<S, T>()..table.columns() {
             let (mut sum, mut peak) = (T::ZERO, peaks[j]);
             for i in rows.clone() {
-                let offset = table[(i, j)] - origin[j];
+                let offset = table.values[i * table.stride + j] - origin[j];
                 sum += offset * weights.map_or(T::ONE, |weights| weights[i]);
                 peak = if offset.abs() > peak { offset.abs() } else { peak };
             }

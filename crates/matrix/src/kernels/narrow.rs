@@ -116,11 +116,10 @@ fn read_rows<S: Simd, T: Lanes>(
     let (pitch, lanes) = (narrow.pitch, lanes::<S, T>());
     let (block, depth) = (table.block(terms.clone(), 0..n), narrow.rows.len() / pitch);
     let rows = &mut narrow.rows[..terms.len() * pitch];
-    let has_weights = centering.is_some_and(|centering| centering.row_factors.is_some());
+    let weights = block.parts().1.and_then(|centering| centering.row_factors);
     // A row's last vector reaches into the next rows, if there are any. Its products are dropped.
     let is_direct = table.order() == Order::RowMajor
         && (centering.is_none() || view.order == Order::RowMajor)
-        && !has_weights
         && (m - terms.end) * n >= lanes;
     if table.order() == Order::ColumnMajor {
         read_lines(simd, &block, narrow.columns, depth);
@@ -135,8 +134,9 @@ fn read_rows<S: Simd, T: Lanes>(
             let (mean, remainder) = (load(simd, constants, 0), load(simd, &constants[pitch..], 0));
             let factor = load(simd, &constants[2 * pitch..], 0);
             let mut values = &view.values[terms.start * view.stride + start..];
-            for row in rows.chunks_exact_mut(pitch) {
+            for (i, row) in rows.chunks_exact_mut(pitch).enumerate() {
                 let z = ((load(simd, values, 0) - mean) - remainder) * factor;
+                let z = if let Some(weights) = weights { z * weights[i] } else { z };
                 store(z, &mut row[start..], 0);
                 (even, odd, values) = (odd, even + z, &values[view.stride..]);
             }

@@ -5,13 +5,16 @@
 //! them. The tile is as large as the registers allow: that gives the most arithmetic for a load.
 
 use super::lanes::{Lanes, Simd, Vector, lanes, load, splat, store};
-use super::prefetch::{CACHE_LINE_BYTES, Upcoming, prefetch_near};
+use super::prefetch::{CACHE_LINE_BYTES, Upcoming, prefetch_near, prefetch_near_at};
 use crate::MatrixView;
 
 /// Terms between two requests for the memory that is needed next.
 pub(crate) const BURST: usize = 32;
 /// How long before its end a tile asks for its part of M: time enough for main memory to answer.
 const BURSTS_AHEAD: usize = 2;
+/// With AVX-512, a term takes more cache lines than the processor fetches unasked. They are asked for
+/// this many terms ahead.
+const TERMS_AHEAD: usize = 12;
 /// No instruction set has a higher tile than this,
 const MOST_ROWS: usize = 8;
 /// nor a wider one.
@@ -36,7 +39,7 @@ pub struct Tile {
 /// 512 KiB with AVX-512, and 256 KiB in many laptops without it.
 pub(super) const fn tile_of<S: Simd, T: Lanes>() -> Tile {
     let (rows, vectors, depth, block_kibibytes) = match lanes::<S, T>() * size_of::<T>() {
-        64 => (8, 3, 256, 384), // AVX-512: 24 sums in 32 registers
+        64 => (8, 3, 192, 384), // AVX-512: 24 sums in 32 registers
         32 => (6, 2, 128, 160), // AVX2: 12 sums in 16 registers
         _ if cfg!(target_arch = "aarch64") => (6, 3, 256, 160), // NEON: 18 sums in 32 registers
         _ => (4, 2, 256, 160),  // Without FMA, products need registers too
@@ -228,6 +231,14 @@ fn add_terms<S: Simd, T: Lanes, const VECTORS: usize, const COUNT: usize>(
     for round in 0..COUNT / unroll {
         for turn in 0..unroll {
             let p = round * unroll + turn;
+            if const { COUNT > 1 && lanes::<S, T>() * size_of::<T>() == CACHE_LINE_BYTES } {
+                for j in 0..VECTORS {
+                    prefetch_near_at(b, (p + TERMS_AHEAD) * width + j * lanes::<S, T>());
+                }
+                if step > 1 {
+                    prefetch_near_at(a[0], (p + TERMS_AHEAD) * step);
+                }
+            }
             for i in 0..rows {
                 let a = splat(simd, a[i][p * step]);
                 for j in 0..VECTORS {

@@ -16,7 +16,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use hotelling_eigen::SymmetricEigen;
-use hotelling_matrix::block::pieces;
+use hotelling_matrix::block::{pieces, with_cast};
 use hotelling_matrix::parallel::Work;
 use hotelling_matrix::product::try_product;
 use hotelling_matrix::{AsMatrix, Interrupt, Matrix, Real, memory};
@@ -90,10 +90,9 @@ impl<T: Real> Way<T> {
     fn moments(&self, table: Table<'_, T>, interrupt: Interrupt<'_>) -> Result<Moments, Error> {
         let Table { x, weights } = table;
         let (Self::Window(_, projection) | Self::Turned(_, projection)) = self else {
-            let x = x.to_matrix().cast::<f64>();
             let weights = weights.map(|all| Vec::from_iter(all.iter().map(|one| one.to_f64())));
-            let widened = Table { x: x.view(), weights: weights.as_deref() };
-            return Moments::interruptible(widened, interrupt);
+            let weights = weights.as_deref();
+            return with_cast(x, |x| Moments::interruptible(Table { x, weights }, interrupt));
         };
         let z = Table::new(x).standardized(&projection.frame);
         let scores = try_product(z.operand(), projection.basis.transposed(), interrupt)?;

@@ -26,7 +26,7 @@ use crate::model::check_width;
 use crate::table::Table;
 use crate::tally::Tally;
 use crate::tuned::one_pass;
-use crate::tuned::runs::{fold_runs, runs, work_of_square, work_within_run};
+use crate::tuned::runs::{fold_runs, runs_of_square, work_of_square, work_within_run};
 
 /// Printing a matrix to four digits can make a correlation this large.
 const MOST_CORRELATION: f64 = 1.001;
@@ -192,7 +192,7 @@ impl Moments {
         // The sum, and the product of one run.
         memory::check::<f64>([d, d, 2])?;
         let mut moments = Self { epsilon: T::EPSILON.to_f64(), ..Self::new(d) };
-        let (runs, work) = (runs(m), work_of_square(m, d));
+        let (runs, work) = (runs_of_square(m, d), work_of_square(m, d));
         let cost = (work, work_within_run(work, runs.len(), d), d * d * size_of::<T>());
         fold_runs(
             &runs,

@@ -11,7 +11,7 @@ use super::deflation::{self, Source, orthonormalize};
 use super::spectrum::{Pairs, resolvable_share};
 use super::{Goal, Implicit, Spectrum, covariance};
 use crate::error::check_order;
-use crate::tuned::runs::{fold_runs, runs, work_of_square, work_within_run};
+use crate::tuned::runs::{fold_runs, runs_of_square, work_of_square, work_within_run};
 use crate::tuned::straighten::straighten;
 use crate::{Error, Solver};
 
@@ -132,7 +132,7 @@ fn gram_matrix<T: Real>(
     check_order(m)?;
     // The sum, and the product of one run.
     memory::check::<f64>([m, m, 2])?;
-    let (runs, work) = (runs(d), work_of_square(d, m));
+    let (runs, work) = (runs_of_square(d, m), work_of_square(d, m));
     let cost = (work, work_within_run(work, runs.len(), m), m * m * size_of::<T>());
     let multiply = |columns, work, interrupt: Interrupt<'_>| {
         Ok(try_lower_product(z.block(0..m, columns).transposed(), work, interrupt)?.0)

@@ -17,11 +17,20 @@ use crate::table::Standardized;
 /// Cuts a long sum into an even number of equal runs, which threads can take side by side.
 ///
 /// A run is short enough to sum in `f32`, and long enough that adding up the runs costs little.
-pub(crate) fn runs(length: usize) -> Vec<Range<usize>> {
+fn runs(length: usize) -> Vec<Range<usize>> {
     if length < SHORTEST_CUT {
         return vec![0..length; usize::from(length > 0)];
     }
     pieces(0..length, length.div_ceil(length.div_ceil(LONGEST_RUN).next_multiple_of(2))).collect()
+}
+
+/// The runs of a sum of square matrices. Threads share each run of a large one, which is cut only if
+/// it must be.
+pub(crate) fn runs_of_square(length: usize, order: usize) -> Vec<Range<usize>> {
+    if order <= LARGE_ORDER || length == 0 {
+        return runs(length);
+    }
+    pieces(0..length, length.div_ceil(length.div_ceil(LONGEST_RUN))).collect()
 }
 
 /// The work of summing `length` outer products into the triangle of a matrix of this `order`.

@@ -17,7 +17,8 @@ impl FactorOptions {
     /// matrix. A step then takes O(mdk) operations if the factors stand out, and O(m²d) at most.
     ///
     /// The likelihood can have several peaks, and the highest that is found is kept. The search is
-    /// made from two starts and, unless the factors stand far above the rest, from up to 53 more.
+    /// made from one or two starts and, unless the factors stand far above the rest, from up to 53
+    /// more.
     ///
     /// # Errors
     /// If the table has too few rows, a constant column, a cell that is not finite or a variance

@@ -6,6 +6,7 @@ use core::f64::consts::TAU;
 use core::ops::ControlFlow;
 
 use hotelling_eigen::orient;
+use hotelling_matrix::block::matrix_of_rows;
 use hotelling_matrix::vector::dot;
 use hotelling_matrix::{Cholesky, Matrix, MatrixView, Real, memory};
 use hotelling_pca::support::{
@@ -57,7 +58,11 @@ pub(super) fn fit_rows<T: Real>(
     let problem = Problem::new(options, &frame, Some(m as u64))?;
     memory::check::<f64>([m, d, TABLES_HELD])?;
     let factors = Vec::from_iter(frame.factors.iter().zip(&frame.spreads).map(|(f, s)| f / s));
-    let z = Matrix::from_fn(m, d, |i, j| (x[(i, j)].to_f64() - frame.mean[j]) * factors[j]);
+    let standardized = |i: usize| {
+        let cells = x.row(i).into_iter().zip(frame.mean.iter().zip(&factors));
+        cells.map(|(cell, (mean, factor))| (cell.to_f64() - mean) * factor)
+    };
+    let z = matrix_of_rows((0..m).map(standardized), d);
     let usual = starts::from_regressions(None, problem.k, d);
     problem.solve(&mut OfRows::new(z, problem.k), usual, observer)
 }
@@ -120,8 +125,10 @@ impl<T: Real> Problem<T> {
         let first = self.search(misfit, usual.clone(), &mut monitor)?;
         let is_clear = first.1.is_clear();
         let further = starts::from_features(&usual).take_while(|_| !is_clear);
-        let starts =
-            [starts::from_pca(usual.len())].into_iter().chain(further).filter(|_| !self.has_start);
+        // Equal uniquenesses also begin at the principal components.
+        let is_other = !is_clear || usual.iter().any(|&theta| theta != usual[0]);
+        let second = is_other.then(|| starts::from_pca(usual.len()));
+        let starts = second.into_iter().chain(further).filter(|_| !self.has_start);
         let search = |start, monitor: &mut Monitor<'_, T>| self.search(misfit, start, monitor);
         let best = monitor.best_of(first, TIE, starts, search)?;
         self.assemble(&best, monitor.finish()?)

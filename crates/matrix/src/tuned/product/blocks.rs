@@ -5,7 +5,9 @@
 //! follow the cache.
 
 use super::cache::second_level_bytes;
-use crate::crossovers::{NARROW_BYTES, NARROW_TERMS, THIN_LINE_BYTES, THIN_TERMS};
+use crate::crossovers::{
+    NARROW_BYTES, NARROW_TERMS, THIN_BYTES_PER_VECTOR, THIN_LINE_BYTES, THIN_TERMS,
+};
 use crate::kernels::{BURST, CACHE_LINE_BYTES, Isa, MOST_THIN, Tile};
 use crate::view::Order;
 use crate::{Operand, Real};
@@ -99,8 +101,9 @@ impl Blocks {
         // Equal blocks, since a shallow one at the end would cost a whole pass over M.
         let blocks = terms.div_ceil(deepest).max(1);
         let depth = terms.div_ceil(blocks).next_multiple_of(BURST).min(terms).max(1);
-        let half_the_cache = second_level_bytes().unwrap_or(0) / 2;
-        let bytes = half_the_cache.min(LARGEST_BLOCK_BYTES).max(tile.block_bytes);
+        // Pages lie at random in the cache, and another thread may share it. Half of it loses a tenth.
+        let third_of_the_cache = second_level_bytes().unwrap_or(0) / 3;
+        let bytes = third_of_the_cache.min(LARGEST_BLOCK_BYTES).max(tile.block_bytes);
         let panels = bytes / (depth.max(BURST) * tile.width * size_of::<T>());
         Self {
             isa,
@@ -131,11 +134,13 @@ pub(super) fn longest<T>(count: usize) -> usize {
 /// For a centred table in rows the answer does not depend on their number, so neither do its bits.
 fn thin_factor<T: Real>(a: Operand<'_, T>, b: Operand<'_, T>) -> Option<(Side, usize)> {
     let ((m, k), (_, n)) = (a.shape(), b.shape());
-    let line = THIN_LINE_BYTES / size_of::<T>();
+    let line = |count: usize| {
+        (count * THIN_BYTES_PER_VECTOR).clamp(THIN_LINE_BYTES.0, THIN_LINE_BYTES.1) / size_of::<T>()
+    };
     let depth = |count: usize, z: Operand<'_, T>| match z.order() {
         _ if count > MOST_THIN => None,
-        Order::RowMajor => (z.shape().1 >= line && k >= THIN_TERMS).then_some(DEPTH_OF_SUMS),
-        Order::ColumnMajor => (k >= line).then(|| longest::<T>(count).min(DEPTH_OF_DOTS)),
+        Order::RowMajor => (z.shape().1 >= line(count) && k >= THIN_TERMS).then_some(DEPTH_OF_SUMS),
+        Order::ColumnMajor => (k >= line(count)).then(|| longest::<T>(count).min(DEPTH_OF_DOTS)),
     };
     if m < n && a.plain().is_some() {
         depth(m, b).map(|depth| (Side::Left, depth))

@@ -11,6 +11,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use hotelling_eigen::Reduced;
+use hotelling_matrix::parallel::{self, Work};
 use hotelling_matrix::product::symmetric_product;
 use hotelling_matrix::qr::orthonormalize;
 use hotelling_matrix::vector::{norm, normalize};
@@ -123,7 +124,8 @@ impl Misfit for OfRows {
         let factors = self.factors(&logarithms);
         let slack = self.slack(&logarithms);
         self.logarithms.clone_from(&logarithms);
-        match self.iterated(&factors, slack)? {
+        let work = Work::of([self.z.rows(), self.z.columns(), self.trials.rows()]);
+        match parallel::in_pool(work, || self.iterated(&factors, slack))? {
             Some(pairs) => self.last = pairs,
             None => (self.last, self.trials) = self.direct(&factors, self.trials.rows())?,
         }
