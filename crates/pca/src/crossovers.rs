@@ -51,7 +51,7 @@ pub(crate) const DEFLATED_ROWS: usize = 384;
 // The choice of a solver. Times are measured, in the multiply-adds of a large dense product.
 
 /// The time of a dense table's square matrix, for each cell and each row of that matrix.
-pub(crate) const SQUARING: f64 = 0.65;
+pub(crate) const SQUARING: f64 = 0.58;
 /// The time of the eigenvalues of a matrix of order n, as multiples of n³ and of n²,
 pub(crate) const EIGENVALUES: (f64, f64) = (1.5, 1200.0);
 /// and that of each eigenvector, over n².
@@ -59,7 +59,7 @@ pub(crate) const EIGENVECTORS: f64 = 2.0;
 /// Deflating a covariance matrix takes as long as this many such decompositions.
 pub(crate) const DEFLATING: f64 = 3.0;
 /// Reading a dense table from memory takes as long as multiplying it by this many vectors.
-pub(crate) const READING: f64 = 26.0;
+pub(crate) const READING: f64 = 30.0;
 /// Keeping a vector orthogonal to another takes this long for each entry, in thin products.
 pub(crate) const ORTHOGONALIZING: f64 = 10.0;
 /// A dense product with C takes this long besides, to wake the threads and to pack the block.

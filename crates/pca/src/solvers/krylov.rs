@@ -9,15 +9,14 @@
 //! which are nearly at right angles to the eigenvector of a small value, since they are a few of d
 //! directions. For k pairs in blocks of b, that leaves a share of about √(bk)/d of the rounding.
 
-use alloc::vec::Vec;
-
 use hotelling_eigen::{Lanczos, Settings};
 use hotelling_matrix::{Interrupt, Matrix, Random, Real};
 
 use super::deflation::{self, Deflated, Source};
 use super::spectrum::ROUNDING;
-use super::{Goal, Implicit, Spectrum};
+use super::{Goal, Implicit, Level, Spectrum};
 use crate::progress::Observer;
+use crate::tuned::outlook::Outlook;
 use crate::tuned::plan::Budget;
 use crate::{Convergence, Error, Solver, Step};
 
@@ -60,25 +59,33 @@ impl Run<'_> {
         let epsilon = (rounding / (2.0 * ROUNDING)).max(f64::EPSILON);
         let settings = Settings { count, epsilon, noise: rest.noise(), ..self.budget.settings };
         let mut lanczos = Lanczos::new(self.c.order(), settings, Random::new(self.goal.seed))?;
-        let (cap, mut residuals) = (self.steps + self.budget.max_steps, Vec::new());
+        let (cap, mut outlook) = (self.steps + self.budget.max_steps, Outlook::default());
         loop {
             lanczos.step(&|block| rest.times(block))?;
             self.steps += 1;
             let (is_stopped, converged) = (self.report(rest, &lanczos, cap), lanczos.is_done());
-            residuals.push(lanczos.residual());
-            let is_spent =
-                self.steps == cap || self.budget.is_hopeless(&lanczos.values(), &residuals);
+            let values = lanczos.values();
+            let (step, beyond) = ((&values[..], lanczos.residual()), self.beyond(rest, &values));
+            let is_spent = self.steps == cap || outlook.is_hopeless(&self.budget, step, beyond);
             self.gave_up = is_spent && !converged && !is_stopped;
             if converged || is_stopped || self.gave_up {
                 let convergence =
                     Convergence { converged, iterations: self.steps, residual: lanczos.residual() };
-                let pairs = (lanczos.values(), lanczos.vectors());
+                let pairs = (values, lanczos.vectors());
                 return Ok(Spectrum {
                     convergence,
                     ..Spectrum::squared(pairs, Solver::Krylov, rounding)
                 });
             }
         }
+    }
+
+    /// The mean and the number of the eigenvalues that follow these `values`.
+    fn beyond(&self, rest: &Deflated<'_>, values: &[f64]) -> Level {
+        let frame = self.goal.frame;
+        let count = frame.limit.min(self.c.order()).saturating_sub(values.len()).max(1) as f64;
+        let sum = frame.total_variance() - rest.variance() - values.iter().sum::<f64>();
+        Level { variance: sum / count, count }
     }
 
     /// The rounding of the small eigenvalues, as a share of λ₁. The basis itself is in `f64`.

@@ -3,12 +3,11 @@
 //! Times are in the multiply-adds of a large dense product. Their factors are in `crossovers.rs`.
 
 use hotelling_eigen::Settings;
-use hotelling_matrix::Real;
 
 use crate::crossovers::{
     BLOCKS, DEFLATING, EIGENVALUES, EIGENVECTORS, MAX_STEPS, ORTHOGONALIZING, OTHER_PRODUCTS,
     OVERRUN, PATIENCE, READING, SINGLE_STEPS, SMALL_SIDE, SPARSE_BLOCK, SPARSE_STEPS, SQUARING,
-    STARTING, STEPS, TRIAL, WIDEST_BLOCK,
+    STARTING, STEPS, WIDEST_BLOCK,
 };
 use crate::error::check_order;
 
@@ -71,28 +70,6 @@ pub(crate) struct Budget {
     pub(crate) is_last_resort: bool,
     /// Whether the table is so dear to multiply that forming the components each step is no burden.
     pub(crate) shows_components: bool,
-}
-
-impl Budget {
-    /// Whether a direct solver would now finish sooner than an iteration with these Ritz `values`
-    /// and these `residuals` so far.
-    ///
-    /// They are expected to fall as they have, or as the gap under the last value promises if that
-    /// is faster. A relative gap γ over one block gains a factor (√γ + √(1 + γ))² in each step.
-    pub(crate) fn is_hopeless(&self, values: &[f64], residuals: &[f64]) -> bool {
-        let (steps, Settings { block, tolerance, .. }) = (residuals.len() as f64, self.settings);
-        let (middle, last) = (values[(values.len() - 1) / 2], values[values.len() - 1]);
-        if steps < (TRIAL * self.even_steps).max(3.0) || last <= 0.0 {
-            return false;
-        }
-        // The values are taken to go on falling by the same power of their rank.
-        let doublings = libm::log2(1.0 + block as f64 / values.len() as f64);
-        let gap = (libm::pow(middle / last, doublings) - 1.0).max(0.0);
-        let least = residuals.iter().copied().fold(f64::MAX, f64::min);
-        let so_far = Real::ln(residuals[0] / least) / (steps - 1.0);
-        let rate = so_far.max(2.0 * libm::asinh(Real::sqrt(gap)));
-        Real::ln(least / tolerance) > rate * self.even_steps
-    }
 }
 
 /// A solver that finds every eigenvalue.
@@ -254,8 +231,6 @@ fn eigenpairs(order: usize, count: usize) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use alloc::vec::Vec;
-
     use super::*;
 
     fn budget(solver: Solver, shape: (usize, usize), count: usize) -> Option<Budget> {
@@ -266,19 +241,11 @@ mod tests {
     }
 
     #[test]
-    fn an_iteration_gives_up_early_if_its_residuals_fall_slowly_and_another_solver_can_take_over() {
-        let falling = |ratio: f64| Vec::from_iter((1..=8).map(|step| ratio.powi(step)));
+    fn an_iteration_is_tried_where_it_may_be_sooner_and_goes_on_if_nothing_can_take_over() {
         let unasked = budget(Solver::Auto, (4000, 2000), 20).unwrap();
-        assert!(unasked.max_steps > 16);
-        let [flat, steep] =
-            [-0.01, -1.0].map(|power| Vec::from_iter((1..=20).map(|j| f64::from(j).powf(power))));
-        assert!(unasked.is_hopeless(&flat, &falling(0.9)));
-        assert!(
-            !unasked.is_hopeless(&flat, &falling(0.2))
-                && !unasked.is_hopeless(&steep, &falling(0.9))
-        );
+        assert!(unasked.max_steps > 16 && unasked.even_steps < unasked.max_steps as f64);
         for (solver, shape) in [(Solver::Krylov, (4000, 2000)), (Solver::Auto, (30_000, 30_000))] {
-            assert!(!budget(solver, shape, 20).unwrap().is_hopeless(&flat, &[0.5; 100]));
+            assert_eq!(budget(solver, shape, 20).unwrap().even_steps, f64::INFINITY);
         }
         assert!(budget(Solver::Auto, (200_000, 100), 10).is_none());
     }
