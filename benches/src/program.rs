@@ -28,7 +28,9 @@ pub fn jobs() -> Vec<Job> {
         job("program-npy-images", || npy::<f64>("70,000 x 784", (70_000, 784), 50, 1.4)),
         job("program-parquet", parquet),
         job("program-csv", csv),
-        job("program-transpose", transpose),
+        // Omics saves its genes in the rows, and its samples in the columns.
+        job("program-transpose-wide", || transpose("60,000 x 500", (500, 60_000))),
+        job("program-transpose-tall", || transpose("200 x 20,000", (20_000, 200))),
         job("program-monitor", monitor),
     ];
     others.into_iter().chain(wide).collect()
@@ -102,12 +104,12 @@ fn csv() -> Value {
         .run()
 }
 
-/// 60,000 genes in the rows and 500 samples in the columns, as omics saves them.
-fn transpose() -> Value {
-    let (folder, samples) = (Folder::new(), factors_and_noise(500, 60_000));
+/// `size` is that of the file, and the shape that of the table once it is turned.
+fn transpose(size: &str, (m, d): (usize, usize)) -> Value {
+    let (folder, samples) = (Folder::new(), factors_and_noise(m, d));
     let in_columns = &folder.csv("columns.csv", samples.transposed(), true);
     let in_rows = &folder.csv("rows.csv", samples.view(), true);
-    Race::new("the program with `--transpose` on a CSV of 60,000 x 500, k = 10", 1e-10)
+    Race::new(format!("the program with `--transpose` on a CSV of {size}, k = 10"), 1e-10)
         .enter_program("Hotelling", &["pca", in_columns, "--transpose", "-k", "10", "--json"])
         .against_yardstick("the same table saved the other way", 1.0 / 1.5)
         .enter_program("in rows", &["pca", in_rows, "-k", "10", "--json"])

@@ -12,9 +12,12 @@ use crate::process::{Run, cargo, task};
 pub struct Options {
     /// The steps to run [default: all]
     steps: Vec<Step>,
+    /// A step to leave out
+    #[arg(long, value_name = "STEP")]
+    except: Option<Step>,
 }
 
-#[derive(Debug, Clone, Copy, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, ValueEnum)]
 enum Step {
     /// Check the formatting
     Format,
@@ -43,8 +46,9 @@ enum Step {
 /// Runs the steps, all of them even if one fails, and prints how each went.
 pub fn run(options: &Options) -> Result<()> {
     let steps = if options.steps.is_empty() { Step::value_variants() } else { &options.steps };
+    let steps = Vec::from_iter(steps.iter().filter(|&&step| Some(step) != options.except));
     let (mut summary, mut failures) = (String::new(), 0);
-    for step in steps {
+    for step in &steps {
         let (name, start) = (format!("{step:?}").to_lowercase(), Instant::now());
         eprintln!("\n== {name}");
         let result = step.run();

@@ -4,7 +4,7 @@
 use alloc::vec::Vec;
 
 use hotelling_eigen::SymmetricEigen;
-use hotelling_matrix::{AsMatrix, Matrix, Real, memory};
+use hotelling_matrix::{AsMatrix, Matrix, MatrixView, Real, memory};
 
 use crate::choose::ROUNDING;
 use crate::error::check_order;
@@ -15,6 +15,15 @@ use crate::{Error, Moments, Pca};
 /// Two rows always correlate by ±1.
 const FEWEST_SHARED: f64 = 3.0;
 
+/// Refuses a matrix that no rows could have as their covariance.
+///
+/// # Errors
+/// If it is not symmetric, or has a negative eigenvalue.
+pub fn check_covariance<T: Real>(c: MatrixView<'_, T>) -> Result<(), Error> {
+    // PCA looks at every eigenvalue.
+    Pca::options().components(1).standardize(true).fit_covariance(&c).map(drop)
+}
+
 impl Moments {
     /// Those of so many `rows` with the mean zero and this covariance matrix, whose divisor was
     /// one less than their number.
@@ -22,8 +31,7 @@ impl Moments {
     /// # Errors
     /// If the matrix is no covariance matrix, or there are fewer than two rows.
     pub fn from_covariance<T: Real>(c: &impl AsMatrix<T>, rows: u64) -> Result<Self, Error> {
-        // PCA looks at every eigenvalue, and refuses a negative one.
-        Pca::options().components(1).standardize(true).fit_covariance(c)?;
+        check_covariance(c.as_matrix())?;
         if rows < 2 {
             return Err(Error::TooFewRows { rows: rows as usize, needed: 2 });
         }

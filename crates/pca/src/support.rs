@@ -13,6 +13,7 @@ pub use crate::choose::ROUNDING;
 pub use crate::columns::{Columns, scaled_loadings, unit_rows};
 pub use crate::fit::whitening;
 pub use crate::frame::{Frame, Preprocessing};
+pub use crate::given_moments::check_covariance;
 pub use crate::model::{Sealed, check_output, check_row, check_width};
 pub use crate::moments::batch::BatchMoments;
 pub use crate::observed::{Fit, FitCovariance, with_observer};

@@ -133,7 +133,8 @@ impl Chunks {
                 break length;
             }
             if self.buffer.len() >= size {
-                size = (2 * size).min(limits::LINE_BYTES);
+                // In small steps, since every cell of the sample is looked at many times.
+                size = (size.max(length) / 4 * 5).min(limits::LINE_BYTES);
             }
             self.read_up_to(size)?;
         };
@@ -152,9 +153,14 @@ impl Chunks {
     }
 
     pub fn take(&mut self, length: usize) -> Chunk {
-        let rest = self.buffer.split_off(length);
-        let chunk =
-            Chunk { bytes: std::mem::replace(&mut self.buffer, rest), first_line: self.line };
+        // Only the shorter part moves to new memory.
+        let bytes = if 2 * length < self.buffer.len() {
+            self.buffer.drain(..length).collect()
+        } else {
+            let rest = self.buffer.split_off(length);
+            std::mem::replace(&mut self.buffer, rest)
+        };
+        let chunk = Chunk { bytes, first_line: self.line };
         self.line += count_lines(&chunk.bytes);
         chunk
     }

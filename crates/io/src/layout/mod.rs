@@ -7,6 +7,8 @@ pub(crate) mod notation;
 pub(crate) mod sample;
 pub(crate) mod series;
 
+use rayon::prelude::*;
+
 use crate::cells::row::Row;
 use crate::dialect::{Delimiter, Dialect};
 use crate::error::{Error, Result};
@@ -15,6 +17,9 @@ use crate::options::ReadOptions;
 use crate::survey::Survey;
 use notation::Notation;
 use sample::Sample;
+
+/// Fewer columns of a sample are looked at before another thread could wake.
+const COLUMNS_FOR_A_THREAD: usize = 1024;
 
 pub(crate) struct Layout {
     /// The index in the sample of the first row under the header.
@@ -45,9 +50,10 @@ impl Layout {
         }
         let body = sample.data_among(&rows[heading.body..]);
         let (named, mut names) = (heading.names.is_some(), heading.names.into_iter().flatten());
-        let describe =
-            |column| content::describe(&body, column, names.next().unwrap_or_default(), is_whole);
-        let mut columns: Vec<_> = (0..heading.width).map(describe).collect();
+        let names = Vec::from_iter((0..heading.width).map(|_| names.next().unwrap_or_default()));
+        let describe = |(column, name)| content::describe(&body, column, name, is_whole);
+        let names = names.into_par_iter().with_min_len(COLUMNS_FOR_A_THREAD);
+        let mut columns: Vec<_> = names.enumerate().map(describe).collect();
         let notation = Notation::of(&body, &mut columns, delimiter, options, &mut remarks);
         let survey = Survey {
             named,

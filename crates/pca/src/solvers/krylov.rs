@@ -14,7 +14,7 @@ use hotelling_matrix::{Interrupt, Matrix, Random, Real};
 
 use super::deflation::{self, Deflated, Source};
 use super::spectrum::ROUNDING;
-use super::{Goal, Implicit, Level, Spectrum};
+use super::{Goal, Implicit, Spectrum};
 use crate::progress::Observer;
 use crate::tuned::outlook::Outlook;
 use crate::tuned::plan::Budget;
@@ -81,11 +81,11 @@ impl Run<'_> {
     }
 
     /// The mean and the number of the eigenvalues that follow these `values`.
-    fn beyond(&self, rest: &Deflated<'_>, values: &[f64]) -> Level {
+    fn beyond(&self, rest: &Deflated<'_>, values: &[f64]) -> (f64, f64) {
         let frame = self.goal.frame;
         let count = frame.limit.min(self.c.order()).saturating_sub(values.len()).max(1) as f64;
         let sum = frame.total_variance() - rest.variance() - values.iter().sum::<f64>();
-        Level { variance: sum / count, count }
+        (sum / count, count)
     }
 
     /// The rounding of the small eigenvalues, as a share of λ₁. The basis itself is in `f64`.

@@ -10,7 +10,9 @@ use hotelling_matrix::Real;
 
 use super::plan::Budget;
 use crate::crossovers::TRIAL;
-use crate::solvers::Level;
+
+/// The corrected drop is a difference and so uncertain. It is at least this share of what is seen.
+const LEAST_SHARE: f64 = 0.25;
 
 /// The steps of one iteration.
 #[derive(Debug, Default)]
@@ -22,12 +24,12 @@ pub(crate) struct Outlook {
 }
 
 impl Outlook {
-    /// Takes in a step with these Ritz `values`, and the mean of the `rest` of the spectrum.
+    /// Takes in a step with these Ritz `values`, and the `mean` of so many `others` that follow them.
     pub(crate) fn is_hopeless(
         &mut self,
         budget: &Budget,
         (values, residual): (&[f64], f64),
-        rest: Level,
+        (mean, others): (f64, f64),
     ) -> bool {
         let (count, last) = (values.len() as f64, values[values.len() - 1]);
         let least = self.residuals.last().map_or(residual, |least| least.min(residual));
@@ -39,11 +41,15 @@ impl Outlook {
         }
         // In a crowd of eigenvalues, Ritz values lie too far apart by a multiple of 1/steps².
         let [new, old] = [now, then].map(|steps| (steps * steps) as f64);
-        let drop = (new * self.drops[now - 1] - old * self.drops[then - 1]) / (new - old);
-        let near = -libm::log2(1.0 - drop.clamp(0.0, self.drops[now - 1]));
+        let seen = self.drops[now - 1];
+        let drop = (new * seen - old * self.drops[then - 1]) / (new - old);
+        let drop = drop.max(LEAST_SHARE * seen).min(seen);
+        // A gap counts against the spectrum's width, which ends about as far under the mean as above.
+        let width = (2.0 * (1.0 - mean / last)).clamp(f64::EPSILON, 1.0);
+        let near = -libm::log2(1.0 - drop) / width;
         // Nor can the values fall much faster than takes them to the mean of the rest, halfway along.
-        let far = Real::ln(last / rest.variance) / Real::ln(1.0 + 0.5 * rest.count / count);
-        let power = if rest.variance > 0.0 { near.min(far).max(0.0) } else { near };
+        let far = Real::ln(last / mean) / Real::ln(1.0 + 0.5 * others / count);
+        let power = if mean > 0.0 { near.min(far).max(0.0) } else { near };
 
         let gap = libm::pow(1.0 + budget.settings.block as f64 / count, power) - 1.0;
         let lately = Real::ln(self.residuals[then - 1] / least) / (now - then) as f64;
@@ -73,8 +79,7 @@ mod tests {
         loop {
             lanczos.step(&times).unwrap();
             let values = lanczos.values();
-            let rest =
-                Level { variance: (total - values.iter().sum::<f64>()) / 590.0, count: 590.0 };
+            let rest = ((total - values.iter().sum::<f64>()) / 590.0, 590.0);
             if outlook.is_hopeless(&budget, (&values, lanczos.residual()), rest)
                 || lanczos.is_done()
             {
@@ -84,18 +89,22 @@ mod tests {
     }
 
     #[test]
-    fn an_iteration_stops_early_if_and_only_if_it_would_take_too_long() {
-        let spectra: [fn(f64) -> f64; 3] = [
-            |j| 2.0 - j / 600.0,
-            |j| 1.0 / j,
-            |j| if j <= 10.0 { 5.0 - 0.1 * j } else { 1.0 / j.sqrt() },
-        ];
-        for value in spectra {
-            let (needed, is_done) = run(value, f64::INFINITY);
-            assert!(is_done && run(value, 2.0 * needed as f64) == (needed, true));
+    fn an_iteration_goes_on_under_a_clear_gap() {
+        let [power, cliff]: [fn(f64) -> f64; 2] =
+            [|j| 1.0 / j, |j| if j <= 10.0 { 5.0 - 0.1 * j } else { 1.0 / j.sqrt() }];
+        for value in [power, cliff] {
+            let (needed, _) = run(value, f64::INFINITY);
+            assert_eq!(run(value, 1.5 * needed as f64), (needed, true));
         }
-        let (needed, _) = run(spectra[0], f64::INFINITY);
-        let (spent, is_done) = run(spectra[0], 0.5 * needed as f64);
+    }
+
+    /// There the forecast is rough, since the residual falls slowly at first and fast in the end.
+    #[test]
+    fn in_a_crowd_it_stops_early_unless_it_has_ample_time() {
+        let flat = |j: f64| 2.0 - j / 600.0;
+        let (needed, _) = run(flat, f64::INFINITY);
+        assert_eq!(run(flat, 3.0 * needed as f64), (needed, true));
+        let (spent, is_done) = run(flat, 0.5 * needed as f64);
         assert!(!is_done && 8 * spent <= needed, "{spent} of {needed}");
     }
 }

@@ -3,8 +3,8 @@
 use core::ops::ControlFlow;
 
 use hotelling_matrix::{AsMatrix, MatrixView, Real};
-use hotelling_pca::support::{FitCovariance, MomentsParts, Observer, ignore};
-use hotelling_pca::{Error, Moments, PcaOptions, Step};
+use hotelling_pca::support::{FitCovariance, MomentsParts, Observer, check_covariance, ignore};
+use hotelling_pca::{Error, Moments, Step};
 
 use super::fit::{fit_moments, fit_rows};
 use super::{FactorAnalysis, FactorOptions};
@@ -88,8 +88,7 @@ impl<T: Real> FitCovariance<T> for FactorOptions {
         c: MatrixView<'_, T>,
         observer: Observer<'_, T>,
     ) -> Result<FactorAnalysis<T>, Error> {
-        // PCA looks at every eigenvalue, and refuses a negative one.
-        PcaOptions::default().components(1).standardize(true).fit_covariance(&c)?;
+        check_covariance(c)?;
         let moments = Moments::of_covariance(c)?;
         fit_moments(&self.clone().center(true), &moments, None, observer)
     }
