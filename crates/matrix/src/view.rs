@@ -105,7 +105,10 @@ impl<'a, T: Copy> MatrixView<'a, T> {
     /// If there is no such row.
     pub fn row(&self, row: usize) -> Vec<T> {
         assert!(row < self.rows, "no row {row} among {}", self.rows);
-        (0..self.columns).map(|j| self[(row, j)]).collect()
+        match self.order {
+            Order::RowMajor => self.line(row).to_vec(),
+            Order::ColumnMajor => (0..self.columns).map(|j| self[(row, j)]).collect(),
+        }
     }
 
     /// A copy of one column.

@@ -79,6 +79,18 @@ fn ungroup(whole: &str) -> Option<String> {
     regular.then(|| whole.replace(separator, ""))
 }
 
+/// Whether `cell` can be read with a decimal point, and whether with a decimal comma.
+pub(crate) fn readings(cell: &str) -> [bool; 2] {
+    // Most cells need no parsing: they are digits around one point, which cannot mark thousands.
+    let are_digits = |part: &str| !part.is_empty() && part.bytes().all(|it| it.is_ascii_digit());
+    match cell.strip_prefix('-').unwrap_or(cell).split_once(['.']) {
+        Some((whole, rest)) if rest.len() != 3 && are_digits(whole) && are_digits(rest) => {
+            [true, false]
+        }
+        _ => [Decimal::Point, Decimal::Comma].map(|decimal| parse(cell, decimal).is_some()),
+    }
+}
+
 /// The value of `cell` under whichever mark can read it.
 pub(crate) fn parse_either(cell: &str) -> Option<f64> {
     parse(cell, Decimal::Point)

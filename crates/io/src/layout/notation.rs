@@ -6,7 +6,7 @@ use super::content::{cells, shared_unit};
 use crate::cells::dress::{
     CURRENCIES, UNSAVED_FORMULA, ZERO_FORMULA, is_annotated, split_unit, undress, unflagged,
 };
-use crate::cells::number::{is_gap, parse};
+use crate::cells::number::{is_gap, parse, readings};
 use crate::cells::row::{Cell, Kind, Row};
 use crate::dialect::{Decimal, Delimiter};
 use crate::message::{Message, Remarks, printable, some_of};
@@ -115,7 +115,7 @@ impl Notation {
         let mut only = [(0_usize, false); 2];
         let mut two_ways = None;
         for text in numerals.filter(|text| text.contains(['.', ','])) {
-            match [Decimal::Point, Decimal::Comma].map(|decimal| parse(text, decimal).is_some()) {
+            match readings(text) {
                 [true, false] => only[0] = (only[0].0 + 1, only[0].1 || text.contains(',')),
                 [false, true] => only[1] = (only[1].0 + 1, only[1].1 || text.contains('.')),
                 [true, true] => two_ways = two_ways.or(Some(text)),

@@ -25,6 +25,10 @@ use curvature::Curvature;
 /// Spare vectors hasten the iteration, and tell most of the curvature.
 const SPARE: usize = 8;
 
+/// Once the next eigenvalue is under this share of the last factor's, so few of them do as well.
+const FAR_BELOW: f64 = 0.1;
+const FEWEST_SPARE: usize = 2;
+
 /// A pair is done when its residual is this share of the largest eigenvalue, as a direct solver's is.
 const ROUNDING: f64 = 32.0 * f64::EPSILON;
 
@@ -130,6 +134,9 @@ impl Misfit for OfRows {
             None => (self.last, self.trials) = self.direct(&factors, self.trials.rows())?,
         }
         let ((values, vectors), k) = (&self.last, self.k);
+        if self.trials.rows() > k + FEWEST_SPARE && values[k] < FAR_BELOW * values[k - 1] {
+            self.trials = self.trials.select_rows(&Vec::from_iter(0..k + FEWEST_SPARE));
+        }
         // Beyond the m eigenvalues of the rows, all are zero.
         let values = values.iter().copied().chain([0.0]).collect();
         Ok(Profile::new(logarithms, values, vectors.select_rows(&Vec::from_iter(0..k))))
@@ -189,6 +196,15 @@ mod tests {
         let expected = Profile::at(logarithms, &c, 2).unwrap();
         assert_close(&[found.misfit], &[expected.misfit], 1e-12);
         assert_near(&found.gradient(), &expected.gradient(), 1e-12);
+    }
+
+    #[test]
+    fn clear_factors_shed_spare_vectors_and_keep_their_misfit() {
+        let (mut rows, c, logarithms) = problem(240, 30);
+        rows.profile(logarithms.clone()).unwrap();
+        assert_eq!(rows.trials.rows(), 2 + FEWEST_SPARE);
+        let found = rows.profile(logarithms.clone()).unwrap();
+        assert_close(&[found.misfit], &[Profile::at(logarithms, &c, 2).unwrap().misfit], 1e-12);
     }
 
     #[test]
