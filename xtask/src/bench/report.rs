@@ -15,7 +15,7 @@ use crate::manual;
 const HEADLINES: [&str; 5] = ["eigen-1024", "pca-tall", "pca-images", "cells-30000", "program-csv"];
 
 /// The jobs of docs/performance.md: one or two of each kind. The worst of each column joins them.
-const SHOWN: [&str; 26] = [
+const SHOWN: [&str; 28] = [
     "product-1024",
     "tiny-batch",
     "eigen-8",
@@ -37,6 +37,8 @@ const SHOWN: [&str; 26] = [
     "kernel",
     "factor",
     "factor-wide",
+    "bootstrap",
+    "program-mca",
     "program-csv",
     "program-parquet",
     "program-npy-tall",
