@@ -21,7 +21,7 @@ pub use crate::options::{SharedOptions, Stopping, require};
 pub use crate::probabilistic::Latent;
 pub use crate::progress::{Monitor, Observer, ignore};
 pub use crate::solvers::Level;
-pub use crate::table::{Standardized, Table};
+pub use crate::table::{Standardized, Table, rows_that_count};
 pub use crate::tally::Tally;
 use crate::{Convergence, Error, Moments, Pca, Step};
 

@@ -51,15 +51,8 @@ impl<'a, T: Real> Table<'a, T> {
             return job(Table { x, weights: Some(weights) });
         }
         Table::new(x).check_finite()?;
-        // Without a branch, since nothing foretells which rows a resample has drawn.
-        let (mut kept, mut count) = (alloc::vec![0; x.rows()], 0);
-        for (row, &weight) in weights.iter().enumerate() {
-            kept[count] = row;
-            count += usize::from(weight > T::ZERO);
-        }
-        kept.truncate(count);
-        let x = x.select_rows(&kept);
-        job(Table { x: x.view(), weights: Some(&Vec::from_iter(kept.iter().map(|&i| weights[i]))) })
+        let (x, weights) = rows_that_count(x, weights);
+        job(Table { x: x.view(), weights: Some(&weights) })
     }
 
     pub(crate) fn check_finite(&self) -> Result<(), Error> {
@@ -181,6 +174,18 @@ impl<'a, T: Real> Table<'a, T> {
             count: z.count,
         })
     }
+}
+
+/// A copy of the rows whose weight is positive, and those weights.
+pub fn rows_that_count<T: Real>(x: MatrixView<'_, T>, weights: &[T]) -> (Matrix<T>, Vec<T>) {
+    // Without a branch, since nothing foretells which rows a resample has drawn.
+    let (mut kept, mut count) = (alloc::vec![0; weights.len()], 0);
+    for (row, &weight) in weights.iter().enumerate() {
+        kept[count] = row;
+        count += usize::from(weight > T::ZERO);
+    }
+    kept.truncate(count);
+    (x.select_rows(&kept), kept.iter().map(|&row| weights[row]).collect())
 }
 
 /// Z: a table that is centred, scaled and weighted as it is read. Its covariance is ZᵀZ / count.

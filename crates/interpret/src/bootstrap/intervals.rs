@@ -7,6 +7,7 @@
 
 use alloc::vec::Vec;
 
+use hotelling_matrix::parallel::{self, Work};
 use hotelling_matrix::{Matrix, Real};
 
 use super::{Axes, Estimates};
@@ -20,6 +21,9 @@ const NOISE: f64 = 1e3;
 /// Two equal eigenvalues lie apart in a sample by less than 2.45 standard errors, 19 times in 20.
 /// That near to a tie, resampling shows 0.94 of the error, since a gap is never negative.
 const APART: f64 = 2.45 / 0.94;
+
+/// Finding the ends takes as long for each value as this many multiply-adds.
+const SELECTING: usize = 500;
 
 /// 95% intervals from a [`Bootstrap`](crate::Bootstrap). Each holds its estimate.
 #[derive(Debug, Clone, PartialEq)]
@@ -67,7 +71,8 @@ fn ends(own: &Axes, fits: &[Estimates], pick: fn(&Estimates) -> &Axes) -> [Axes;
         let ends = mirrored(odds(own.shares[i]), middle(&|fit| odds(fit.shares[i])));
         holding(own.shares[i], ends.map(|odds| odds / (1.0 + odds)))
     };
-    let entries = Vec::from_iter((0..k * d).map(|place| entry((place / d, place % d))));
+    let work = Work::of([k * d, fits.len(), SELECTING]);
+    let entries = parallel::map(0..k * d, work, |place| entry((place / d, place % d)));
     let (variances, shares) =
         (Vec::from_iter((0..k).map(variance)), Vec::from_iter((0..k).map(share)));
     [0, 1].map(|end| Axes {

@@ -1,8 +1,8 @@
 //! How far another sample could have moved a fit: the bootstrap (Efron 1979).
 //!
 //! Draw m of the m rows with replacement, fit them, and do that many times. The fits vary around
-//! ours about as ours varies around the truth. A draw is only a weight for each row, so the table is
-//! never rebuilt. A component has no sign of its own and a rotated one no rank, so each fit is first
+//! ours about as ours varies around the truth. A draw is only a weight for each row, so no row is
+//! repeated. A component has no sign of its own and a rotated one no rank, so each fit is first
 //! matched to ours (`estimates.rs`), and then the intervals are read off (`intervals.rs`).
 
 mod estimates;
@@ -16,7 +16,7 @@ use core::ops::ControlFlow;
 
 use hotelling_matrix::parallel::{self, Work};
 use hotelling_matrix::{AsMatrix, MatrixView, Random, Real, memory, scan};
-use hotelling_pca::support::{Fitted, check_width, require};
+use hotelling_pca::support::{Fitted, check_width, require, rows_that_count};
 use hotelling_pca::{Error, Moments};
 
 use crate::RotationMethod;
@@ -96,7 +96,7 @@ impl Bootstrap {
     /// Whole weights count as repeated rows. Under any others, each row is one draw.
     ///
     /// # Errors
-    /// If the resamples are too few, or the fits of over a twentieth of them fail.
+    /// If the resamples are too few, a weight is unfit, or over a twentieth of the fits fail.
     pub fn intervals<T: Real>(
         &self,
         model: &impl Refit<T>,
@@ -123,13 +123,20 @@ impl Bootstrap {
         if let Some(weights) = weights.filter(|weights| weights.len() != x.rows()) {
             return Err(Error::WeightCount { weights: weights.len(), rows: x.rows() });
         }
+        let is_unfit = |&weight: &T| weight < T::ZERO || !weight.is_finite();
+        if let Some(row) = weights.and_then(|weights| weights.iter().position(is_unfit)) {
+            return Err(Error::Weight { row });
+        }
         memory::check::<f64>([resamples, model.code_length(), x.columns() + 2, 2])?;
         let has_gaps = scan::first_not_finite(x).is_some();
         let fit = |seed: u64| {
             let drawn = draw(x.rows(), weights, &mut Random::new(seed));
-            let refitted = match has_gaps {
-                true => model.refit(Resample::Moments(&Moments::pairwise(&x, Some(&drawn))?)),
-                false => model.refit(Resample::Rows(x, &drawn)),
+            let refitted = if has_gaps {
+                model.refit(Resample::Moments(&Moments::pairwise(&x, Some(&drawn))?))
+            } else {
+                // The fit would look for gaps again in the rows that were not drawn.
+                let (rows, drawn) = rows_that_count(x, &drawn);
+                model.refit(Resample::Rows(rows.view(), &drawn))
             };
             Ok::<_, Error>(refitted?.estimates(self.rotation)?.matched_to(&own))
         };

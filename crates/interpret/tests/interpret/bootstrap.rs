@@ -73,6 +73,8 @@ fn failures_and_an_observer_end_the_work() {
     let x = table(6, &[1.0; 8], 4);
     let (pca, bootstrap) = (Pca::options().fit(&x).unwrap(), Bootstrap::new(40));
     assert!(matches!(bootstrap.intervals(&pca, &x, None), Err(Error::Resamples { .. })));
+    let weights = [1.0, 1.0, -1.0, 1.0, 1.0, 1.0];
+    assert_eq!(bootstrap.intervals(&pca, &x, Some(&weights)), Err(Error::Weight { row: 2 }));
     let stopped = bootstrap.intervals_observed(&pca, &x, None, |_| ControlFlow::Break(()));
     assert_eq!(stopped, Err(Error::Stopped));
 }
