@@ -172,6 +172,7 @@ fn draw<T: Real>(m: usize, weights: Option<&[T]>, random: &mut Random) -> Vec<T>
     }
     let mut drawn = vec![T::ZERO; m];
     for _ in 0..m {
+        // Processors round to a signed number sooner.
         let row = (random.uniform() * m as f64) as isize as usize;
         drawn[row] += weights.map_or(T::ONE, |weights| weights[row]);
     }
