@@ -10,7 +10,7 @@ use crate::python::Inputs;
 use crate::race::{Race, numbers};
 use crate::{Job, job};
 
-const TARGET: f64 = 1.2;
+pub const TARGET: f64 = 1.2;
 
 pub fn jobs() -> Vec<Job> {
     let (double, single) = (factors_and_noise::<f64>, factors_and_noise::<f32>);
@@ -54,11 +54,15 @@ fn race<T: Real + Pod>(
     (pca, input): (&Pca<T>, &Matrix<T>),
     map: impl Fn() -> Matrix<T>,
 ) -> Value {
-    let inputs = Inputs::new().matrix("x", input).matrix("components", pca.components());
-    let inputs = inputs.array("mean", pca.mean(), &[pca.mean().len()]).value("method", method);
     Race::new(format!("`{method}`, {shape}"), 1000.0 * T::EPSILON.to_f64())
         .enter("Hotelling", map, |output| numbers(output.row(output.rows() - 1)))
         .against("scikit-learn", TARGET)
-        .enter_python("models.linear_map", &inputs)
+        .enter_python("models.linear_map", &inputs(method, pca, input))
         .run()
+}
+
+/// What scikit-learn needs to apply the same model.
+pub fn inputs<T: Real + Pod>(method: &str, pca: &Pca<T>, input: &Matrix<T>) -> Inputs {
+    let inputs = Inputs::new().matrix("x", input).matrix("components", pca.components());
+    inputs.array("mean", pca.mean(), &[pca.mean().len()]).value("method", method)
 }

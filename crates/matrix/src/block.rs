@@ -3,8 +3,9 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use crate::error::check_length;
 pub use crate::view_mut::{BlockMut, pieces};
-use crate::{Matrix, MatrixView, Real};
+use crate::{Matrix, MatrixError, MatrixView, Real};
 
 impl<'a, T: Real> BlockMut<'a, T> {
     /// The part of `matrix` where a range of rows crosses a range of columns.
@@ -12,6 +13,19 @@ impl<'a, T: Real> BlockMut<'a, T> {
         let stride = matrix.columns();
         let values = &mut matrix.as_mut_slice()[rows.start * stride..rows.end * stride];
         Self::new(values, stride, rows.len(), columns)
+    }
+
+    /// All of `values`, as rows of a matrix.
+    ///
+    /// # Errors
+    /// If there are not `rows` × `columns` of them.
+    pub fn from_row_major(
+        values: &'a mut [T],
+        rows: usize,
+        columns: usize,
+    ) -> Result<Self, MatrixError> {
+        check_length(values.len(), rows, columns)?;
+        Ok(Self::new(values, columns, rows, 0..columns))
     }
 }
 

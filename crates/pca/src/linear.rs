@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use hotelling_matrix::block::{BlockMut, pieces};
 use hotelling_matrix::parallel::{self, Work};
-use hotelling_matrix::product::{add_product, product};
+use hotelling_matrix::product::{add_product, product, product_into};
 use hotelling_matrix::vector::{add_multiple, dot, is_finite};
 use hotelling_matrix::{
     AsMatrix, Centering, Matrix, MatrixView, Operand, Real, SparseView, memory,
@@ -140,6 +140,47 @@ impl<'a, T: Real> LinearMap<'a, T> {
         check_width(code.len(), self.code_length())
     }
 
+    /// Like [`transform`](Model::transform), but writes the codes into `codes`, row after row.
+    ///
+    /// # Errors
+    /// Those of `transform`, or if `codes` has the wrong length.
+    pub fn transform_into(&self, x: &impl AsMatrix<T>, codes: &mut [T]) -> Result<(), Error> {
+        let (x, encoder) = (x.as_matrix(), self.matrix(self.encoder)?);
+        let out = BlockMut::from_row_major(codes, x.rows(), encoder.rows())?;
+        self.with_standardized(x, |z| product_into(out, z, encoder.transposed()))?;
+        check_output(x, MatrixView::from_row_major(codes, x.rows(), encoder.rows())?)
+    }
+
+    /// Like [`inverse_transform`](Model::inverse_transform), but writes the rows into `x`.
+    ///
+    /// The system can take longer to hand out fresh memory than the product takes to fill it, so a
+    /// buffer that is used again saves most of the time.
+    ///
+    /// # Errors
+    /// Those of `inverse_transform`, or if `x` has the wrong length.
+    pub fn inverse_transform_into(
+        &self,
+        codes: &impl AsMatrix<T>,
+        x: &mut [T],
+    ) -> Result<(), Error> {
+        let (codes, decoder) = (codes.as_matrix(), self.matrix(self.decoder)?);
+        check_width(codes.columns(), decoder.rows())?;
+        let ((m, k), d) = (codes.shape(), decoder.columns());
+        let (zeros, column_factors) = (&vec![T::ZERO; d], self.scale);
+        let units = Centering { mean: zeros, remainder: zeros, column_factors, row_factors: None };
+        let (decoder, height) = (Operand::centered(decoder, units), band_height(d, k));
+        let bands = BlockMut::from_row_major(x, m, d)?.into_bands(height).zip(pieces(0..m, height));
+        let are_finite = parallel::map(bands, Work::of([m, d, k + WRITING]), |(mut band, rows)| {
+            band.columns(0..d).into_rows().for_each(|row| row.copy_from_slice(self.mean));
+            add_product(band.columns(0..d), T::ONE, codes.block(rows, 0..k), decoder);
+            band.into_rows().all(|row| is_finite(row))
+        });
+        if are_finite.contains(&false) {
+            check_output(codes, MatrixView::from_row_major(x, m, d)?)?;
+        }
+        Ok(())
+    }
+
     /// The squared residuals of `x`, in half the operations if its `codes` are known.
     pub(crate) fn residuals(
         &self,
@@ -213,23 +254,11 @@ impl<T: Real> Model<T> for LinearMap<'_, T> {
     }
 
     fn inverse_transform(&self, codes: &impl AsMatrix<T>) -> Result<Matrix<T>, Error> {
-        let (codes, decoder) = (codes.as_matrix(), self.matrix(self.decoder)?);
-        check_width(codes.columns(), decoder.rows())?;
-        memory::check::<T>([codes.rows(), decoder.columns()])?;
-        let ((m, k), d) = (codes.shape(), decoder.columns());
-        let (zeros, column_factors) = (&vec![T::ZERO; d], self.scale);
-        let units = Centering { mean: zeros, remainder: zeros, column_factors, row_factors: None };
-        let decoder = Operand::centered(decoder, units);
-        let (mut x, height) = (Matrix::zeros(m, d), band_height(d, k));
-        let bands = BlockMut::from(&mut x).into_bands(height).zip(pieces(0..m, height));
-        let are_finite = parallel::map(bands, Work::of([m, d, k + WRITING]), |(mut band, rows)| {
-            band.columns(0..d).into_rows().for_each(|row| row.copy_from_slice(self.mean));
-            add_product(band.columns(0..d), T::ONE, codes.block(rows, 0..k), decoder);
-            band.into_rows().all(|row| is_finite(row))
-        });
-        if are_finite.contains(&false) {
-            check_output(codes, x.view())?;
-        }
+        let (codes, d) = (codes.as_matrix(), self.mean.len());
+        check_width(codes.columns(), self.code_length())?;
+        memory::check::<T>([codes.rows(), d])?;
+        let mut x = Matrix::zeros(codes.rows(), d);
+        self.inverse_transform_into(&codes, x.as_mut_slice())?;
         Ok(x)
     }
 

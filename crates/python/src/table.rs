@@ -2,7 +2,7 @@
 
 use hotelling::{Error, Matrix, MatrixView, PcaOptions, Preparation, Real, SparseView, Weighted};
 use numpy::prelude::*;
-use numpy::{Element, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArray};
+use numpy::{Element, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2, PyUntypedArray};
 use pyo3::intern;
 use pyo3::prelude::*;
 
@@ -73,6 +73,19 @@ pub fn weights<T: Element + Copy>(weights: Option<&Object<'_>>) -> PyResult<Opti
 pub fn array<T: Real + Element>(py: Python<'_>, matrix: Matrix<T>) -> PyResult<Object<'_>> {
     let (m, d) = matrix.shape();
     Ok(matrix.into_vec().into_pyarray(py).reshape([m, d])?.into_any())
+}
+
+/// A new array, which `fill` must write in full. NumPy asks the system for huge pages, as safe Rust
+/// cannot, and those can take a third of the time to write for the first time.
+pub fn filled_array<'py, T: Element>(
+    py: Python<'py>,
+    shape: (usize, usize),
+    fill: impl FnOnce(&mut [T]) -> PyResult<()>,
+) -> PyResult<Object<'py>> {
+    let numpy = py.import(intern!(py, "numpy"))?;
+    let array = numpy.call_method1(intern!(py, "empty"), (shape, numpy::dtype::<T>(py)))?;
+    fill(array.extract::<PyReadwriteArray2<'_, T>>()?.as_slice_mut()?)?;
+    Ok(array)
 }
 
 pub fn vector<T: Element>(py: Python<'_>, values: Vec<T>) -> Object<'_> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use flate2::Crc;
+use crc32fast::Hasher;
 
 use super::folder::Folder;
 use super::stored::{Stamp, Storage, Stored, lock, stamp};
@@ -21,7 +21,7 @@ pub struct Source {
     origin: Origin,
     /// The stored bytes that the current pass has read, and their checksum.
     position: Arc<AtomicU64>,
-    checksum: Arc<Mutex<Crc>>,
+    checksum: Arc<Mutex<Hasher>>,
     /// The names of the cells and of the genes, if this is the matrix of a folder.
     pub(crate) companions: Option<Box<[Source; 2]>>,
     /// All the files, if this is the first of a folder of Parquet files.
@@ -131,7 +131,7 @@ impl Source {
     }
 
     pub(crate) fn fingerprint(&self) -> Fingerprint {
-        Fingerprint { checksum: lock(&self.checksum).sum(), stamps: self.stamps() }
+        Fingerprint { checksum: lock(&self.checksum).clone().finalize(), stamps: self.stamps() }
     }
 
     /// Whether the content may be a model or moments: a JSON object that names this program.
@@ -254,7 +254,7 @@ fn open_folder(path: &Path) -> Result<Source> {
 struct Metered {
     bytes: Bytes,
     position: Arc<AtomicU64>,
-    checksum: Arc<Mutex<Crc>>,
+    checksum: Arc<Mutex<Hasher>>,
 }
 
 impl Read for Metered {

@@ -95,6 +95,23 @@ proptest! {
 }
 
 #[test]
+fn a_used_buffer_gets_the_same_bits_as_a_new_matrix() {
+    // From the three loops to thin products and whole tiles, with sums of several blocks.
+    for (m, d, k) in [(3, 2, 1), (900, 7, 3), (300, 700, 2), (300, 700, 90), (2000, 100, 20)] {
+        let x = Matrix::from_fn(m, d, |i, j| ((i * i + 3 * j * j + i * j) % 1009) as f64);
+        let pca = fit(&x, k);
+        let (map, mut codes) = (pca.linear_map(), vec![f64::NAN; m * k]);
+        map.transform_into(&x, &mut codes).unwrap();
+        let (expected, mut rows) = (pca.transform(&x).unwrap(), vec![f64::NAN; m * d]);
+        assert_eq!(codes, expected.as_slice());
+        map.inverse_transform_into(&expected, &mut rows).unwrap();
+        assert_eq!(rows, pca.inverse_transform(&expected).unwrap().as_slice());
+        assert!(map.transform_into(&x, &mut codes[1..]).is_err());
+        assert!(map.inverse_transform_into(&expected, &mut rows[1..]).is_err());
+    }
+}
+
+#[test]
 fn the_weather_has_its_reference_values() {
     let x = weather();
     let temperatures = Pca::options().ddof(0).fit(&x.view().block(0..365, 0..2)).unwrap();

@@ -3,14 +3,14 @@
 use hotelling::saved::SavedModel;
 use hotelling::{AnyModel, Cholesky, Interpret, KernelPca, Matrix, Model as _, Pca, Real};
 use hotelling_interpret::Gaussian;
-use numpy::PyReadonlyArray2;
+use numpy::{PyReadonlyArray2, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
 use super::{Model, Number, plain};
 use crate::call::Call;
 use crate::failure::{Outcome, refusal};
 use crate::options::last;
-use crate::table::{Object, Rows, array, dense, vector, weights, with_rows};
+use crate::table::{Object, Rows, array, dense, filled_array, vector, weights, with_rows};
 
 /// Runs `job` on the rows of `x` as the model takes them, after their preparation.
 pub fn with_prepared<T: Number, R: Send>(
@@ -32,6 +32,9 @@ pub fn apply<'py, T: Number>(
     x: &Object<'py>,
     call: &Call,
 ) -> PyResult<Object<'py>> {
+    if let Some(array) = by_linear_map::<T>(owner, job, x, call)? {
+        return Ok(array);
+    }
     let result = match job {
         "inverse_transform" => with_rows(x, call, |scores| {
             let saved = owner.saved::<T>()?;
@@ -62,6 +65,39 @@ pub fn apply<'py, T: Number>(
         }),
     };
     array(x.py(), result?)
+}
+
+/// The same, straight into NumPy's memory, if the job is one product with a dense table.
+fn by_linear_map<'py, T: Number>(
+    owner: &Model,
+    job: &str,
+    x: &Object<'py>,
+    call: &Call,
+) -> PyResult<Option<Object<'py>>> {
+    let saved = owner.saved::<T>()?;
+    let (Some(map), Ok(table)) = (saved.model().linear_map(), x.cast::<PyUntypedArray>()) else {
+        return Ok(None);
+    };
+    let m = table.shape()[0];
+    let array = match job {
+        "transform" if saved.model().pca().is_some() => {
+            filled_array(x.py(), (m, map.code_length()), |out| {
+                with_prepared(
+                    owner,
+                    x,
+                    call,
+                    |_, rows| Ok(map.transform_into(&rows.dense()?, out)?),
+                )
+            })
+        }
+        "inverse_transform" if saved.preparation().is_none() => {
+            filled_array(x.py(), (m, map.mean().len()), |out| {
+                with_rows(x, call, |scores| Ok(map.inverse_transform_into(&scores.dense()?, out)?))
+            })
+        }
+        _ => return Ok(None),
+    };
+    array.map(Some)
 }
 
 fn unprepared<T: Real>(saved: &SavedModel<T>, x: Matrix<T>) -> Outcome<Matrix<T>> {

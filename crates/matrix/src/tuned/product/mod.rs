@@ -51,6 +51,18 @@ pub fn try_product<'a, T: Real>(
     Ok(out)
 }
 
+/// M ← A·B, with the same bits as [`product`].
+///
+/// # Panics
+/// If the shapes do not fit.
+pub fn product_into<'a, T: Real>(
+    out: BlockMut<'_, T>,
+    a: impl Into<Operand<'a, T>>,
+    b: impl Into<Operand<'a, T>>,
+) {
+    Interrupt::never(|never| multiply(out, Sum::Replace, [a.into(), b.into()], never));
+}
+
 /// M ← M + α·A·B.
 ///
 /// # Panics
@@ -64,9 +76,8 @@ pub fn add_product<'a, T: Real>(
     Interrupt::never(|never| multiply(out.into(), Sum::Add(alpha), [a.into(), b.into()], never));
 }
 
-/// To be replaced, M must be zero.
 fn multiply<T: Real>(
-    out: BlockMut<'_, T>,
+    mut out: BlockMut<'_, T>,
     sum: Sum<T>,
     [a, b]: [Operand<'_, T>; 2],
     interrupt: Interrupt<'_>,
@@ -74,6 +85,9 @@ fn multiply<T: Real>(
     let ((m, k), (depth, n)) = (a.shape(), b.shape());
     assert!(k == depth && out.shape() == (m, n), "cannot multiply {m} x {k} by {depth} x {n}");
     let size = m.saturating_mul(n).saturating_mul(k);
+    if size <= THREE_LOOPS && matches!(sum, Sum::Replace) {
+        out.columns(0..n).into_rows().for_each(|row| row.fill(T::ZERO));
+    }
     match (a.plain(), b.plain()) {
         _ if size == 0 => {}
         (Some(a), Some(b)) if size <= THREE_LOOPS => {
