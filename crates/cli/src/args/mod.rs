@@ -34,9 +34,12 @@ pub struct Arguments {
 impl Arguments {
     /// `-h` gets the first screen of what `--help` gets.
     pub fn read(words: &[std::ffi::OsString]) -> Result<Self, clap::Error> {
-        let is_brief = words.iter().any(|word| word == "-h");
-        let command = help::command(if is_brief { Help::FirstScreen } else { Help::Whole });
-        Self::from_arg_matches(&command.try_get_matches_from(words)?)
+        // Arranging the help takes milliseconds, which a run that shows none is spared.
+        Self::try_parse_from(words).or_else(|_| {
+            let is_brief = words.iter().any(|word| word == "-h");
+            let command = help::command(if is_brief { Help::FirstScreen } else { Help::Whole });
+            Self::from_arg_matches(&command.try_get_matches_from(words)?)
+        })
     }
 }
 

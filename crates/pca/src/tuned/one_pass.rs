@@ -33,11 +33,11 @@ pub(crate) fn moments<T: Real>(
 }
 
 fn of_sample<T: Real>(table: Table<'_, T>) -> Option<Location> {
-    let (rows, columns) = table.x.shape();
+    let rows = table.x.rows();
     if table.weights.is_some() || rows < FEWEST_FOR_ONE_PASS {
         return None;
     }
-    let sample = Matrix::from_fn(SAMPLE, columns, |i, j| table.x[(i * rows / SAMPLE, j)]);
+    let sample = table.x.select_rows(&core::array::from_fn::<_, SAMPLE, _>(|i| i * rows / SAMPLE));
     // Only a look at every row can tell a constant column from one that varies very little.
     Table::new(sample.view()).locate(Work::NONE).ok().filter(|found| !found.units.contains(&0.0))
 }
