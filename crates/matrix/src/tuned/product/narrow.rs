@@ -6,6 +6,7 @@ use super::blocks::{Blocks, stride_for};
 use crate::block::pieces;
 use crate::kernels::{CACHE_LINE_BYTES, Narrow, Sum};
 use crate::tuned::aligned::Aligned;
+use crate::vector::add_multiple;
 use crate::view::Order;
 use crate::{Operand, Real};
 
@@ -49,8 +50,13 @@ pub(super) fn add_triangular_product<T: Real>(
         T::add_narrow(blocks.isa, &a.block(terms.clone(), 0..n), band.clone(), &mut narrow);
         let products = narrow.products.chunks_exact_mut(pitch).skip(first_row);
         for (row, products) in out.iter_mut().zip(products) {
-            let sum = sum.after(terms.start);
-            row.iter_mut().zip(products).for_each(|(entry, x)| sum.put(entry, core::mem::take(x)));
+            // Whole rows at a time, since this is compiled with a caller that may not vectorise.
+            let products = &mut products[..row.len()];
+            match sum.after(terms.start) {
+                Sum::Replace => row.copy_from_slice(products),
+                Sum::Add(factor) => add_multiple(row, factor, products),
+            }
+            products.fill(T::ZERO);
         }
     }
     narrow.sums[..n].to_vec()
