@@ -160,3 +160,15 @@ def test_a_fitted_attribute_cannot_be_changed_unnoticed():
         pca.components_[0] *= -1
     with pytest.raises(AttributeError):
         pca.mean_ = 0
+
+
+def test_scores_and_rebuilt_rows_fill_arrays_that_numpy_owns():
+    x = table(rows=3000, columns=40)
+    pca = PCA(4, scale=True).fit(x)
+    scores = pca.transform(x)
+    rebuilt = pca.inverse_transform(scores)
+    assert scores.flags.owndata
+    assert rebuilt.flags.owndata
+    mean, deviation = x.mean(axis=0), x.std(axis=0, ddof=1)
+    close(scores, (x - mean) / deviation @ pca.components_.T)
+    close(rebuilt, scores @ pca.components_ * deviation + mean)
