@@ -75,26 +75,18 @@ fn by_linear_map<'py, T: Number>(
     call: &Call,
 ) -> PyResult<Option<Object<'py>>> {
     let saved = owner.saved::<T>()?;
-    let (Some(map), Ok(table)) = (saved.model().linear_map(), x.cast::<PyUntypedArray>()) else {
-        return Ok(None);
-    };
+    let map = saved.model().linear_map().filter(|_| saved.preparation().is_none());
+    let (Some(map), Ok(table)) = (map, x.cast::<PyUntypedArray>()) else { return Ok(None) };
     let m = table.shape()[0];
     let array = match job {
         "transform" if saved.model().pca().is_some() => {
             filled_array(x.py(), (m, map.code_length()), |out| {
-                with_prepared(
-                    owner,
-                    x,
-                    call,
-                    |_, rows| Ok(map.transform_into(&rows.dense()?, out)?),
-                )
+                with_rows(x, call, |rows| Ok(map.transform_into(&rows.dense()?, out)?))
             })
         }
-        "inverse_transform" if saved.preparation().is_none() => {
-            filled_array(x.py(), (m, map.mean().len()), |out| {
-                with_rows(x, call, |scores| Ok(map.inverse_transform_into(&scores.dense()?, out)?))
-            })
-        }
+        "inverse_transform" => filled_array(x.py(), (m, map.mean().len()), |out| {
+            with_rows(x, call, |scores| Ok(map.inverse_transform_into(&scores.dense()?, out)?))
+        }),
         _ => return Ok(None),
     };
     array.map(Some)
